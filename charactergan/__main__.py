@@ -1,0 +1,3 @@
+from charactergan.commands.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Drawings, keypoints, the skeleton and their files."""

@@ -1,0 +1,57 @@
+"""Rectangles of whole pixels, in the drawings' coordinates."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]  # [height, width, 4], sRGB with straight alpha, top row first
+
+
+@dataclass(frozen=True)
+class Canvas:
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    def holds(self, other: "Canvas") -> bool:
+        return union([self, other]) == self
+
+    def grown(self, margin: int) -> "Canvas":
+        return Canvas(
+            self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin
+        )
+
+    def overlap(self, other: "Canvas") -> "Canvas":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Canvas(left, top, max(right - left, 0), max(bottom - top, 0))
+
+    def slices_in(self, outer: "Canvas") -> tuple[slice, slice]:
+        """The rows and columns of this rectangle in a picture that covers `outer`."""
+        left, top = self.left - outer.left, self.top - outer.top
+        return slice(top, top + self.height), slice(left, left + self.width)
+
+
+def union(canvases: Iterable[Canvas]) -> Canvas:
+    lefts, tops, rights, bottoms = zip(*((c.left, c.top, c.right, c.bottom) for c in canvases), strict=True)
+    return Canvas(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+
+
+def reframed(pixels: Pixels, source: Canvas, target: Canvas) -> Pixels:
+    """A picture that covers `source`, cropped and padded with transparency to cover `target`."""
+    result = np.zeros((target.height, target.width, 4), np.uint8)
+    shared = source.overlap(target)
+    if shared.width and shared.height:
+        result[shared.slices_in(target)] = pixels[shared.slices_in(source)]
+    return result

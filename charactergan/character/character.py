@@ -1,0 +1,26 @@
+"""A character as training sees it: labelled drawings, cut out, on one canvas."""
+
+from dataclasses import dataclass
+
+from charactergan.character.canvas import Canvas, Pixels
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    name: str  # the file's name in the character folder
+    pixels: Pixels
+    pose: Pose
+    backdrop: tuple[int, int, int] | None = None  # the flat colour that it was cut from, if it had no alpha
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    skeleton: Skeleton
+    drawings: tuple[Drawing, ...]  # all of one size
+
+    @property
+    def canvas(self) -> Canvas:
+        height, width = self.drawings[0].pixels.shape[:2]
+        return Canvas(0, 0, width, height)

@@ -1,0 +1,38 @@
+"""What all drawings of a character share: its keypoints, bones, layers and states."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    keypoints: tuple[str, ...]
+    bones: tuple[tuple[int, int], ...]  # indices into `keypoints`, each bone once
+    layers: tuple[int, ...]  # per keypoint; 0 is farthest back
+    states: tuple[tuple[str, ...], ...]  # per keypoint, the drawn states, default first; "" is the bare label
+
+    def neighbours(self, keypoint: int) -> list[int]:
+        return [a + b - keypoint for a, b in self.bones if keypoint in (a, b)]
+
+    def hops_from(self, keypoint: int) -> dict[int, int]:
+        """The number of bones to each keypoint that can be reached, nearest first."""
+        hops = {keypoint: 0}
+        queue = [keypoint]
+        for current in queue:
+            for neighbour in self.neighbours(current):
+                if neighbour not in hops:
+                    hops[neighbour] = hops[current] + 1
+                    queue.append(neighbour)
+        return hops
+
+    def parents(self) -> dict[int, int | None]:
+        """The skeleton as trees, parents before children. Each root is the most central of its piece."""
+        reach = [self.hops_from(keypoint) for keypoint in range(len(self.keypoints))]
+        by_centrality = sorted(range(len(reach)), key=lambda k: (-len(reach[k]), sum(reach[k].values())))
+        parents: dict[int, int | None] = {}
+        for root in by_centrality:
+            if root not in parents:
+                hops = reach[root]
+                for keypoint in hops:
+                    nearer = (n for n in self.neighbours(keypoint) if hops[n] < hops[keypoint])
+                    parents[keypoint] = next(nearer, None)
+        return parents

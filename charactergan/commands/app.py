@@ -1,0 +1,23 @@
+"""The `charactergan` program."""
+
+import sys
+
+import typer
+
+from charactergan.errors import CharacterGANError
+
+app = typer.Typer(
+    help="Animate a 2D character from a few drawings.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in ():
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except (CharacterGANError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,9 @@
+"""Sizes past which input is refused, all well above real use."""
+
+MAX_DRAWING_SIDE = 4096
+MAX_CANVAS_SIDE = 8192
+MAX_COORDINATE = 100_000
+MAX_DRAWINGS = 500
+MAX_KEYPOINTS = 128
+MAX_LAYERS = 16
+MAX_FRAMES = 100_000

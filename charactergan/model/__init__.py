@@ -1,0 +1,1 @@
+"""The guide, the networks and the model file."""

@@ -1,0 +1,25 @@
+"""What the renderer is asked for, and what it answers."""
+
+from dataclasses import dataclass
+
+from charactergan.character.canvas import Canvas, Pixels, reframed
+from charactergan.character.pose import Pose
+
+
+@dataclass(frozen=True)
+class RenderSettings:
+    fix: bool = True  # the connectivity correction
+    refine: bool = False  # patch refinement
+    share: float = 0.5  # how much of a runaway keypoint's move its neighbour follows, per correction step
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    pixels: Pixels  # covers `box`, which is as small as the character allows and never empty
+    box: Canvas
+    pose: Pose  # as drawn: after the connectivity correction
+    whole: bool  # false if the character is in more pieces than in its drawings
+    novelty: tuple[float, ...]  # per keypoint, how far its limb is from every drawing: 0 drawn, over 1 far
+
+    def on(self, canvas: Canvas) -> Pixels:
+        return reframed(self.pixels, self.box, canvas)

@@ -1,0 +1,1 @@
+"""From frames to the files that games read."""

@@ -1,0 +1,1 @@
+"""From a character to a model, and how good that model is."""
