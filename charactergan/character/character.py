@@ -13,6 +13,12 @@ class Drawing:
     pixels: Pixels
     pose: Pose
     backdrop: tuple[int, int, int] | None = None  # the flat colour that it was cut from, if it had no alpha
+    original: Pixels | None = None  # before the cut, if there was one
+
+    @property
+    def uncut(self) -> Pixels:
+        """The picture as its file has it, on the character's canvas."""
+        return self.pixels if self.original is None else self.original
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,113 @@
+"""Marks, the one form that every label file is read into, and how they add up to poses."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from charactergan.character.names import folded
+from charactergan.character.pose import Pose
+from charactergan.character.problems import Problems
+from charactergan.character.skeleton import Skeleton
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_COORDINATE, MAX_FRAMES, MAX_LAYERS
+
+MIRRORED = "(mirrored)"
+LABEL = re.compile(r"(?P<keypoint>[^:@]*)(:(?P<state>[^@]*))?(@(?P<layer>.*))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One keypoint of one pose."""
+
+    place: str  # where the file says so, for messages
+    pose: str
+    keypoint: str  # or MIRRORED
+    point: tuple[float, float] | None  # None is hidden on purpose
+    state: str = ""
+    layer: int | None = None
+
+    @classmethod
+    def spelled(cls, place: str, pose: str, label: str, point: tuple[float, float] | None) -> "Mark":
+        """The mark for a label of the form `keypoint[:state][@layer]`."""
+        parts = LABEL.fullmatch(label)
+        if not parts or not parts["keypoint"].strip():
+            raise CharacterGANError(f"{place}: the keypoint has no name.")
+        if point and not all(abs(coordinate) <= MAX_COORDINATE for coordinate in point):
+            raise CharacterGANError(
+                f"{place}: {label} is at {point[0]:g}, {point[1]:g}. "
+                f"Coordinates are pixels between -{MAX_COORDINATE} and {MAX_COORDINATE}."
+            )
+        keypoint = MIRRORED if folded(label) == MIRRORED else parts["keypoint"].strip()
+        layer = None if parts["layer"] is None else parse_layer(place, parts["layer"])
+        return cls(place, pose, keypoint, point, (parts["state"] or "").strip(), layer)
+
+
+def parse_layer(place: str, text: str) -> int:
+    number = re.fullmatch(r"\s*\+?(\d{1,6})([.,]0*)?\s*", text)
+    if not number or int(number[1]) >= MAX_LAYERS:
+        raise CharacterGANError(f'{place}: "{text}" is not a layer. Layers go from 0 to {MAX_LAYERS - 1}.')
+    return int(number[1])
+
+
+def with_drawn_states(skeleton: Skeleton, marks: Iterable[Mark]) -> Skeleton:
+    """The skeleton with the states that `marks` show: the bare label first, then in order of appearance."""
+    drawn: dict[str, dict[str, str]] = {folded(keypoint): {} for keypoint in skeleton.keypoints}
+    for mark in marks:
+        if mark.point:
+            drawn.get(folded(mark.keypoint), {}).setdefault(folded(mark.state), mark.state)
+    states = tuple(tuple(sorted(states.values(), key=bool)) or ("",) for states in drawn.values())
+    return replace(skeleton, states=states)
+
+
+def group_marks(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
+    """The marks of each pose, under the first spelling of its name."""
+    groups: dict[str, list[Mark]] = {}
+    for mark in marks:
+        groups.setdefault(folded(mark.pose), []).append(mark)
+        if len(groups) > MAX_FRAMES:
+            raise CharacterGANError(f"{mark.place}: a file may hold at most {MAX_FRAMES} poses.")
+    return {group[0].pose: group for group in groups.values()}
+
+
+def pose_from(marks: Sequence[Mark], skeleton: Skeleton, problems: Problems) -> Pose:
+    indices = {folded(keypoint): index for index, keypoint in enumerate(skeleton.keypoints)}
+    points = np.full((len(indices), 2), np.nan)
+    states, layers = [drawn[0] for drawn in skeleton.states], list(skeleton.layers)
+    seen: dict[int, Mark] = {}
+    for mark in marks:
+        if mark.keypoint == MIRRORED:
+            continue
+        with problems.noting():
+            index = indices.get(folded(mark.keypoint))
+            if index is None:
+                raise CharacterGANError(
+                    f'{mark.place}: the skeleton has no keypoint "{mark.keypoint}". '
+                    f"It has {', '.join(skeleton.keypoints)}."
+                )
+            _refuse_contradiction(seen.setdefault(index, mark), mark)
+            points[index] = mark.point or np.nan
+            states[index] = _drawn_state(mark, skeleton.states[index])
+            layers[index] = layers[index] if mark.layer is None else mark.layer
+    return Pose(points, tuple(states), tuple(layers), any(mark.keypoint == MIRRORED for mark in marks))
+
+
+def _refuse_contradiction(first: Mark, mark: Mark) -> None:
+    if (first.point, folded(first.state), first.layer) != (mark.point, folded(mark.state), mark.layer):
+        raise CharacterGANError(
+            f'{mark.place}: {mark.keypoint} is given twice for "{mark.pose}", first at {first.place}.'
+        )
+
+
+def _drawn_state(mark: Mark, drawn: Sequence[str]) -> str:
+    for state in drawn:
+        if folded(state) == folded(mark.state):
+            return state
+    if mark.state and mark.point:
+        choices = ", ".join(f"{mark.keypoint}:{state}" if state else mark.keypoint for state in drawn)
+        raise CharacterGANError(
+            f'{mark.place}: no drawing shows {mark.keypoint} in the state "{mark.state}". '
+            f"The choices are {choices}."
+        )
+    return drawn[0]

@@ -1,0 +1,99 @@
+"""Poses as CSV, one `label[:state][@layer],x,y,file` row per keypoint. Needs only numpy."""
+
+import re
+from collections.abc import Iterator, Mapping, Set
+from pathlib import Path
+
+from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from
+from charactergan.character.names import folded
+from charactergan.character.pose import Pose
+from charactergan.character.problems import Problems
+from charactergan.character.skeleton import Skeleton
+from charactergan.character.table import Row, read_rows, write_rows
+from charactergan.errors import CharacterGANError
+
+Columns = tuple[int, int, int, int]  # of the label, x, y and the file
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+FILE_HEADING = re.compile(r"file|image|drawing|pose|frame")
+
+
+def read_poses(path: Path, skeleton: Skeleton) -> dict[str, Pose]:
+    """The poses in the file's order. A keypoint that has no row is hidden."""
+    problems = Problems()
+    groups = group_marks(read_marks(path, problems))
+    poses = {name: pose_from(marks, skeleton, problems) for name, marks in groups.items()}
+    problems.raise_errors()
+    if not poses:
+        raise CharacterGANError(f"{path}: there are no poses. Each row should read label,x,y,file.")
+    return poses
+
+
+def write_poses(
+    path: Path, skeleton: Skeleton, poses: Mapping[str, Pose], unplaced: Mapping[str, Set[int]] | None = None
+) -> None:
+    """Write every keypoint of every pose, but for those that `unplaced` lists under the pose's name."""
+    rows = (
+        row for name, pose in poses.items() for row in _rows(name, pose, skeleton, (unplaced or {}).get(name))
+    )
+    write_rows(path, rows)
+
+
+def _rows(
+    name: str, pose: Pose, skeleton: Skeleton, unplaced: Set[int] | None
+) -> Iterator[list[str | float]]:
+    if pose.mirrored:
+        yield [MIRRORED, "", "", name]
+    for index, (label, hidden) in enumerate(zip(skeleton.keypoints, pose.hidden, strict=True)):
+        if unplaced and index in unplaced:
+            continue
+        if pose.states[index]:
+            label += f":{pose.states[index]}"
+        if pose.layers[index] != skeleton.layers[index]:
+            label += f"@{pose.layers[index]}"
+        yield [label, "", "", name] if hidden else [label, *pose.points[index], name]
+
+
+def read_marks(path: Path, problems: Problems) -> list[Mark]:
+    marks = []
+    columns, started = (0, 1, 2, 3), False
+    for row in read_rows(path, columns=4):
+        if heading := _heading(row):
+            columns = heading
+        elif started or not _is_title(row, columns):
+            started = True
+            with problems.noting():
+                marks.append(_mark(row, columns))
+    return marks
+
+
+def _heading(row: Row) -> Columns | None:
+    """The columns that a header names, in whatever order it has them."""
+    words = [re.sub(r"\W*(px|pixels)?\W*$", "", folded(cell)) for cell in row.cells]
+    if "x" not in words or "y" not in words or any(map(NUMBER.fullmatch, row.cells)):
+        return None
+    x, y = words.index("x"), words.index("y")
+    others = [column for column, word in enumerate(words) if word and column not in (x, y)]
+    file = next((column for column in others if FILE_HEADING.search(words[column])), max(x, y) + 1)
+    return next((column for column in others if column != file), 0), x, y, file
+
+
+def _is_title(row: Row, columns: Columns) -> bool:
+    _, x, y, file = map(row.cell, columns)
+    return not file and not (NUMBER.fullmatch(x) and NUMBER.fullmatch(y))
+
+
+def _mark(row: Row, columns: Columns) -> Mark:
+    label, x, y, file = map(row.cell, columns)
+    if not file:
+        raise CharacterGANError(f"{row.place}: the file is missing. Each row should read label,x,y,file.")
+    point = (_coordinate(row, "x", x), _coordinate(row, "y", y)) if x or y else None
+    return Mark.spelled(row.place, file, label, point)
+
+
+def _coordinate(row: Row, axis: str, text: str) -> float:
+    text = text.replace("\N{MINUS SIGN}", "-")
+    if not NUMBER.fullmatch(text):
+        raise CharacterGANError(
+            f'{row.place}: {axis} is "{text}", which is not a number. To hide a keypoint, leave x and y empty.'
+        )
+    return float(text.replace(",", "."))

@@ -1,0 +1,68 @@
+"""CSV files as spreadsheets save them and as people type them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from charactergan.errors import CharacterGANError
+from charactergan.files import write_whole
+from charactergan.limits import MAX_LABEL_FILE_BYTES
+
+DELIMITERS = ",;\t|"
+# A spreadsheet runs a cell that starts like this, unless an apostrophe stands before it.
+FORMULA = re.compile(r"'*[=+\-@]")
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str  # the file and line, for messages
+    cells: tuple[str, ...]
+    delimiter: str
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def read_bytes(path: Path) -> bytes:
+    if not path.is_file():
+        raise CharacterGANError(f"{path}: there is no such file.")
+    if path.stat().st_size > MAX_LABEL_FILE_BYTES:
+        raise CharacterGANError(f"{path}: a label file may hold at most {MAX_LABEL_FILE_BYTES >> 20} MB.")
+    return path.read_bytes()
+
+
+def read_rows(path: Path, columns: int) -> list[Row]:
+    """The rows that are neither blank nor comments, split at whatever gives most of them `columns` cells."""
+    try:
+        text = read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CharacterGANError(f'{path}, line {line}: not UTF-8 text. Save it as "CSV UTF-8".') from None
+    sample = text[:20_000].splitlines()
+    delimiter = max(DELIMITERS, key=lambda d: sum(line.count(d) >= columns - 1 for line in sample))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [Row(f"{path}, line {reader.line_num}", tuple(map(_unguarded, r)), delimiter) for r in reader]
+    except csv.Error as error:
+        raise CharacterGANError(f"{path}, line {reader.line_num}: not a CSV file ({error}).") from None
+    return [row for row in rows if any(row.cells)]
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[str | float]]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_guarded(cell) for cell in row] for row in rows)
+    write_whole(path, text.getvalue().encode())
+
+
+def _guarded(cell: str | float) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if FORMULA.match(cell) else cell
+    return repr(float(cell)).removesuffix(".0")
+
+
+def _unguarded(cell: str) -> str:
+    cell = cell.strip()
+    return cell.removeprefix("'") if FORMULA.match(cell) else cell
