@@ -1,0 +1,27 @@
+"""CharacterGAN in Blender. Torch never enters this process: the engine runs in a worker.
+
+Blender imports this package under another name, so its modules import each other relatively.
+"""
+
+import bpy
+
+from . import engine, preferences, tasks
+
+# Each has `CLASSES` to register, or `register` and `unregister` of its own, or both.
+MODULES = (preferences, engine, tasks)
+
+
+def register() -> None:
+    for module in MODULES:
+        for cls in getattr(module, "CLASSES", ()):
+            bpy.utils.register_class(cls)
+        if hasattr(module, "register"):
+            module.register()
+
+
+def unregister() -> None:
+    for module in reversed(MODULES):
+        if hasattr(module, "unregister"):
+            module.unregister()
+        for cls in reversed(getattr(module, "CLASSES", ())):
+            bpy.utils.unregister_class(cls)

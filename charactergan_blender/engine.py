@@ -1,0 +1,74 @@
+"""The add-on's one worker, and how to ask it for something."""
+
+from collections.abc import Generator, Hashable
+from concurrent.futures import wait
+from pathlib import Path
+from typing import Any
+
+from charactergan.errors import CharacterGANError
+from server_bridge.client import Request, Worker
+from server_bridge.values import pack, unpack
+
+from .locations import ENGINE
+from .preferences import interpreter
+from .tasks import Progress
+
+_worker: Worker | None = None
+
+
+def required_interpreter() -> Path:
+    python = interpreter()
+    if python is None:
+        raise CharacterGANError(
+            "The worker has no Python yet. Press Set Up in the CharacterGAN tab, or name one in the "
+            "add-on's preferences or in CHARACTERGAN_PYTHON"
+        )
+    return python
+
+
+def worker() -> Worker:
+    global _worker
+    python = required_interpreter()
+    if _worker is None or _worker.python != python:
+        stop()
+        _worker = Worker(python, ENGINE)
+    return _worker
+
+
+def ask(job: str, channel: Hashable = None, **arguments: Any) -> Request:
+    """Returns at once. On a channel, only the newest request is kept waiting."""
+    return worker().submit(pack(job, arguments), channel)
+
+
+def answer(request: Request) -> Any:
+    """Waits if the request is not done, and raises its error if it failed."""
+    if request.cancelled():
+        raise CharacterGANError("The worker was stopped")
+    return unpack(request.result())
+
+
+def run(title: str, job: str, **arguments: Any) -> Generator[Progress, None, Any]:
+    """A job as a step of a task: `result = yield from run(...)`. Cancelling the task cancels the job."""
+    request = ask(job, **arguments)
+    try:
+        while not request.done():
+            yield Progress(title, request.progress, pause=lambda seconds: wait([request], seconds))
+    finally:
+        if _worker:
+            _worker.cancel(request)
+    return answer(request)
+
+
+def mishaps() -> list[str]:
+    return _worker.mishaps if _worker else []
+
+
+def stop() -> None:
+    """The next request starts a new worker."""
+    global _worker
+    if _worker:
+        _worker.close()
+    _worker = None
+
+
+unregister = stop

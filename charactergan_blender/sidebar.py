@@ -1,0 +1,49 @@
+"""The one sidebar tab, whose panels are the steps of the job in order."""
+
+import textwrap
+from enum import IntEnum, auto
+
+import bpy
+from bpy.types import Panel, UILayout
+
+LETTER_WIDTH = 6.5  # of the interface's font, in pixels at a scale of 1
+MARGINS = 75
+
+
+class Step(IntEnum):
+    """A panel's `bl_order`."""
+
+    SET_UP = auto()
+    IMPORT = auto()
+    SKELETON = auto()
+    LABEL = auto()
+    TRAIN = auto()
+    ANIMATE = auto()
+    FIX_A_FRAME = auto()
+    BAKE = auto()
+
+
+class SidebarPanel(Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "CharacterGAN"
+
+
+def paragraph(layout: UILayout, text: str, icon: str = "NONE") -> None:
+    """A label that wraps to the sidebar's width instead of being cut off."""
+    width = bpy.context.region.width / bpy.context.preferences.system.ui_scale
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for line in textwrap.wrap(text, max(int((width - MARGINS) / LETTER_WIDTH), 12)):
+        column.label(text=line, icon=icon)
+        icon = "NONE" if icon == "NONE" else "BLANK1"
+
+
+def redraw(region_type: str | None = None) -> None:
+    """Redraw the 3D views, or only their regions of one type."""
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                for region in area.regions:
+                    if region_type in (None, region.type):
+                        region.tag_redraw()

@@ -1,0 +1,1 @@
+"""The pipe between Blender and the process that runs the engine."""

@@ -1,0 +1,9 @@
+"""What the worker can be asked to do. A job is `function(report, **arguments)`, with a row in `table.py`.
+
+A job may be run again after a crash. One that can take a minute calls `report` as it goes: that shows
+progress, tells the client that the worker is not hung, and raises if the job was cancelled.
+"""
+
+from collections.abc import Callable
+
+Report = Callable[[float], None]  # the share that is done, 0 to 1

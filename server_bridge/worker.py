@@ -1,0 +1,63 @@
+"""The worker process: `python -m server_bridge.worker` answers jobs on its standard input and output."""
+
+import os
+import queue
+import threading
+import traceback
+from typing import IO, NoReturn
+
+from charactergan.errors import CharacterGANError
+from server_bridge.protocol import VERSION, Message, ProtocolError, receive, send
+
+
+def main() -> NoReturn:
+    incoming, outgoing = _private_pipes()
+    requests: queue.SimpleQueue[Message] = queue.SimpleQueue()
+    cancelled = threading.Event()
+    threading.Thread(target=_listen, args=(incoming, requests, cancelled), daemon=True).start()
+
+    # Imported late: libraries may print as they load, and the parent may die meanwhile.
+    from server_bridge.jobs.table import JOBS
+    from server_bridge.values import pack, unpack
+
+    def report(done: float) -> None:
+        if cancelled.is_set():
+            raise CharacterGANError("Cancelled")
+        send(outgoing, Message("progress", done))
+
+    send(outgoing, Message("hello", VERSION))
+    while True:
+        request = requests.get()
+        try:
+            reply = pack("result", JOBS[request.kind](report, **unpack(request)))
+        except (CharacterGANError, OSError) as error:
+            reply = Message("error", str(error))
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            reply = Message("error", f"{request.kind} failed at {place.filename}:{place.lineno}: {error!r}")
+        send(outgoing, reply)
+
+
+def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Take the pipes away from the standard streams, so that no library can print into a message."""
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return incoming, outgoing
+
+
+def _listen(incoming: IO[bytes], requests: queue.SimpleQueue[Message], cancelled: threading.Event) -> None:
+    try:
+        while True:
+            message = receive(incoming)
+            if message.kind == "cancel":
+                cancelled.set()
+            else:
+                cancelled.clear()
+                requests.put(message)
+    except ProtocolError:
+        os._exit(0)  # the parent is gone, so end even in the middle of a job
+
+
+if __name__ == "__main__":
+    main()
