@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from charactergan.commands.sheet import sheet
 from charactergan.errors import CharacterGANError
 
 app = typer.Typer(
@@ -12,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in ():
+for command in (sheet,):
     app.command()(command)
 
 

@@ -1,0 +1,94 @@
+"""`charactergan sheet`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from charactergan.errors import CharacterGANError
+from charactergan.sheets.settings import Format, SheetSettings
+
+
+def sheet(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="CLIP_DIR...", help="A folder of frames per clip.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The sheet. Its data goes beside it.")],
+    fps: Annotated[
+        float | None, typer.Option(help="Frames a second. Default: each clip's own, or 24.")
+    ] = None,
+    format: Annotated[Format | None, typer.Option(case_sensitive=False, help="Default: aseprite.")] = None,
+    trim: Annotated[bool, typer.Option("--trim", help="Pack tightly, in place of a plain grid.")] = False,
+    crop: Annotated[bool, typer.Option("--crop", help="Shrink the canvas to what the poses cover.")] = False,
+    loop: Annotated[list[str] | None, typer.Option(metavar="CLIP", help="Make this clip loop.")] = None,
+    step: Annotated[list[str] | None, typer.Option(metavar="[CLIP=]N", help="2 plays on twos.")] = None,
+    merge_holds: Annotated[
+        bool, typer.Option("--merge-holds", help="Join identical frames in a row.")
+    ] = False,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Remove the root motion.")] = False,
+    mirror: Annotated[bool, typer.Option("--mirror", help="Add a mirrored copy of each clip.")] = False,
+    scale: Annotated[float, typer.Option(help="0.5 halves the frames.")] = SheetSettings.scale,
+    pivot: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="X Y", help="0 to 1 from the top left. Default: the feet."),
+    ] = None,
+    padding: Annotated[int, typer.Option(help="Empty pixels between frames.")] = SheetSettings.padding,
+    extrude: Annotated[int | None, typer.Option(help="Edge pixels repeated. Default: 1 with --trim.")] = None,
+    bleed: Annotated[bool, typer.Option(help="Put colour under transparent pixels.")] = SheetSettings.bleed,
+    max_size: Annotated[int, typer.Option(help="The longest side of a page.")] = SheetSettings.max_size,
+    power_of_two: Annotated[bool, typer.Option("--power-of-two", help="Pages of 256, 512, 1024...")] = False,
+    preview: Annotated[bool, typer.Option("--preview", help="Also write a web page that plays it.")] = False,
+) -> None:
+    """Pack folders of frames into a sprite sheet for a game engine."""
+    from charactergan.character.names import folded
+    from charactergan.sheets.clip_folder import read_clip
+    from charactergan.sheets.export import export_sheet
+
+    by_suffix: dict[str, Format] = {".gif": "gif", ".webp": "webp"}
+    settings = SheetSettings(
+        format=format or by_suffix.get(output.suffix.lower(), SheetSettings.format),
+        trim=trim,
+        crop=crop,
+        scale=scale,
+        mirror=mirror,
+        in_place=in_place,
+        merge_holds=merge_holds,
+        pivot=pivot,
+        padding=padding,
+        extrude=extrude,
+        bleed=bleed,
+        max_size=max_size,
+        power_of_two=power_of_two,
+        preview=preview,
+    )
+    steps = {folded(name): number for name, number in map(_step, step or ())}
+    loops = {folded(name) for name in loop or ()}
+    clips = []
+    for folder in folders:
+        clip, strays = read_clip(folder)
+        for stray in strays:
+            typer.echo(f"Warning: {stray} is left out, since clip.json does not list it.", err=True)
+        name = folded(clip.name)
+        rate = clip.fps if fps is None else fps
+        clips.append(
+            replace(clip, fps=rate, loop=clip.loop or name in loops, step=steps.get(name, steps.get("", 1)))
+        )
+    for unknown in {*steps, *loops} - {"", *(folded(clip.name) for clip in clips)}:
+        raise CharacterGANError(f'No clip is called "{unknown}". A clip has the name of its folder.')
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Exporting", total=1)
+        export = export_sheet(clips, output, settings, lambda done: progress.update(task, completed=done))
+    for warning in export.warnings:
+        typer.echo(f"Warning: {warning}", err=True)
+    typer.echo(export.summary)
+
+
+def _step(text: str) -> tuple[str, int]:
+    name, _, number = text.rpartition("=")
+    if not number.strip().isdecimal():
+        raise CharacterGANError(f'--step takes a number or CLIP=NUMBER, not "{text}".')
+    return name, int(number)

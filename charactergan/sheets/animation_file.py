@@ -1,0 +1,87 @@
+"""Animated GIF and WebP files, from frames that are drawn one at a time."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from charactergan.character.canvas import Pixels
+from charactergan.files import replacing
+
+Draw = Callable[[int], Pixels]
+SUFFIXES = (".gif", ".webp")
+TRANSPARENT = 255  # the palette's last entry
+PALETTE_FRAMES = 12
+PALETTE_PIXELS = 20_000  # from each of those
+
+
+def write_animation(path: Path, draw: Draw, times: Sequence[float], loop: bool, comment: str = "") -> None:
+    """`times` has the second at which each frame appears, and then the end."""
+    write = _write_gif if path.suffix.lower() == ".gif" else _write_webp
+    with replacing(path) as scratch:
+        write(scratch, draw, times, loop, comment)
+
+
+def _write_webp(path: Path, draw: Draw, times: Sequence[float], loop: bool, comment: str) -> None:
+    durations = [round(end * 1000) - round(start * 1000) for start, end in pairwise(times)]
+    frames = _LazyFrames(lambda index: Image.fromarray(draw(index)), len(durations))
+    options = {"lossless": True, "quality": 25, "method": 1, "xmp": comment.encode()}
+    frames.save(path, "WEBP", save_all=True, duration=durations, loop=0 if loop else 1, **options)
+
+
+def _write_gif(path: Path, draw: Draw, times: Sequence[float], loop: bool, comment: str) -> None:
+    # Delays are in hundredths of a second, and viewers slow anything under two down to ten.
+    ticks = [round(time * 100) for time in times]
+    shown = [0]
+    for index in range(1, len(ticks) - 1):
+        if min(ticks[index] - ticks[shown[-1]], ticks[-1] - ticks[index]) >= 2:
+            shown.append(index)
+    durations = [10 * max(ticks[end] - ticks[start], 2) for start, end in pairwise([*shown, len(ticks) - 1])]
+    if not loop:
+        shown[-1] = len(ticks) - 2  # it stays on the last pose
+    palette = _palette(draw, shown)
+
+    def indexed(index: int) -> Image.Image:
+        pixels = draw(shown[index])
+        image = Image.fromarray(pixels).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+        image.putpalette(bytes(palette.getpalette() or ()).ljust(768, b"\0"))
+        image.paste(TRANSPARENT, mask=Image.fromarray(pixels[..., 3] < 128))
+        return image
+
+    options: dict[str, Any] = {
+        "transparency": TRANSPARENT,
+        "disposal": 2,
+        "optimize": False,
+        "comment": comment,
+    }
+    if loop:
+        options["loop"] = 0
+    rest = map(indexed, range(1, len(shown)))
+    duration = durations if len(durations) > 1 else durations[0]
+    indexed(0).save(path, "GIF", save_all=True, append_images=rest, duration=duration, **options)
+
+
+def _palette(draw: Draw, frames: list[int]) -> Image.Image:
+    """One for the whole clip, since a palette per frame flickers."""
+    colours = [np.zeros((1, 3), np.uint8)]
+    for index in frames[:: -(-len(frames) // PALETTE_FRAMES)]:
+        pixels = draw(index)
+        visible = pixels[pixels[..., 3] >= 128, :3]
+        colours.append(visible[:: len(visible) // PALETTE_PIXELS + 1])
+    return Image.fromarray(np.concatenate(colours)[None]).quantize(TRANSPARENT)
+
+
+class _LazyFrames(Image.Image):
+    """Pillow's WebP writer holds a list of images in memory, but steps through one image's frames."""
+
+    def __init__(self, draw: Callable[[int], Image.Image], count: int) -> None:
+        super().__init__()
+        self.draw, self.n_frames = draw, count
+        self.seek(0)
+
+    def seek(self, frame: int) -> None:
+        image = self.draw(frame)
+        self.im, self._mode, self._size = image.im, image.mode, image.size

@@ -1,0 +1,138 @@
+"""From clips to a sheet and its data files. Blender's worker and the command line both come through here."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
+from charactergan.character.canvas import Pixels
+from charactergan.character.names import folded
+from charactergan.errors import CharacterGANError
+from charactergan.files import replacing, write_whole
+from charactergan.sheets.animation_file import write_animation
+from charactergan.sheets.clip import Clip
+from charactergan.sheets.formats import aseprite, clip_data, godot, phaser, pixi, preview
+from charactergan.sheets.layout import Page, Sheet, lay_out
+from charactergan.sheets.ownership import file_name, mark_of, remove_stale, require_ours
+from charactergan.sheets.painting import paint
+from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.timeline import Timeline, Track, build_timeline
+
+DATA_WRITERS: dict[str, Callable[[Sheet], dict[Path, str]]] = {
+    "aseprite": aseprite.data_files,
+    "phaser": phaser.data_files,
+    "pixi": pixi.data_files,
+    "godot": godot.data_files,
+}
+Writes = dict[Path, Callable[[], None]]
+
+
+@dataclass(frozen=True)
+class Export:
+    files: tuple[Path, ...]
+    frames: int
+    frame_size: tuple[int, int]
+    pivot: tuple[int, int]  # in pixels from a frame's top left corner
+    pages: int  # 0 where the format is not a sheet
+    fill: float  # the share of the pages' area that frames cover
+    warnings: tuple[str, ...]
+
+    @property
+    def summary(self) -> str:
+        others = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
+        pages = f", on {self.pages} page{'s' * (self.pages > 1)}, {self.fill:.0%} full" if self.pages else ""
+        frames = f"{self.frames} frames of {self.frame_size[0]} x {self.frame_size[1]}"
+        return f"Wrote {self.files[0]}{others}: {frames}, pivot {self.pivot}{pages}."
+
+
+def export_sheet(
+    clips: Sequence[Clip],
+    path: Path,
+    settings: SheetSettings,
+    report: Callable[[float], None] = lambda done: None,
+) -> Export:
+    """Write the sheet `path`, and beside it the files that begin with its name. `report` is told 0 to 1."""
+    is_sheet = settings.format in DATA_WRITERS
+    if is_sheet and path.suffix.lower() != ".png":
+        raise CharacterGANError(f"{path}: a sheet is a PNG file, so its name must end in .png.")
+    sources = {frame.resolve() for clip in clips for frame in clip.frames}
+    total, read = sum(len(clip.frames) for clip in clips), count(1)
+    timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total))
+
+    mark = mark_of(path, "sheet" if is_sheet else settings.format)
+    sheet = lay_out(timeline, path, settings, settings.format == "aseprite", mark) if is_sheet else None
+    texts = {} if settings.format in ("gif", "webp") else clip_data.data_files(timeline, path, mark)
+    if sheet:
+        pictures: Writes = {page.path: partial(_write_page, page, settings, mark) for page in sheet.pages}
+        texts |= DATA_WRITERS[settings.format](sheet)
+    else:
+        pictures = _clip_pictures(timeline, path, settings.format, mark)
+    previews = [path.with_suffix(".html")] if sheet and settings.preview else []
+    files = (*pictures, *texts, *previews)
+    for clash in (file for file in files if file.resolve() in sources):
+        raise CharacterGANError(f"{clash} is one of the frames. Choose another name for the export.")
+    require_ours(files, path)
+
+    with ThreadPoolExecutor(2) as pool:  # the encoders release the interpreter
+        for done, _ in enumerate(pool.map(lambda write: write(), pictures.values()), 1):
+            report(0.3 + 0.7 * done / len(pictures))
+    if sheet and previews:
+        texts[previews[0]] = preview.page(sheet)
+    for file, text in texts.items():
+        write_whole(file, text.encode())
+    remove_stale(path, mark, files)
+
+    pages = sheet.pages if sheet else ()
+    covered = sum(rect.width * rect.height for page in pages for _, _, rect in page.contents)
+    return Export(
+        files,
+        sum(len(track.sprites) for track in timeline.tracks),
+        (timeline.canvas.width, timeline.canvas.height),
+        timeline.pivot,
+        len(pages),
+        covered / max(sum(page.width * page.height for page in pages), 1),
+        aseprite.warnings(sheet) if sheet and settings.format == "aseprite" else (),
+    )
+
+
+def _clip_pictures(timeline: Timeline, path: Path, suffix: str, mark: str) -> Writes:
+    """An animation for each clip, or a PNG for each frame."""
+    writes: Writes = {}
+    taken: set[str] = set()
+    for track in timeline.tracks:
+        name = file_name(f"{path.stem}-{track.name}")
+        while folded(name) in taken:
+            name += "_"
+        taken.add(folded(name))
+        draw = partial(_draw, timeline, track)
+        if suffix == "png":  # a sequence has no durations, so a held frame is repeated
+            shown = [index for index, length in enumerate(track.lengths()) for _ in range(length)]
+            for number, index in enumerate(shown, 1):
+                file = path.with_name(f"{name}-{number:04}.png")
+                writes[file] = partial(_write_png, file, partial(draw, index), mark)
+        else:
+            alone = len(timeline.tracks) == 1 and path.suffix.lower() == f".{suffix}"
+            file = path if alone else path.with_name(f"{name}.{suffix}")
+            times = [start / track.clip.fps for start in track.starts]
+            writes[file] = partial(write_animation, file, draw, times, track.clip.loop, mark)
+    return writes
+
+
+def _draw(timeline: Timeline, track: Track, index: int) -> Pixels:
+    return track.sprites[index].on(timeline.canvas)
+
+
+def _write_page(page: Page, settings: SheetSettings, mark: str) -> None:
+    _write_png(page.path, partial(paint, page, settings), mark)
+
+
+def _write_png(path: Path, draw: Callable[[], Pixels], mark: str) -> None:
+    info = PngInfo()
+    info.add_text("Software", mark)
+    with replacing(path) as scratch:
+        Image.fromarray(draw()).save(scratch, "PNG", pnginfo=info, compress_level=4)

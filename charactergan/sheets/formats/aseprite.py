@@ -1,0 +1,44 @@
+"""Aseprite's JSON. It describes a single picture, so each page has a file of its own."""
+
+from itertools import groupby
+from pathlib import Path
+
+from charactergan.sheets.formats import atlas
+from charactergan.sheets.layout import Sheet
+
+
+def data_files(sheet: Sheet) -> dict[Path, str]:
+    frames: list[list[atlas.Json]] = [[] for _ in sheet.pages]
+    tags: list[list[atlas.Json]] = [[] for _ in sheet.pages]
+    for track in sheet.timeline.tracks:
+        timed = zip((sheet.cells[sprite] for sprite in track.sprites), track.durations(), strict=True)
+        for page, run in groupby(timed, lambda shown: shown[0].page):
+            first = len(frames[page])
+            frames[page] += [atlas.frame(sheet, cell, duration) for cell, duration in run]
+            tag = {"name": track.name, "from": first, "to": len(frames[page]) - 1, "direction": "forward"}
+            tags[page].append(tag if track.clip.loop else {**tag, "repeat": "1"})
+
+    x, y = sheet.timeline.pivot
+    bounds = {"x": 0, "y": 0, "w": sheet.timeline.canvas.width, "h": sheet.timeline.canvas.height}
+    pivot = {
+        "name": "pivot",
+        "color": "#0000ffff",
+        "keys": [{"frame": 0, "bounds": bounds, "pivot": {"x": x, "y": y}}],
+    }
+    files = {}
+    for page, its_frames, its_tags in zip(sheet.pages, frames, tags, strict=True):
+        meta = atlas.maker(sheet.mark) | atlas.picture(page) | atlas.other_pages(sheet, page)
+        meta |= {"frameTags": its_tags, "layers": [], "slices": [pivot]}
+        # Phaser's createFromAseprite finds frames only if they are named by their number.
+        named = {str(number): frame for number, frame in enumerate(its_frames)}
+        files[page.path.with_suffix(".json")] = atlas.text({"frames": named, "meta": meta})
+    return files
+
+
+def warnings(sheet: Sheet) -> tuple[str, ...]:
+    return tuple(
+        f"The clip {track.name!r} is split over {len(pages)} pages, which Aseprite's format cannot join. "
+        "Trim the frames, raise the size limit, or choose the Phaser, PixiJS or Godot format."
+        for track in sheet.timeline.tracks
+        if len(pages := {sheet.cells[sprite].page for sprite in track.sprites}) > 1
+    )

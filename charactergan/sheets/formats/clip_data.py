@@ -1,0 +1,61 @@
+"""What no sheet format has room for: events, keypoints, bone angles and the travel that was taken out."""
+
+import math
+from bisect import bisect_right
+from pathlib import Path
+
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+from charactergan.sheets.formats import atlas
+from charactergan.sheets.timeline import Timeline, Track
+
+
+def data_files(timeline: Timeline, path: Path, mark: str) -> dict[Path, str]:
+    tracks, canvas = timeline.tracks, timeline.canvas
+    if not any(t.events or t.clip.poses or any(sprite.travel for sprite in t.sprites) for t in tracks):
+        return {}
+    data = {
+        "meta": atlas.maker(mark),
+        "size": [canvas.width, canvas.height],
+        "pivot": timeline.pivot,
+        "clips": {track.name: _clip(timeline, track) for track in tracks},
+    }
+    return {path.with_suffix(".clips.json"): atlas.text(data)}
+
+
+def _clip(timeline: Timeline, track: Track) -> atlas.Json:
+    pivot = timeline.canvas.left + timeline.pivot[0], timeline.canvas.top + timeline.pivot[1]
+    frames = []
+    for sprite, duration in zip(track.sprites, track.durations(), strict=True):
+        frame: atlas.Json = {"duration": duration, "travel": sprite.travel - track.sprites[0].travel}
+        if sprite.pose and track.clip.skeleton:
+            frame |= _pose(track.clip.skeleton, sprite.pose.with_points(sprite.pose.points - pivot))
+        frames.append(frame)
+    events = [
+        {
+            "name": e.name,
+            "frame": bisect_right(track.starts, e.frame) - 1,
+            "time": track.milliseconds(e.frame),
+        }
+        for e in track.events
+    ]
+    return {"loop": track.clip.loop, "fps": track.clip.fps, "events": events, "frames": frames}
+
+
+def _pose(skeleton: Skeleton, pose: Pose) -> atlas.Json:
+    """A keypoint's angle is that of the bone which ends in it: the hand's is the forearm's."""
+    keypoints: atlas.Json = dict.fromkeys(skeleton.keypoints)
+    hidden = pose.hidden
+    for index, parent in skeleton.parents().items():
+        if not hidden[index]:
+            x, y = pose.points[index].tolist()
+            angle = None
+            if parent is not None and not hidden[parent]:
+                dx, dy = pose.points[index] - pose.points[parent]
+                angle = round(math.degrees(math.atan2(dy, dx)), 2)
+            place = {"x": round(x, 2), "y": round(y, 2), "angle": angle}
+            keypoints[skeleton.keypoints[index]] = place | {
+                "layer": pose.layers[index],
+                "state": pose.states[index],
+            }
+    return {"mirrored": pose.mirrored, "keypoints": keypoints}

@@ -1,0 +1,32 @@
+"""The pixels of a page."""
+
+import cv2
+import numpy as np
+
+from charactergan.character.canvas import Canvas, Pixels
+from charactergan.sheets.layout import Page
+from charactergan.sheets.settings import SheetSettings
+
+BLEED = 4  # pixels: enough for bilinear filtering and two mipmap levels
+
+
+def paint(page: Page, settings: SheetSettings) -> Pixels:
+    pixels = np.zeros((page.height, page.width, 4), np.uint8)
+    whole, border = Canvas(0, 0, page.width, page.height), settings.border
+    for sprite, part, rect in page.contents:
+        cell = sprite.on(part)
+        if settings.bleed:
+            _bleed(cell[sprite.box.grown(BLEED).overlap(part).slices_in(part)])
+        extruded = cv2.copyMakeBorder(cell, border, border, border, border, cv2.BORDER_REPLICATE)
+        pixels[rect.grown(border).slices_in(whole)] = extruded
+    return pixels
+
+
+def _bleed(pixels: Pixels) -> None:
+    """Give the transparent pixels beside the outline the mean colour of the visible ones around them."""
+    window = (2 * BLEED + 1,) * 2
+    weighted = cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA)
+    sums = cv2.boxFilter(weighted, cv2.CV_16U, window, normalize=False, borderType=cv2.BORDER_CONSTANT)
+    fringe = np.nonzero((sums[..., 3] > 0) & (pixels[..., 3] == 0))
+    around = sums[fringe].astype(np.float32)
+    pixels[*fringe, :3] = np.rint(around[:, :3] * 255 / around[:, 3:])

@@ -1,0 +1,46 @@
+"""How a sheet is laid out, and for whom. Blender imports this, so it needs no library."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_CANVAS_SIDE
+
+# The first four are sheets with that tool's data file; the others are a file per clip or per frame.
+Format = Literal["aseprite", "phaser", "pixi", "godot", "gif", "webp", "png"]
+RANGES = {"scale": (0.01, 8), "padding": (0, 64), "extrude": (0, 8), "max_size": (16, MAX_CANVAS_SIDE)}
+
+
+@dataclass(frozen=True)
+class SheetSettings:
+    format: Format = "aseprite"
+    trim: bool = False  # packed tightly with identical frames stored once, in place of a plain grid
+    crop: bool = False  # the canvas shrinks to what the poses cover
+    scale: float = 1.0
+    mirror: bool = False  # adds NAME_mirrored for each clip, flipped about the pivot
+    in_place: bool = False  # takes the sideways travel out, and crops
+    merge_holds: bool = False  # identical frames in a row become one longer frame
+    pivot: tuple[float, float] | None = None  # fractions of the canvas from its top left; None is the feet
+    padding: int = 0  # empty pixels between neighbours
+    extrude: int | None = None  # edge pixels repeated around each frame; None is 1 if trimmed, else 0
+    bleed: bool = True  # colour under the transparent pixels, so that filtering draws no dark fringe
+    max_size: int = 2048  # of a page's side; what does not fit spills onto more pages
+    power_of_two: bool = False
+    preview: bool = False  # also an HTML page that plays the sheet
+
+    def __post_init__(self) -> None:
+        if self.format not in get_args(Format):
+            raise CharacterGANError(f"The format is one of {', '.join(get_args(Format))}, not {self.format}.")
+        for name, (least, most) in RANGES.items():
+            require_range(name.replace("_", " "), getattr(self, name) or 0, least, most)
+        for fraction in self.pivot or ():
+            require_range("pivot", fraction, 0, 1)
+
+    @property
+    def border(self) -> int:
+        return int(self.trim) if self.extrude is None else self.extrude
+
+
+def require_range(name: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise CharacterGANError(f"The {name} must be between {least} and {most}, not {value}.")

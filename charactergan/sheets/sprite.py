@@ -1,0 +1,107 @@
+"""One frame as the sheet sees it: where its visible pixels lie, and how to read them again.
+
+Pixels are never kept, so memory does not grow with the number of frames.
+"""
+
+import hashlib
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from charactergan.character.canvas import Canvas, Pixels, reframed
+from charactergan.character.pictures import read_picture
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_CANVAS_SIDE
+from charactergan.sheets.clip import Clip
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    read: Callable[[], Pixels]  # covers `box`
+    box: Canvas  # of the visible pixels; one pixel if there are none
+    frame: Canvas  # of the whole picture
+    digest: bytes  # equal for equal pixels
+    centre: float  # x of the centre of mass
+    pose: Pose | None
+    travel: int = 0  # how far it was moved back to stay in place
+
+    def on(self, canvas: Canvas) -> Pixels:
+        return reframed(self.read(), self.box, canvas)
+
+    def moved_back(self, travel: int) -> "Sprite":
+        return replace(
+            self,
+            box=replace(self.box, left=self.box.left - travel),
+            centre=self.centre - travel,
+            pose=self.pose and self.pose.with_points(self.pose.points - (travel, 0)),
+            travel=travel,
+        )
+
+    def flipped(self, axis: int) -> "Sprite":
+        return Sprite(
+            lambda: self.read()[:, ::-1],
+            replace(self.box, left=2 * axis - self.box.right),
+            replace(self.frame, left=2 * axis - self.frame.right),
+            self.digest[::-1],
+            2 * axis - self.centre,
+            self.pose and self.pose.flipped(axis),
+            -self.travel,
+        )
+
+    def looks_like(self, other: "Sprite") -> bool:
+        return (self.digest, self.box) == (other.digest, other.box)
+
+
+def scan(clip: Clip, index: int, stage: Canvas, scale: float) -> Sprite:
+    """Measure one frame. A picture with no origin of its own stands at the bottom centre of `stage`."""
+
+    def load() -> tuple[Pixels, Canvas]:
+        pixels = read_picture(clip.frames[index])
+        height, width = pixels.shape[:2]
+        left, top = clip.origin or (stage.left + (stage.width - width) // 2, stage.bottom - height)
+        return _scaled(clip.frames[index], pixels, Canvas(left, top, width, height), scale)
+
+    def visible(pixels: Pixels, frame: Canvas) -> Pixels:
+        cut = np.ascontiguousarray(pixels[box.slices_in(frame)])
+        return cv2.copyTo(cut, cut[..., 3].copy(), np.zeros_like(cut)).astype(np.uint8, copy=False)
+
+    pixels, frame = load()
+    left, top, width, height = cv2.boundingRect(pixels[..., 3].copy())
+    if not width:
+        left, top, width, height = frame.width // 2, frame.height // 2, 1, 1
+    box = Canvas(frame.left + left, frame.top + top, width, height)
+    cut = visible(pixels, frame)
+    mass = cut[..., 3].sum(axis=0) + 1e-9
+    pose = clip.poses[index] if clip.poses else None
+    return Sprite(
+        lambda: visible(*load()),
+        box,
+        frame,
+        hashlib.sha256(f"{width}:".encode() + cut.tobytes()).digest(),
+        box.left + float(np.average(np.arange(width) + 0.5, weights=mass)),
+        pose and pose.with_points(pose.points * scale),
+    )
+
+
+def _scaled(path: Path, pixels: Pixels, frame: Canvas, scale: float) -> tuple[Pixels, Canvas]:
+    """Scaled about the drawings' origin, so that clips with different canvases stay on one pixel grid."""
+    if scale == 1:
+        return pixels, frame
+    left, top = (math.floor(edge * scale + 1e-6) for edge in (frame.left, frame.top))
+    right, bottom = (math.ceil(edge * scale - 1e-6) for edge in (frame.right, frame.bottom))
+    if max(right - left, bottom - top) > MAX_CANVAS_SIDE:
+        raise CharacterGANError(
+            f"{path}: scaled by {scale}, it passes the limit of {MAX_CANVAS_SIDE} pixels."
+        )
+    padded = frame.grown(math.ceil(1 / scale) + 1)
+    x0, y0, x1, y1 = np.array([left, top, right, bottom]) / scale - (padded.left, padded.top) * 2
+    image = Image.fromarray(reframed(pixels, frame, padded))
+    # Pillow weighs colour by alpha, so nothing darkens at the outline.
+    image = image.resize((right - left, bottom - top), Image.Resampling.BICUBIC, (x0, y0, x1, y1))
+    return np.asarray(image), Canvas(left, top, right - left, bottom - top)
