@@ -9,6 +9,7 @@ from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
 from charactergan.character.poses_file import write_poses
 from charactergan.character.skeleton_files import write_skeleton
+from charactergan.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
 from samples.body import paint_arm, paint_leg, paint_scarf, paint_tail, paint_trunk
 from samples.head import paint_head
 from samples.motions import CLIPS, clip_poses
@@ -66,12 +67,18 @@ def write_character(folder: Path, poses: Mapping[str, Pose], size: int = SIDE) -
     return folder
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m samples.draw_pip", description=__doc__)
     parser.add_argument("--size", type=int, default=SIDE, help="the side of each drawing, in pixels")
     parser.add_argument("--count", type=int, default=len(DRAWN), help="the number of drawings")
-    parser.add_argument("-o", "--output", type=Path, help="the character folder; clips go in its clips/")
-    options = parser.parse_args()
+    parser.add_argument("-o", "--output", type=Path, help="a new character folder; clips go in its clips/")
+    options = parser.parse_args(arguments)
+    if not (16 <= options.size <= MAX_DRAWING_SIDE and 1 <= options.count <= MAX_DRAWINGS):
+        parser.error(f"--size must be 16 to {MAX_DRAWING_SIDE}, and --count 1 to {MAX_DRAWINGS}")
+    if not options.output and (options.size, options.count) != (SIDE, len(DRAWN)):
+        parser.error("--size and --count need -o, so that the sample itself stays as it is")
+    if options.output and (options.output.is_file() or any(options.output.glob("*"))):
+        parser.error(f"{options.output} is in use; name a new or empty folder")
     samples = Path(__file__).parent
     folder = options.output or samples / "pip"
     write_character(folder, drawn_poses(options.count, options.size), options.size)

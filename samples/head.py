@@ -8,7 +8,7 @@ from samples.paper import Paper
 from samples.shapes import Axes, Limb, blob, heading, oval, tube
 
 SKULL = blob(
-    (4, -62), (48, -52), (74, -22), (85, 14), (72, 43), (22, 57), (-34, 54), (-68, 34), (-74, -6), (-48, -49)
+    (4, -64), (47, -54), (74, -24), (85, 13), (70, 44), (20, 58), (-34, 54), (-68, 32), (-74, -8), (-47, -50)
 )
 # Root, middle and tip of each frond, back to front.
 FAR_GILLS = [((58, -20), (84, -38), (101, -62)), ((36, -42), (56, -68), (59, -97))]
@@ -24,13 +24,15 @@ def paint_head(paper: Paper, neck: Points, head: Points, smile: bool) -> None:
     for frond in FAR_GILLS + NEAR_GILLS:
         _gill(paper, Limb(*place(frond), softness=0.5))
     with paper.part(SKIN, place(SKULL), depth=10):
-        paper.fill(PALE, place(oval(36, 44, 52, 24, -4)), place(oval(36, -43, 17, 6.5, 24)))
+        paper.fill(PALE, place(oval(30, 50, 46, 27, -3)), place(oval(36, -43, 17, 6.5, 24)))
         paper.fill(GLINT, place(oval(40, -42, 7, 2.8, 26)))
         for x, y, radius in [(-24, -40, 6), (-8, -49, 4), (-39, -27, 3.6), (-9, -35, 2.6)]:
             paper.fill(FRECKLE, place(oval(x, y, radius * 1.2, radius, -25)))
-        paper.fill(BLUSH, place(oval(-28, 25, 15, 9, 6)), place(oval(76, 22, 9, 8)))
-        for x in (-35, -28, -21):
-            paper.stroke(PALE, place([(x + 1.2, 22), (x - 1.2, 27)]), 1)
+        paper.fill(BLUSH, place(oval(-30, 28, 15, 9, 6)), place(oval(76, 25, 11, 8, -10)))
+        for x in (-37, -30, -23):
+            paper.stroke(PALE, place([(x + 1.2, 25), (x - 1.2, 30)]), 1)
+    _arc(paper, place([(-19, -21), (-12, -25), (-4, -25)]), 1.6)
+    _arc(paper, place([(52, -25), (58, -25), (63, -21)]), 1.5)
     (_laughing if smile else _calm)(paper, place)
 
 
@@ -45,26 +47,23 @@ def _gill(paper: Paper, stalk: Limb) -> None:
 
 
 def _calm(paper: Paper, place: Axes) -> None:
-    for x, y, width in [(-6, 2, 12), (58, 0, 9.5)]:
-        paper.fill(EYE, place(oval(x, y, width, 15)))
+    for x, y, width in [(-8, 4, 13.5), (58, 2, 11)]:
+        paper.fill(EYE, place(oval(x, y, width, 15.5)))
         paper.fill(IRIS, place(oval(x + 0.5, y + 7, width * 0.66, 5.5)))
         paper.fill(EYE, place(oval(x + 1, y + 1, width * 0.6, 7.5)))
         paper.fill(GLINT, place(oval(x + width * 0.3, y - 6, width * 0.4, 5)))
         paper.fill(GLINT, place(oval(x - width * 0.4, y + 5.5, 1.9, 1.9)))
-    _arc(paper, place([(-16, -21), (-9, -25), (-1, -25)]), 1.6)
-    _arc(paper, place([(53, -26), (59, -26), (64, -22)]), 1.5)
-    _arc(paper, place([(14, 21), (30, 29), (45, 20)]), 1.8)
+    _arc(paper, place([(14, 23), (29, 30), (43, 22)]), 1.9)
+    _arc(paper, place([(11.5, 25.5), (13, 22.5), (16, 20.5)]), 1.2)
 
 
 def _laughing(paper: Paper, place: Axes) -> None:
-    for x, y, width in [(-6, 2, 13), (58, 0, 10)]:
-        lid = Limb(*place([(x - width, y + 5), (x, y - 7), (x + width, y + 5)]), softness=0.6)
-        paper.stroke(EYE, lid.span(0, 1), (1.9, 3.2, 3.2, 1.9))
-    _arc(paper, place([(-16, -22), (-9, -27), (-1, -27)]), 1.6)
-    _arc(paper, place([(52, -28), (58, -28), (63, -24)]), 1.5)
-    mouth = blob((13, 18), (29, 19), (45, 16), (44, 30), (31, 41), (17, 33))
+    for x, y, width in [(-8, 4, 13.5), (58, 2, 10.5)]:
+        lid = oval(x, y + 8, width, 13)[17:]
+        paper.stroke(EYE, place(lid), (1.9, 3.2, 3.2, 1.9))
+    mouth = blob((12, 21), (28, 21), (44, 19), (42, 33), (29, 43), (16, 35))
     with paper.part(MOUTH, place(mouth), depth=0, line=1.8):
-        paper.fill(GILL.colour, place(oval(28, 39, 13, 9, 8)))
+        paper.fill(GILL.colour, place(oval(27, 41, 13, 9, 8)))
 
 
 def _arc(paper: Paper, through: Points, radius: float) -> None:

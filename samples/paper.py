@@ -1,4 +1,4 @@
-"""Cel painting: flat colour inside an ink line, with a shaded side and a lit rim."""
+"""Cel painting: flat colour inside an ink line, with a shaded side."""
 
 import math
 from collections.abc import Iterator
@@ -52,8 +52,10 @@ class Paper:
     def tint(self, factors: tuple[float, float, float], *shape: Points) -> None:
         self._tint(factors, self._mask(list(shape)))
 
-    def piece(self, paint: Paint, *shape: Points, depth: float = 4, line: float = LINE) -> None:
-        with self.part(paint, *shape, depth=depth, line=line):
+    def piece(
+        self, paint: Paint, *shape: Points, depth: float, line: float = LINE, inked_from: int = 0
+    ) -> None:
+        with self.part(paint, *shape, depth=depth, line=line, inked_from=inked_from):
             pass
 
     @contextmanager
@@ -64,7 +66,7 @@ class Paper:
 
         Polygons before `inked_from` get no outline, so that a limb can grow out of the body.
         """
-        for polygon in shape[inked_from:]:
+        for polygon in shape[inked_from:] if line else ():
             # The line is a little heavier away from the light, as an inker's is.
             outline = self._fixed(polygon - 0.15 * line * TO_LIGHT)
             width = max(1, round(2 * line * self.scale) - 1)

@@ -49,8 +49,8 @@ SKELETON = Skeleton(
     states=tuple(("", "smile") if name == "Head" else ("",) for name in _NAMES),
 )
 
-CENTRE, GROUND = 272, 490
-THIGH = SHIN = 44
+CENTRE, GROUND = 268, 490
+THIGH = SHIN = 52
 Pair = tuple[float, float]
 Triple = tuple[float, float, float]
 
@@ -64,10 +64,10 @@ class Stance:
     nod: float = 0  # forwards, from upright
     near_arm: Pair = (-22, 20)  # swung forwards from hanging, and bent at the elbow
     far_arm: Pair = (24, 20)
-    near_foot: Triple = (-22, 0, 0)  # forwards, clear of the ground, and toe down
-    far_foot: Triple = (24, 0, 0)
+    near_foot: Triple = (-26, 0, 0)  # forwards, clear of the ground, and toe down
+    far_foot: Triple = (30, 0, 0)
     tail: Pair = (-8, 36)  # raised from level, and curled up
-    scarf: float = -20  # raised from level
+    scarf: float = -16  # raised from level
     smile: bool = False
 
     @staticmethod
@@ -75,24 +75,28 @@ class Stance:
         """The weighted sum, with the face of the heaviest."""
         columns = zip(*(astuple(stance)[:-1] for stance in stances), strict=True)
         sums = Stance(*(np.dot(weights, column).tolist() for column in columns))
-        return replace(sums, smile=stances[np.argmax(weights)].smile)
+        return replace(sums, smile=stances[int(np.argmax(weights))].smile)
 
     def pose(self, size: int = SIDE) -> Pose:
-        pelvis = Axes(np.array([CENTRE + self.hips[0], GROUND - 108 - self.hips[1]]), 0.6 * self.lean)
+        pelvis = Axes(np.array([CENTRE + self.hips[0], GROUND - 123 - self.hips[1]]), 0.6 * self.lean)
         chest = Axes(pelvis((0, -32)), 1.2 * self.lean)
         neck = chest((0, -52))
-        tail = pelvis.origin + turned((-72, -8), self.tail[0])
+        tail = pelvis.origin + turned((-76, 10), self.tail[0])
+        # The hips turn with the stride, and the shoulders follow their arms.
+        twist = 0.06 * (self.near_foot[0] - self.far_foot[0] + 56)
+        near_shoulder = chest((-26 + 0.05 * self.near_arm[0], -26))
+        far_shoulder = chest((23 + 0.07 * self.far_arm[0], -28 - 0.04 * abs(self.far_arm[0])))
         points = [
-            neck + turned((0, -54), self.nod),
+            neck + turned((0, -57), self.nod),
             neck,
             chest.origin,
-            *_arm(chest((-25, -30)), *self.near_arm),
-            *_arm(chest((23, -32)), *self.far_arm),
-            *_leg(pelvis((-17, 0)), *self.near_foot),
-            *_leg(pelvis((17, 0)), *self.far_foot),
+            *_arm(near_shoulder, *self.near_arm),
+            *_arm(far_shoulder, *self.far_arm),
+            *_leg(pelvis((-16 + twist, 0)), *self.near_foot),
+            *_leg(pelvis((16 - twist, 0)), *self.far_foot),
             tail,
-            tail + turned((-72, 0), sum(self.tail)),
-            chest((-26, -48)) + turned((-84, 0), self.scarf),
+            tail + turned((-78, 12), sum(self.tail)),
+            chest((-26, -48)) + turned((-88, 0), self.scarf),
         ]
         # Rounded as label files are, so that a pose read back from one draws the same picture.
         pose = Pose.of(SKELETON, np.round(np.array(points) * size / SIDE, 2))
@@ -100,8 +104,8 @@ class Stance:
 
 
 def _arm(shoulder: Points, swing: float, bend: float) -> list[Points]:
-    elbow = shoulder + turned((0, 42), -swing)
-    return [shoulder, elbow, elbow + turned((0, 44), -swing - bend)]
+    elbow = shoulder + turned((0, 44), -swing)
+    return [shoulder, elbow, elbow + turned((0, 45), -swing - bend)]
 
 
 def _leg(hip: Points, forwards: float, clear: float, toe_down: float) -> list[Points]:

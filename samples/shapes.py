@@ -1,6 +1,6 @@
 """Curves and outlines. Angles are in degrees, clockwise as seen, since y points down."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,6 +74,7 @@ class Limb:
     root: Points
     joint: Points
     end: Points
+    _: KW_ONLY
     softness: float = 0.16  # the share of its length over which it bends
 
     def at(self, along: ArrayLike) -> Points:
@@ -84,6 +85,13 @@ class Limb:
 
     def span(self, start: float, stop: float) -> Points:
         return self.at(np.linspace(start, stop, 2 + round(14 * abs(stop - start))))
+
+    def ribbon(self, *half_widths: tuple[float, float]) -> Points:
+        """A smooth outline about the curve, from pairs of a place along it and the half width there."""
+        left, right = (
+            spline(*(self.axes(along)((0, side * half)) for along, half in half_widths)) for side in (1, -1)
+        )
+        return np.vstack([left, right[::-1]])
 
     def axes(self, along: float) -> Axes:
         """x runs towards the end."""
