@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
+from charactergan.character.backdrop import find_backdrop
 from charactergan.character.canvas import Canvas, reframed, union
 from charactergan.character.character import Character, Drawing
-from charactergan.character.cutout import cut_out, find_backdrop
+from charactergan.character.cutout import cut_out
 from charactergan.character.marks import group_marks, pose_from, with_drawn_states
 from charactergan.character.pictures import read_picture
 from charactergan.character.poses_file import read_marks
@@ -29,8 +32,10 @@ def read_character(folder: Path, exclude: Iterable[str | Path] = ()) -> Characte
     frames = {name: Canvas(0, 0, pixels.shape[1], pixels.shape[0]) for name, pixels in pictures.items()}
     canvas = union(frames.values())
     drawings = []
-    for name, picture in pictures.items():
+    ends = [pose.points[np.array(skeleton.bones)] for pose in poses.values()]
+    cuts = cut_out(list(pictures.values()), [e[~np.isnan(e).any((1, 2))] for e in ends])
+    for (name, picture), cut in zip(pictures.items(), cuts, strict=True):
         backdrop = find_backdrop(picture)
-        pixels = reframed(cut_out(picture, backdrop) if backdrop else picture, frames[name], canvas)
+        pixels = reframed(cut, frames[name], canvas)
         drawings.append(Drawing(name, pixels, poses[name], backdrop, reframed(picture, frames[name], canvas)))
     return Character(skeleton, tuple(drawings))
