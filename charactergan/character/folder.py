@@ -1,41 +1,149 @@
-"""Opening a character folder for training."""
+"""Opening a character folder, and finding everything that is wrong with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from charactergan.character.backdrop import find_backdrop
-from charactergan.character.canvas import Canvas, reframed, union
+from charactergan.character.canvas import Canvas, Pixels, reframed, union
 from charactergan.character.character import Character, Drawing
-from charactergan.character.cutout import cut_out
-from charactergan.character.marks import group_marks, pose_from, with_drawn_states
-from charactergan.character.pictures import read_picture
-from charactergan.character.poses_file import read_marks
+from charactergan.character.cutting.backdrop import find_backdrop, has_transparency
+from charactergan.character.cutting.cutout import bones_of, cut_out
+from charactergan.character.label_formats.table import FORMATS
+from charactergan.character.label_warnings import label_warnings, skeleton_errors
+from charactergan.character.labels import Labels, gather_labels
+from charactergan.character.layout import BONES_FILE, LABELS_FILE, drawings_folder
+from charactergan.character.marks import Mark, refuse_one_spot
+from charactergan.character.names import folded
+from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
-from charactergan.character.skeleton_files import read_skeleton
 from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
+
+OFF_THE_FIGURE = 0.06  # of the figure's longer side
 
 
 def read_character(folder: Path, exclude: Iterable[str | Path] = ()) -> Character:
-    folder = folder / "train" if (folder / "train").is_dir() else folder
+    """The folder's labelled drawings, cut out, on one canvas."""
     problems = Problems()
-    marks = read_marks(folder / "keypoints.csv", problems)
-    excluded = {Path(name).name for name in exclude}
-    if unknown := excluded - {mark.pose for mark in marks}:
-        raise CharacterGANError(f"{folder}: there is no drawing {', '.join(unknown)} to exclude.")
-    marks = [mark for mark in marks if mark.pose not in excluded]
-    skeleton = with_drawn_states(read_skeleton(folder, [m.keypoint for m in marks], [], problems), marks)
-    poses = {name: pose_from(group, skeleton, problems) for name, group in group_marks(marks).items()}
+    character = inspect_character(folder, problems, exclude)
     problems.raise_errors()
-    pictures = {name: read_picture(folder / name) for name in poses}
-    frames = {name: Canvas(0, 0, pixels.shape[1], pixels.shape[0]) for name, pixels in pictures.items()}
-    canvas = union(frames.values())
+    return character
+
+
+def inspect_character(folder: Path, problems: Problems, exclude: Iterable[str | Path] = ()) -> Character:
+    """As much of the character as can be read, which may be no drawing at all. The rest is in `problems`."""
+    folder = drawings_folder(folder)
+    labels, marks = gather_labels(folder, problems, exclude)
+    _check_labels(folder, labels, marks, problems)
+    pictures = read_drawings(folder, labels.labelled, problems)
+    for name, picture in pictures.items():
+        with problems.noting():
+            _check_stated_size(picture, marks[name])
+        if not has_transparency(picture) and not find_backdrop(picture):
+            problems.errors.append(
+                f"{folder / name}: the background is neither transparent nor one flat colour."
+            )
+    drawings = _on_one_canvas(labels, pictures) if pictures else ()
+    for drawing in drawings:
+        with problems.noting():
+            _check_figure(folder / drawing.name, drawing.pixels, marks[drawing.name], problems)
+    return Character(labels.skeleton, drawings)
+
+
+def read_drawings(folder: Path, names: Iterable[str], problems: Problems) -> dict[str, Pixels]:
+    """The pictures that can be read, uncut. Their sizes are checked before any is decoded."""
+    sizes, pictures = {}, {}
+    for name in names:
+        with problems.noting():
+            sizes[name] = stored_size(folder / name, MAX_DRAWING_SIDE)
+    refuse_too_many_pixels(folder, list(sizes.values()))
+    for name in sizes:
+        with problems.noting():
+            pictures[name] = read_picture(folder / name)
+    return pictures
+
+
+def refuse_too_many_pixels(place: Path, sizes: Sequence[tuple[int, int]]) -> None:
+    width, height = map(max, zip((0, 0), *sizes, strict=True))
+    if len(sizes) * width * height > MAX_CHARACTER_PIXELS:
+        raise CharacterGANError(
+            f"{place}: {len(sizes)} drawings of {width} x {height} are more than the limit of "
+            f"{MAX_CHARACTER_PIXELS // 10**6} million pixels in all. Use fewer or smaller drawings."
+        )
+
+
+def _on_one_canvas(labels: Labels, pictures: dict[str, Pixels]) -> tuple[Drawing, ...]:
+    cuts = cut_out(
+        list(pictures.values()), [bones_of(labels.skeleton, labels.poses[name]) for name in pictures]
+    )
+    boxes = [Canvas(0, 0, cut.shape[1], cut.shape[0]) for cut in cuts]
+    canvas = union(boxes)
     drawings = []
-    ends = [pose.points[np.array(skeleton.bones)] for pose in poses.values()]
-    cuts = cut_out(list(pictures.values()), [e[~np.isnan(e).any((1, 2))] for e in ends])
-    for (name, picture), cut in zip(pictures.items(), cuts, strict=True):
+    for (name, picture), cut, box in zip(pictures.items(), cuts, boxes, strict=True):
         backdrop = find_backdrop(picture)
-        pixels = reframed(cut, frames[name], canvas)
-        drawings.append(Drawing(name, pixels, poses[name], backdrop, reframed(picture, frames[name], canvas)))
-    return Character(skeleton, tuple(drawings))
+        original = reframed(picture, box, canvas) if backdrop else None
+        drawings.append(Drawing(name, reframed(cut, box, canvas), labels.poses[name], backdrop, original))
+    return tuple(drawings)
+
+
+def _check_labels(folder: Path, labels: Labels, marks: dict[str, list[Mark]], problems: Problems) -> None:
+    skeleton, labelled = labels.skeleton, labels.labelled
+    for name in labels.orphans:
+        problems.errors.append(f'{marks[name][0].place}: there is no picture "{name}" in {folder}.')
+    if not labelled:
+        if not problems.errors:
+            tools = ", ".join(label_format.title for label_format in FORMATS)
+            lacking = f"labels ({LABELS_FILE}, or a file from {tools})" if labels.poses else "drawings"
+            problems.errors.append(f"{folder}: there are no {lacking}.")
+        return
+    if len(labelled) == 1:
+        problems.errors.append(
+            f"{folder}: only one drawing is labelled. It takes 2 at least, and 8 to 15 is best."
+        )
+    problems.errors += [f"{folder / BONES_FILE}: {error}" for error in skeleton_errors(skeleton)]
+    never_shown = np.all([pose.hidden for pose in labelled.values()], axis=0)
+    if unused := [name for name, never in zip(skeleton.keypoints, never_shown, strict=True) if never]:
+        problems.errors.append(f"{folder}: the skeleton has {', '.join(unused)}, which no drawing places.")
+    for name in labelled:
+        with problems.noting():
+            refuse_one_spot(marks[name])
+    if unlabelled := [name for name in labels.poses if name not in labelled]:
+        problems.warnings.append(f"{folder}: left out, for want of labels: {', '.join(unlabelled)}.")
+    for warning in label_warnings(labels):
+        concerned = {folded(skeleton.keypoints[k]) for k in warning.keypoints}
+        own = marks[warning.drawing]
+        place = next((mark for mark in own if folded(mark.keypoint) in concerned), own[0]).place
+        problems.warnings.append(f"{place}: {warning.drawing}: {warning.text}")
+
+
+def _check_stated_size(picture: Pixels, marks: Iterable[Mark]) -> None:
+    height, width = picture.shape[:2]
+    for mark in marks:
+        if mark.picture_size not in (None, (width, height)):
+            stated = " x ".join(map(str, mark.picture_size or ()))
+            raise CharacterGANError(
+                f"{mark.place}: {mark.pose} was {stated} when it was labelled, but is {width} x {height} now."
+            )
+
+
+def _check_figure(path: Path, pixels: Pixels, marks: Iterable[Mark], problems: Problems) -> None:
+    figure = pixels[..., 3] > 25
+    if not figure.any():
+        raise CharacterGANError(f"{path}: the drawing is blank.")
+    reach = max(OFF_THE_FIGURE * max(cv2.boundingRect(figure.view(np.uint8))[2:]), 2)
+    distances = cv2.distanceTransform((~figure).view(np.uint8), cv2.DIST_L2, 3)
+
+    def is_off(point: tuple[float, float]) -> bool:
+        x, y = np.clip(point, 0, np.array(figure.shape[::-1]) - 1).astype(int)
+        return distances[y, x] + np.hypot(point[0] - x, point[1] - y) > reach
+
+    placed = [(mark, is_off(mark.point)) for mark in marks if mark.point]
+    off = [mark for mark, is_astray in placed if is_astray]
+    if 2 * len(off) > len(placed):
+        raise CharacterGANError(
+            f"{off[0].place}: most keypoints of {path.name} lie off the figure. "
+            "Coordinates are pixels from the picture's top left corner."
+        )
+    problems.warnings += [f"{mark.place}: {path.name}: {mark.keypoint} lies off the figure." for mark in off]

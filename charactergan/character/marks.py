@@ -13,6 +13,8 @@ from charactergan.character.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_COORDINATE, MAX_FRAMES, MAX_LAYERS
 
+Size = tuple[int, int]  # width and height
+
 MIRRORED = "(mirrored)"
 LABEL = re.compile(r"(?P<keypoint>[^:@]*)(:(?P<state>[^@]*))?(@(?P<layer>.*))?", re.DOTALL)
 
@@ -27,9 +29,12 @@ class Mark:
     point: tuple[float, float] | None  # None is hidden on purpose
     state: str = ""
     layer: int | None = None
+    picture_size: Size | None = None  # at the time of labelling, if the file tells
 
     @classmethod
-    def spelled(cls, place: str, pose: str, label: str, point: tuple[float, float] | None) -> "Mark":
+    def spelled(
+        cls, place: str, pose: str, label: str, point: tuple[float, float] | None, size: Size | None = None
+    ) -> "Mark":
         """The mark for a label of the form `keypoint[:state][@layer]`."""
         parts = LABEL.fullmatch(label)
         if not parts or not parts["keypoint"].strip():
@@ -41,7 +46,12 @@ class Mark:
             )
         keypoint = MIRRORED if folded(label) == MIRRORED else parts["keypoint"].strip()
         layer = None if parts["layer"] is None else parse_layer(place, parts["layer"])
-        return cls(place, pose, keypoint, point, (parts["state"] or "").strip(), layer)
+        return cls(place, pose.strip(), keypoint, point, (parts["state"] or "").strip(), layer, size)
+
+
+def stated_size(width: object, height: object) -> Size | None:
+    sides = re.fullmatch(r"([1-9]\d{0,8})([.,]0*)? ([1-9]\d{0,8})([.,]0*)?", f"{width} {height}")
+    return (int(sides[1]), int(sides[3])) if sides else None
 
 
 def parse_layer(place: str, text: str) -> int:
@@ -91,6 +101,15 @@ def pose_from(marks: Sequence[Mark], skeleton: Skeleton, problems: Problems) -> 
             states[index] = _drawn_state(mark, skeleton.states[index])
             layers[index] = layers[index] if mark.layer is None else mark.layer
     return Pose(points, tuple(states), tuple(layers), any(mark.keypoint == MIRRORED for mark in marks))
+
+
+def refuse_one_spot(marks: Sequence[Mark]) -> None:
+    points = {folded(mark.keypoint): mark.point for mark in marks if mark.point}
+    if len(points) > 1 and np.ptp(list(points.values()), axis=0).max() <= 1:
+        raise CharacterGANError(
+            f'{marks[0].place}: all keypoints of "{marks[0].pose}" are on one spot. '
+            "Coordinates are pixels, not fractions of the picture."
+        )
 
 
 def _refuse_contradiction(first: Mark, mark: Mark) -> None:

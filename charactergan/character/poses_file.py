@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 
-from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from
+from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, refuse_one_spot, stated_size
 from charactergan.character.names import folded
 from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
@@ -22,6 +22,9 @@ def read_poses(path: Path, skeleton: Skeleton) -> dict[str, Pose]:
     problems = Problems()
     groups = group_marks(read_marks(path, problems))
     poses = {name: pose_from(marks, skeleton, problems) for name, marks in groups.items()}
+    for marks in groups.values():
+        with problems.noting():
+            refuse_one_spot(marks)
     problems.raise_errors()
     if not poses:
         raise CharacterGANError(f"{path}: there are no poses. Each row should read label,x,y,file.")
@@ -55,14 +58,14 @@ def _rows(
 
 def read_marks(path: Path, problems: Problems) -> list[Mark]:
     marks = []
-    columns, started = (0, 1, 2, 3), False
+    columns, started, headed = (0, 1, 2, 3), False, False
     for row in read_rows(path, columns=4):
         if heading := _heading(row):
-            columns = heading
+            columns, headed = heading, True
         elif started or not _is_title(row, columns):
             started = True
             with problems.noting():
-                marks.append(_mark(row, columns))
+                marks.append(_mark(row, columns, headed))
     return marks
 
 
@@ -82,18 +85,23 @@ def _is_title(row: Row, columns: Columns) -> bool:
     return not file and not (NUMBER.fullmatch(x) and NUMBER.fullmatch(y))
 
 
-def _mark(row: Row, columns: Columns) -> Mark:
+def _mark(row: Row, columns: Columns, headed: bool) -> Mark:
     label, x, y, file = map(row.cell, columns)
     if not file:
         raise CharacterGANError(f"{row.place}: the file is missing. Each row should read label,x,y,file.")
+    size = None if headed else stated_size(row.cell(4), row.cell(5))  # as makesense.ai adds it
+    if not headed and not size and any(row.cells[4:]):
+        raise CharacterGANError(
+            f"{row.place}: too many cells for label,x,y,file. Put quotes around a cell that holds a comma."
+        )
     point = (_coordinate(row, "x", x), _coordinate(row, "y", y)) if x or y else None
-    return Mark.spelled(row.place, file, label, point)
+    return Mark.spelled(row.place, file, label, point, size)
 
 
 def _coordinate(row: Row, axis: str, text: str) -> float:
     text = text.replace("\N{MINUS SIGN}", "-")
     if not NUMBER.fullmatch(text):
         raise CharacterGANError(
-            f'{row.place}: {axis} is "{text}", which is not a number. To hide a keypoint, leave x and y empty.'
+            f'{row.place}: {axis} is "{text}", which is not a number. Empty x and y hide a keypoint.'
         )
     return float(text.replace(",", "."))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from pathlib import Path
 
+from charactergan.character.layout import BONES_FILE, LAYERS_FILE
 from charactergan.character.marks import MIRRORED, parse_layer
 from charactergan.character.names import folded, spellings
 from charactergan.character.problems import Problems
@@ -11,9 +12,6 @@ from charactergan.character.skeleton import Skeleton
 from charactergan.character.table import Row, read_rows, write_rows
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_KEYPOINTS
-
-BONES_FILE = "keypoints_skeleton.csv"
-LAYERS_FILE = "keypoints_layers.csv"
 
 
 def read_skeleton(
@@ -62,7 +60,7 @@ def check_keypoint_names(place: str, names: Sequence[str]) -> None:
     for name in names:
         if folded(name) in taken or {":", "@"} & set(name):
             raise CharacterGANError(
-                f'{place}: a keypoint cannot be called "{name}". Each needs a name of its own, without : or @.'
+                f'{place}: a keypoint cannot be called "{name}". Each needs its own name, without : or @.'
             )
         taken.add(folded(name))
 

@@ -20,7 +20,6 @@ FORMULA = re.compile(r"'*[=+\-@]")
 class Row:
     place: str  # the file and line, for messages
     cells: tuple[str, ...]
-    delimiter: str
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -34,18 +33,24 @@ def read_bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def read_rows(path: Path, columns: int) -> list[Row]:
-    """The rows that are neither blank nor comments, split at whatever gives most of them `columns` cells."""
+def read_text(path: Path) -> str:
     try:
-        text = read_bytes(path).decode("utf-8-sig")
+        return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise CharacterGANError(f'{path}, line {line}: not UTF-8 text. Save it as "CSV UTF-8".') from None
+        raise CharacterGANError(
+            f"{path}, line {line}: not UTF-8 text. Save the file again as UTF-8."
+        ) from None
+
+
+def read_rows(path: Path, columns: int) -> list[Row]:
+    """The rows that are not blank, split at whichever delimiter gives most of them `columns` cells."""
+    text = read_text(path)
     sample = text[:20_000].splitlines()
     delimiter = max(DELIMITERS, key=lambda d: sum(line.count(d) >= columns - 1 for line in sample))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = [Row(f"{path}, line {reader.line_num}", tuple(map(_unguarded, r)), delimiter) for r in reader]
+        rows = [Row(f"{path}, line {reader.line_num}", tuple(map(_unguarded, r))) for r in reader]
     except csv.Error as error:
         raise CharacterGANError(f"{path}, line {reader.line_num}: not a CSV file ({error}).") from None
     return [row for row in rows if any(row.cells)]

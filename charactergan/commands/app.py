@@ -4,6 +4,10 @@ import sys
 
 import typer
 
+from charactergan.commands.animate import animate
+from charactergan.commands.check import check
+from charactergan.commands.import_ import import_
+from charactergan.commands.motion import motion
 from charactergan.commands.sheet import sheet
 from charactergan.errors import CharacterGANError
 
@@ -13,8 +17,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (sheet,):
-    app.command()(command)
+for command in (import_, check, animate, sheet, motion):
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def main() -> None:

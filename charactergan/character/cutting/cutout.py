@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.backdrop import Mask, Paint, find_backdrop, find_paint
 from charactergan.character.canvas import Pixels
-from charactergan.character.patches import (
+from charactergan.character.cutting.backdrop import Mask, Paint, find_backdrop, find_paint
+from charactergan.character.cutting.patches import (
     OUTSIDE,
     Patch,
     Patches,
@@ -21,7 +21,9 @@ from charactergan.character.patches import (
     number_patches,
     unlikeness,
 )
-from charactergan.character.soft_edge import with_soft_edge
+from charactergan.character.cutting.soft_edge import with_soft_edge
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
 
 Bones = NDArray[np.float64]  # [bone, end, 2] in pixels, of the bones whose ends are both placed
 
@@ -30,8 +32,8 @@ ALIKE = 30  # the most that two drawings of one edge differ, in levels of 255
 VERY_ALIKE = 16
 
 
-def cut_out(pictures: Sequence[Pixels], bones: Sequence[Bones] | None = None) -> list[Pixels]:
-    """Drawings of one character, each with its backdrop transparent. One that has none is returned as it is."""
+def cut_out(pictures: Sequence[Pixels], bones: Sequence[Bones | None] | None = None) -> list[Pixels]:
+    """Drawings of one character with their backdrops transparent. One without is returned as it is."""
     backdrops = {i: backdrop for i, picture in enumerate(pictures) if (backdrop := find_backdrop(picture))}
     paints = {i: find_paint(pictures[i], backdrop) for i, backdrop in backdrops.items()}
     described = _describe(paints)
@@ -39,10 +41,15 @@ def cut_out(pictures: Sequence[Pixels], bones: Sequence[Bones] | None = None) ->
     for index, own in described.items():
         others = [patches for i, patches in described.items() if i != index]
         witnesses = others[:: len(others) // (MOST_WITNESSES + 1) + 1]
-        posed = bones[index] if bones else np.zeros((0, 2, 2))
+        posed = bones[index] if bones else None
         gaps = [patch.number for patch in own.enclosed if _is_gap(patch, own, witnesses, posed)]
         results[index] = with_soft_edge(paints[index], ~np.isin(own.numbers, [OUTSIDE, *gaps]))
     return results
+
+
+def bones_of(skeleton: Skeleton, pose: Pose) -> Bones:
+    ends = pose.points[np.array(skeleton.bones, int).reshape(-1, 2)]
+    return ends[~np.isnan(ends).any(axis=(1, 2))]
 
 
 def _describe(paints: dict[int, Paint]) -> dict[int, Patches]:
@@ -51,7 +58,7 @@ def _describe(paints: dict[int, Paint]) -> dict[int, Patches]:
     return {index: describe_patches(paint, numbers[index], size) for index, paint in paints.items()}
 
 
-def _is_gap(patch: Patch, own: Patches, witnesses: Sequence[Patches], bones: Bones) -> bool:
+def _is_gap(patch: Patch, own: Patches, witnesses: Sequence[Patches], bones: Bones | None) -> bool:
     if not patch.walled:
         return False
     to_outside = [unlikeness(patch.looks, drawing.outside) for drawing in (own, *witnesses)]
@@ -60,11 +67,11 @@ def _is_gap(patch: Patch, own: Patches, witnesses: Sequence[Patches], bones: Bon
     if likest > ALIKE:
         return False
     inside = own.numbers == patch.number
-    if _bone_runs_through(inside, bones):
+    if bones is not None and _bone_runs_through(inside, bones):
         return False
     if 2 * sum(twins) < len(twins):
         return True
-    return likest < VERY_ALIKE and _bones_surround(inside, bones)
+    return bones is not None and likest < VERY_ALIKE and _bones_surround(inside, bones)
 
 
 def _has_twin(patch: Patch, witness: Patches, to_outside: float) -> bool:

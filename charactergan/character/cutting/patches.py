@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.backdrop import Paint, disc
+from charactergan.character.cutting.backdrop import Paint, disc
 
 PAINT, OUTSIDE = 0, 1  # every higher number is an enclosed patch
 SAMPLES_OUTSIDE, SAMPLES_ENCLOSED, MOST_PATCHES = 1200, 48, 64
@@ -58,7 +58,7 @@ def describe_patches(paint: Paint, numbers: NDArray[np.int32], figure_size: floa
         return around(number, picture, LOOK, samples).reshape(-1, 3 * len(LOOK)).astype(np.float32)
 
     def is_walled(number: int) -> bool:
-        """Pale paint fades into its surroundings, and a white glove has only a line between it and the outside."""
+        """Pale paint fades into its surroundings, and only a line parts a white glove from the outside."""
         floor = np.median(paint.contrast[numbers == number]) + paint.noise
         bold = around(number, paint.contrast, WALL).max(1) > 1.9 * floor
         thin = (around(number, numbers, WALL) == OUTSIDE).any(1)

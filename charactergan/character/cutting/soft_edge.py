@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.backdrop import BOLD, Mask, Paint, disc, without_specks
 from charactergan.character.canvas import Pixels
+from charactergan.character.cutting.backdrop import BOLD, Mask, Paint, disc, without_specks
 
 WIDEST_EDGE = 8
 FAINT = 0.4  # of the paint next to it
@@ -47,13 +47,14 @@ def _unmixed(mixed: Pixels, unmixed_nearby: Pixels, backdrop: NDArray[np.float32
 
 
 def _peeled(paint: Paint, figure: Mask) -> Mask:
-    """The figure less what is faint beside the paint next to it: ripples on its edge, cracks between limbs."""
+    """The figure less what is faint for its surroundings: ripples on its edge, cracks between limbs."""
     contrast = paint.contrast
     bold = contrast > BOLD * paint.noise
     near_edge = cv2.erode(figure.view(np.uint8), disc(2)) == 0
     walls = cv2.morphologyEx(contrast, cv2.MORPH_CLOSE, disc(2))
     faint = contrast < np.maximum(FAINT * near_edge * cv2.dilate(contrast, disc(2)), 0.5 * walls)
-    faint &= ~(bold & (cv2.erode(contrast, disc(1)) > 0.5 * contrast) & (contrast > 0.6 * walls))  # but even
+    even = (cv2.erode(contrast, disc(1)) > 0.5 * contrast) & (contrast > 0.6 * walls)
+    faint &= ~(bold & even)  # as pale skin is beside a dark cuff
     faint |= (contrast < 2 * paint.noise) & (contrast < FAINT * cv2.dilate(contrast, disc(5)))
     for _ in range(6):
         figure = figure & ~(faint & (cv2.erode(figure.view(np.uint8), disc(1)) == 0))
@@ -61,7 +62,7 @@ def _peeled(paint: Paint, figure: Mask) -> Mask:
 
 
 def _edge_width(contrast: NDArray[np.float32], rings: NDArray[np.int_]) -> int:
-    """For how many rings the paint keeps getting bolder: one in a crisp drawing, several in a blurred scan."""
+    """For how many rings the paint keeps getting bolder: one in crisp art, several in a blurred scan."""
     inside = rings > 0
     counts = np.bincount(rings[inside], minlength=WIDEST_EDGE + 2)
     means = np.bincount(rings[inside], contrast[inside], minlength=WIDEST_EDGE + 2) / counts.clip(1)

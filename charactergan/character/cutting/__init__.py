@@ -1,0 +1,1 @@
+"""Cutting drawings out of a flat backdrop. `cutout.py` is the way in."""

@@ -1,0 +1,116 @@
+"""The labels of a character folder, finished or not. Needs only numpy, and opens no picture."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from charactergan.character.label_formats.table import read_label_files
+from charactergan.character.layout import LABELS_FILE, drawings_folder, picture_called, picture_names
+from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, with_drawn_states
+from charactergan.character.names import folded
+from charactergan.character.pose import Pose
+from charactergan.character.poses_file import write_poses
+from charactergan.character.problems import Problems
+from charactergan.character.skeleton import Skeleton
+from charactergan.character.skeleton_files import read_skeleton, write_skeleton
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_DRAWINGS
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    skeleton: Skeleton
+    poses: dict[str, Pose]  # of every picture; a keypoint that is not placed yet is NaN, like a hidden one
+    unplaced: dict[str, frozenset[int]]  # by the name of the pose
+    orphans: dict[str, Pose] = field(default_factory=dict)  # their pictures are gone, but may come back
+
+    @property
+    def labelled(self) -> dict[str, Pose]:
+        return {name: pose for name, pose in self.poses.items() if not pose.hidden.all()}
+
+    def with_pose(self, name: str, pose: Pose, unplaced: Iterable[int] = ()) -> "Labels":
+        return replace(
+            self, poses=self.poses | {name: pose}, unplaced=self.unplaced | {name: frozenset(unplaced)}
+        )
+
+    def with_skeleton(self, skeleton: Skeleton, renamed: Mapping[str, str] | None = None) -> "Labels":
+        """The same points under another skeleton. They are kept by name, or by `renamed` (old to new)."""
+        renamed = renamed or {}
+        old = {folded(name): k for k, name in enumerate(self.skeleton.keypoints) if name not in renamed}
+        old |= {folded(renamed[name]): k for k, name in enumerate(self.skeleton.keypoints) if name in renamed}
+        sources = [old.get(folded(name)) for name in skeleton.keypoints]
+        unplaced = {
+            name: frozenset(k for k, source in enumerate(sources) if source is None or source in before)
+            for name, before in self.unplaced.items()
+        }
+        poses, orphans = (
+            {name: _moved(pose, self.skeleton, skeleton, sources) for name, pose in group.items()}
+            for group in (self.poses, self.orphans)
+        )
+        return Labels(skeleton, poses, unplaced, orphans)
+
+
+def read_labels(folder: Path) -> Labels:
+    problems = Problems()
+    labels, _ = gather_labels(drawings_folder(folder), problems)
+    problems.raise_errors()
+    return labels
+
+
+def save_labels(folder: Path, labels: Labels) -> None:
+    folder = drawings_folder(folder)
+    write_skeleton(folder, labels.skeleton)
+    write_poses(folder / LABELS_FILE, labels.skeleton, labels.poses | labels.orphans, labels.unplaced)
+
+
+def gather_labels(
+    folder: Path, problems: Problems, exclude: Iterable[str | Path] = ()
+) -> tuple[Labels, dict[str, list[Mark]]]:
+    """As much of the labels as can be read, and the marks that each drawing's came from."""
+    pictures = picture_names(folder)
+    if len(pictures) > MAX_DRAWINGS:
+        raise CharacterGANError(f"{folder}: {len(pictures)} pictures, and the limit is {MAX_DRAWINGS}.")
+    file = read_label_files(folder, problems)
+    named = dict.fromkeys(mark.pose for mark in file.marks)
+    if len(named) > 4 * MAX_DRAWINGS:
+        raise CharacterGANError(
+            f"{folder}: labels for {len(named)} pictures, and the limit is {MAX_DRAWINGS}."
+        )
+    meant = {name: picture_called(name, pictures) or name for name in named}
+    excluded = _excluded(folder, exclude, list(dict.fromkeys([*pictures, *meant.values()])))
+    marks = [replace(mark, pose=meant[mark.pose]) for mark in file.marks if meant[mark.pose] not in excluded]
+
+    keypoints = list(dict.fromkeys(mark.keypoint for mark in file.marks if mark.keypoint != MIRRORED))
+    skeleton = with_drawn_states(read_skeleton(folder, keypoints, file.bones, problems), marks)
+    groups = {name: [] for name in pictures if name not in excluded} | group_marks(marks)
+    poses = {name: pose_from(group, skeleton, problems) for name, group in groups.items()}
+    orphans = {name: poses.pop(name) for name in groups if name not in pictures}
+    unplaced = {name: _unplaced(group, skeleton) for name, group in groups.items()}
+    return Labels(skeleton, poses, unplaced, orphans), groups
+
+
+def _excluded(folder: Path, exclude: Iterable[str | Path], drawings: Sequence[str]) -> set[str | None]:
+    matches = {str(name): picture_called(str(name), drawings) for name in exclude}
+    if unknown := [name for name, match in matches.items() if match is None]:
+        raise CharacterGANError(
+            f"{folder}: there is no drawing {', '.join(unknown)} to exclude. It has {', '.join(drawings)}."
+        )
+    return set(matches.values())
+
+
+def _unplaced(marks: Iterable[Mark], skeleton: Skeleton) -> frozenset[int]:
+    placed = {folded(mark.keypoint) for mark in marks}
+    return frozenset(k for k, name in enumerate(skeleton.keypoints) if folded(name) not in placed)
+
+
+def _moved(pose: Pose, old: Skeleton, new: Skeleton, sources: Sequence[int | None]) -> Pose:
+    points = np.full((len(sources), 2), np.nan)
+    states, layers = [""] * len(sources), list(new.layers)
+    for k, source in enumerate(sources):
+        if source is not None:
+            points[k], states[k] = pose.points[source], pose.states[source]
+            if pose.layers[source] != old.layers[source]:
+                layers[k] = pose.layers[source]
+    return Pose(points, tuple(states), tuple(layers), pose.mirrored)

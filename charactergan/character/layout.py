@@ -1,0 +1,54 @@
+"""Where things lie in a character folder."""
+
+from collections.abc import Collection
+from pathlib import Path, PureWindowsPath
+
+from charactergan.character.names import folded, natural_order
+from charactergan.errors import CharacterGANError
+
+LABELS_FILE = "keypoints.csv"
+BONES_FILE = "keypoints_skeleton.csv"
+LAYERS_FILE = "keypoints_layers.csv"
+CONTACT_SHEET_SUFFIX = ".labels.png"
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
+# A data set keeps its drawings in train/; CVAT's exports keep theirs in images/ or images/default/.
+INNER_FOLDERS = ("train", "images", "images/default")
+
+
+def drawings_folder(folder: Path) -> Path:
+    """The folder itself, or the one inside it that holds the drawings."""
+    if not folder.is_dir():
+        raise CharacterGANError(f"{folder}: there is no such folder.")
+    choices = [path for path in (folder, *(folder / inner for inner in INNER_FOLDERS)) if picture_names(path)]
+    return max(choices, key=lambda path: (path / LABELS_FILE).exists(), default=folder)
+
+
+def picture_names(folder: Path) -> list[str]:
+    names = [path.name for path in _files(folder) if path.suffix.lower() in PICTURE_SUFFIXES]
+    return [name for name in names if not name.endswith(CONTACT_SHEET_SUFFIX)]
+
+
+def label_candidates(folder: Path) -> list[Path]:
+    """The files beside the drawings, and those where an export with an images/ folder has its labels."""
+    folder_path = folder.absolute()
+    roots = [inner.parent for inner in (folder_path, folder_path.parent) if inner.name == "images"]
+    places = [folder, folder / "annotations", *roots, *(root / "annotations" for root in roots)]
+    return [path for place in places for path in _files(place)]
+
+
+def picture_called(name: str, pictures: Collection[str]) -> str | None:
+    """The picture that a name stands for: its folder, case and extension count only to tell two apart."""
+    given = PureWindowsPath(name)  # which splits at both kinds of slash
+    bare = given.stem if given.suffix.lower() in PICTURE_SUFFIXES else given.name
+    if given.name in pictures:
+        return given.name
+    matches = [picture for picture in pictures if folded(picture) == folded(given.name)] or [
+        picture for picture in pictures if folded(picture.rpartition(".")[0]) == folded(bare)
+    ]
+    return matches[0] if len(matches) == 1 else None
+
+
+def _files(folder: Path) -> list[Path]:
+    paths = folder.iterdir() if folder.is_dir() else ()
+    visible = [path for path in paths if not path.name.startswith(".") and path.is_file()]
+    return sorted(visible, key=lambda path: (natural_order(path.stem), path.name))
