@@ -16,6 +16,12 @@ class Canvas:
     width: int
     height: int
 
+    @classmethod
+    def around(cls, points: NDArray[np.floating]) -> "Canvas":
+        """The least rectangle that holds `points` [n, 2]."""
+        first, last = np.floor(points.min(0)).astype(int), np.floor(points.max(0)).astype(int)
+        return cls(*first.tolist(), *(last - first + 1).tolist())
+
     @property
     def right(self) -> int:
         return self.left + self.width
@@ -31,6 +37,15 @@ class Canvas:
         return Canvas(
             self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin
         )
+
+    def snapped(self, step: int) -> "Canvas":
+        """Grown until every edge is a multiple of `step`."""
+        left, top = self.left // step * step, self.top // step * step
+        return Canvas(left, top, -((left - self.right) // step) * step, -((top - self.bottom) // step) * step)
+
+    def flipped(self) -> "Canvas":
+        """The mirror image about x = 0."""
+        return Canvas(-self.right, self.top, self.width, self.height)
 
     def overlap(self, other: "Canvas") -> "Canvas":
         left, top = max(self.left, other.left), max(self.top, other.top)

@@ -38,9 +38,13 @@ def stored_size(path: Path, max_side: int = MAX_CANVAS_SIDE) -> tuple[int, int]:
         return image.size
 
 
-def write_png(path: Path, pixels: Pixels) -> None:
+def encode_png(pixels: Pixels) -> bytes:
     # OpenCV's default settings are its fastest, and several times faster than Pillow's.
-    write_whole(path, cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGBA2BGRA))[1].tobytes())
+    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGBA2BGRA))[1].tobytes()
+
+
+def write_png(path: Path, pixels: Pixels) -> None:
+    write_whole(path, encode_png(pixels))
 
 
 @contextmanager
