@@ -6,6 +6,10 @@ import typer
 
 from charactergan.commands.animate import animate
 from charactergan.commands.check import check
+from charactergan.commands.doctor import doctor
+from charactergan.commands.evaluate import evaluate
+from charactergan.commands.render import render
+from charactergan.commands.train import train
 from charactergan.commands.import_ import import_
 from charactergan.commands.motion import motion
 from charactergan.commands.sheet import sheet
@@ -17,7 +21,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (import_, check, animate, sheet, motion):
+for command in (import_, check, train, render, animate, sheet, motion, evaluate, doctor):
     app.command(command.__name__.rstrip("_"))(command)
 
 

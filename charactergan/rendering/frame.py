@@ -1,6 +1,6 @@
 """What the renderer is asked for, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.character.pose import Pose
@@ -11,6 +11,7 @@ class RenderSettings:
     fix: bool = True  # the connectivity correction
     refine: bool = False  # patch refinement
     share: float = 0.5  # how much of a runaway keypoint's move its neighbour follows, per correction step
+    layer: int | None = None  # draw only this layer
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,3 +24,9 @@ class Frame:
 
     def on(self, canvas: Canvas) -> Pixels:
         return reframed(self.pixels, self.box, canvas)
+
+    def flipped(self) -> "Frame":
+        """The mirror image about x = 0."""
+        return replace(
+            self, pixels=self.pixels[:, ::-1].copy(), box=self.box.flipped(), pose=self.pose.flipped(0)
+        )

@@ -1,0 +1,49 @@
+"""`charactergan doctor`"""
+
+import platform
+from typing import Annotated
+
+from typer import Option
+
+from charactergan import __version__
+from charactergan.errors import CharacterGANError
+
+
+def doctor(
+    download: Annotated[bool, Option("--download", help="Fetch the VGG16 weights now (553 MB).")] = False,
+) -> None:
+    """Check that this machine can render and train, and say on what."""
+    print(f"CharacterGAN {__version__}, Python {platform.python_version()}, {platform.platform()}")
+    try:
+        import cv2
+        import numpy as np
+        import PIL
+        import torch
+
+        from charactergan.device import best_device, has_bfloat16
+        from charactergan.model.generator import Generator
+        from charactergan.training.settings import PRESETS
+        from charactergan.training.vgg import cached_vgg_weights, vgg_weights
+    except ImportError as error:
+        raise CharacterGANError(f"A library does not load ({error}). Install CharacterGAN again.") from error
+    print(
+        f"torch {torch.__version__}, numpy {np.__version__}, OpenCV {cv2.__version__}, Pillow {PIL.__version__}"
+    )
+
+    device = best_device()
+    name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
+    try:
+        generator = Generator(PRESETS["default"].design, 1).to(device)
+        generator(
+            torch.rand(1, 1, 3, 8, 8, device=device), torch.rand(1, 1, 4, 32, 32, device=device)
+        ).sum().backward()
+    except RuntimeError as error:
+        raise CharacterGANError(
+            f"The generator does not run on {device.type}: {error} CHARACTERGAN_DEVICE=cpu avoids that device."
+        ) from error
+    print(f"Device: {device.type} ({name}), trains in {'bfloat16' if has_bfloat16(device) else 'float32'}")
+
+    weights = vgg_weights() if download else cached_vgg_weights()
+    print(
+        f"VGG16 weights: {weights or 'missing. The first training downloads them (553 MB), or use --download.'}"
+    )

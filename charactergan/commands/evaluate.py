@@ -1,0 +1,55 @@
+"""`charactergan evaluate`"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from charactergan.commands.progress import progress_bar
+from charactergan.commands.train import MinutesOption, PresetOption, SeedOption, WithoutOption, features
+from charactergan.training.settings import TrainingSettings
+
+
+def evaluate(
+    folder: Annotated[Path, Argument(help="The character folder.")],
+    test: Annotated[
+        Path | None, Option(help="Labelled drawings to score on. Default: FOLDER/test, or leave one out.")
+    ] = None,
+    every: Annotated[int, Option(min=1, help="Score only every Nth drawing.")] = 1,
+    as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
+    contact_sheet: Annotated[
+        Path | None, Option(help="Write the true pictures, ours and the differences as a PNG.")
+    ] = None,
+    preset: PresetOption = "default",
+    minutes: MinutesOption = None,
+    seed: SeedOption = 0,
+    without: WithoutOption = None,
+    refine: Annotated[bool, Option(help="Score with patch refinement, which the paper does not.")] = False,
+) -> None:
+    """Score poses that the model never saw: PSNR, LPIPS, sharpness and haze."""
+    settings = TrainingSettings(preset, minutes, seed, without=features(without))
+
+    from charactergan.character.pictures import write_png
+    from charactergan.rendering.frame import RenderSettings
+    from charactergan.training import evaluation
+    from charactergan.training.comparison import comparison_sheet
+    from charactergan.training.metrics import mean_figures
+
+    with progress_bar("Training and scoring") as report:
+        trials = list(
+            evaluation.evaluate(folder, test, every, settings, RenderSettings(refine=refine), report)
+        )
+    if contact_sheet:
+        write_png(contact_sheet, comparison_sheet([(trial.true, trial.ours) for trial in trials]))
+    mean = mean_figures(trial.figures for trial in trials)
+    if as_json:
+        each = [{"name": trial.name, **asdict(trial.figures), "novelty": trial.novelty} for trial in trials]
+        print(json.dumps({**asdict(mean), "drawings": each}, indent=2))
+        return
+    print("  PSNR   LPIPS  Sharpness    Haze  Drawing")
+    for name, figures in [*((trial.name, trial.figures) for trial in trials), ("(mean)", mean)]:
+        print(
+            f"{figures.psnr:6.2f}  {figures.lpips:6.4f}  {figures.sharpness:9.3f}  {figures.haze:6.4f}  {name}"
+        )

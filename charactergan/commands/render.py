@@ -1,0 +1,59 @@
+"""`charactergan render`"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from charactergan.commands.progress import progress_bar
+from charactergan.errors import CharacterGANError, require_range
+from charactergan.limits import MAX_CANVAS_SIDE
+
+
+def render(
+    model: Annotated[Path, Argument(help="A trained model.")],
+    poses: Annotated[Path, Option(metavar="POSES.csv", help="In the form of keypoints.csv.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder for the frames.")],
+    fix: Annotated[
+        bool, Option(help="Pull runaway keypoints' neighbours along, so that nothing tears.")
+    ] = True,
+    refine: Annotated[bool, Option(help="Rebuild each frame from patches of the drawings.")] = False,
+    canvas: Annotated[
+        Literal["drawings", "fit"], Option(help="`fit` grows it to hold every pose.")
+    ] = "drawings",
+    layer: Annotated[int | None, Option(help="Draw only this layer, as a pass of its own.")] = None,
+) -> None:
+    """Draw each pose as an RGBA PNG."""
+    from charactergan.character.canvas import union
+    from charactergan.character.poses_file import read_poses
+    from charactergan.model.info import read_info
+    from charactergan.rendering.frame import Frame, RenderSettings
+    from charactergan.sheets.clip_folder import write_frames
+
+    info = read_info(model)
+    named = read_poses(poses, info.skeleton)
+
+    from charactergan.rendering.renderer import Renderer
+
+    renderer, settings = Renderer.load(model), RenderSettings(fix=fix, refine=refine, layer=layer)
+    box = union([info.canvas, renderer.bounds(named.values(), settings)]) if canvas == "fit" else info.canvas
+    require_range("side of the canvas that holds every pose", max(box.width, box.height), 1, MAX_CANVAS_SIDE)
+
+    def frames() -> Iterator[Frame]:
+        with progress_bar("Drawing") as report:
+            for index, (name, pose) in enumerate(named.items()):
+                report(index / len(named))
+                try:
+                    frame = renderer.render(pose, settings)
+                except CharacterGANError as error:
+                    raise CharacterGANError(f"{poses}, pose {name}: {error}") from error
+                if not box.holds(frame.box):
+                    print(f"{name}: clipped by the canvas; --canvas fit would hold it.", file=sys.stderr)
+                if fix and not frame.whole:
+                    print(f"{name}: the character is torn, and could not be mended.", file=sys.stderr)
+                yield frame
+
+    write_frames(output, list(named), frames(), box, info.skeleton)
+    print(f"Wrote {len(named)} frames of {box.width} x {box.height} to {output}.")

@@ -1,0 +1,75 @@
+"""`charactergan train`"""
+
+import json
+import os
+import sys
+import threading
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, cast
+
+from typer import Argument, Option
+
+from charactergan.commands.progress import progress_bar
+from charactergan.training.pace import Progress
+from charactergan.training.settings import Feature, PresetName, TrainingSettings
+
+
+class Ablation(StrEnum):
+    LAYERS = "layers"
+    SCALING = "scaling"
+    GUIDE = "guide"
+
+
+PresetOption = Annotated[PresetName, Option(help="`paper` is the paper's full network; it needs a GPU.")]
+MinutesOption = Annotated[float | None, Option(help="Train for this long, instead of the preset's steps.")]
+SeedOption = Annotated[int, Option(help="The same seed gives the same model on one machine.")]
+WithoutOption = Annotated[list[Ablation] | None, Option(help="Leave a part of the method out.")]
+
+
+def features(ablations: list[Ablation] | None) -> tuple[Feature, ...]:
+    return tuple(cast(Feature, ablation.value) for ablation in ablations or ())
+
+
+def train(
+    folder: Annotated[Path, Argument(help="The character folder.")],
+    output: Annotated[Path, Option("--output", "-o", help="The model to write, a .safetensors file.")],
+    preset: PresetOption = "default",
+    minutes: MinutesOption = None,
+    seed: SeedOption = 0,
+    exclude: Annotated[list[str] | None, Option(help="A drawing to leave out; may be repeated.")] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Go on from a run that stopped, or from the model.")
+    ] = False,
+    without: WithoutOption = None,
+    progress_json: Annotated[
+        bool, Option("--progress-json", help="Print progress as lines of JSON, and stop when stdin closes.")
+    ] = False,
+) -> None:
+    """Learn a character from its labelled drawings."""
+    from charactergan.character.folder import read_character
+
+    settings = TrainingSettings(preset, minutes, seed, resume, features(without))
+    character = read_character(folder, exclude or ())
+
+    from charactergan.training import loop
+
+    if progress_json:
+        # Only now: on Windows, loading a library blocks while another thread reads stdin.
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+        loop.train(character, output, settings, _print_json)
+        return
+    with progress_bar("Training") as report:
+        loop.train(character, output, settings, lambda progress: report(progress.done))
+    print(f"Wrote {output}")
+
+
+def _print_json(progress: Progress) -> None:
+    print(json.dumps(asdict(progress), default=str), flush=True)
+
+
+def _end_with_parent() -> None:
+    while os.read(sys.stdin.fileno(), 1024):
+        pass
+    os._exit(1)

@@ -1,0 +1,57 @@
+"""Keypoints as the networks see them: coloured Gaussian blobs joined by the skeleton, one map per layer."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from charactergan.character.canvas import Canvas
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+from charactergan.model.looks import nearest_layers
+
+SIGMA = 0.04  # of the character's size, which is about the paper's 0.015 of the canvas
+DOTS_PER_BONE = 12
+
+
+class KeypointMaps:
+    """Bones are rows of small blobs, so that a whole map is one product of row and column profiles."""
+
+    def __init__(self, skeleton: Skeleton, layers: Sequence[int], size: float) -> None:
+        self.skeleton, self.layers = skeleton, layers
+        count = len(skeleton.keypoints)
+        self._first_colour = np.array([0, *accumulate(map(len, skeleton.states))])
+        # Evenly spread and the same on every machine, which a random generator does not promise.
+        self._colours = 0.2 + 0.8 * (
+            np.outer(np.arange(self._first_colour[-1]), (0.8192, 0.6710, 0.5497)) % 1
+        )
+        along = (np.arange(DOTS_PER_BONE)[:, None] + 0.5) / DOTS_PER_BONE
+        each = np.eye(count)
+        self._dots = np.vstack([each, *(each[a] * (1 - along) + each[b] * along for a, b in skeleton.bones)])
+        self._is_keypoint = np.arange(len(self._dots)) < count
+        self._sigmas = SIGMA * size * np.where(self._is_keypoint, 1, 0.6)
+
+    def draw(self, pose: Pose, box: Canvas, step: int, device: torch.device) -> Tensor:
+        """[layer, 3, height / step, width / step]; overlapping blobs add up."""
+        states = [*map(tuple.index, self.skeleton.states, pose.states)]
+        colours = np.where(
+            self._is_keypoint[:, None], self._dots @ self._colours[self._first_colour[:-1] + states], 0.2
+        )
+        layers = np.eye(len(self.layers))[nearest_layers(self.layers, np.array(pose.layers))]
+        shown = self._dots @ pose.hidden == 0
+        paints = (self._dots @ layers).T[:, None] * colours.T * shown
+        places = (self._dots @ np.nan_to_num(pose.points) - (box.left, box.top)) / step - 0.5
+        sigmas = np.hypot(self._sigmas / step, 0.3)
+
+        table = torch.tensor(np.vstack([places.T, sigmas, *paints]), dtype=torch.float32, device=device)
+        across, down = (
+            ((torch.arange(length // step, device=device)[:, None] - centres) / table[2])
+            .square_()
+            .clamp_(max=40)
+            .mul_(-0.5)
+            .exp_()
+            for length, centres in ((box.width, table[0]), (box.height, table[1]))
+        )
+        return ((table[3:, None] * down) @ across.T).unflatten(0, (-1, 3))

@@ -1,0 +1,105 @@
+"""The paper's generator (its figure 2), which may also be handed a guide to correct."""
+
+from itertools import pairwise
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from charactergan.model.design import Design
+
+SIZE_STEP = 16  # pictures' sides are multiples of this
+
+
+def composed(layers: Tensor) -> Tensor:
+    """Premultiplied [batch, layer, 4, height, width], back to front, as one picture each."""
+    picture = layers[:, 0]
+    for front in layers.unbind(1)[1:]:
+        picture = torch.addcmul(front, picture, 1 - front[:, 3:])
+    return picture
+
+
+class Generator(nn.Module):
+    def __init__(self, design: Design, layers: int) -> None:
+        super().__init__()
+        self.design = design
+        first, *_, deepest = design.widths
+        self.encoder = nn.Sequential(
+            _activated(
+                _convolution(7 if design.guided else 3, first, 3 if design.slim else 7, design), design
+            ),
+            *(_activated(nn.Conv2d(a, b, 3, 2, 1), design) for a, b in pairwise(design.widths)),
+            *(_Residual(deepest, design) for _ in range(design.blocks)),
+        )
+        if design.scaled:
+            self.scaling = nn.Sequential(
+                nn.AvgPool2d(2 ** (len(design.widths) - 1)),
+                nn.Conv2d(3 * layers, design.scaling_width, 3, padding=1),
+                nn.ReLU(),
+                nn.Conv2d(
+                    design.scaling_width, 2 * deepest * layers, 1 if design.slim else 3, padding="same"
+                ),
+            )
+        widths = [deepest * layers, *design.widths[-2::-1], *[first] * design.slim]
+        self.decoder = nn.Sequential(
+            *(_activated(nn.ConvTranspose2d(a, b, 3, 2, 1, 1), design) for a, b in pairwise(widths))
+        )
+        last = _convolution(first, 16, 3, design) if design.slim else _convolution(first, 4, 7, design)
+        self.head = nn.Sequential(last)
+        if design.slim:
+            self.head = nn.Sequential(
+                _activated(_convolution(first, first, 3, design), design), last, nn.PixelShuffle(2)
+            )
+        if design.guided:
+            fold = 2 if design.slim else 1
+            self.guide_skip = nn.Conv2d(4, first, fold + 2, fold, 1)
+            # An untrained generator leaves the guide as it is.
+            for weights in last.parameters():
+                nn.init.zeros_(weights)
+
+    def forward(self, maps: Tensor, guide: Tensor | None, strength: float = 1.0) -> Tensor:
+        """Premultiplied colour and the mask [batch, 4, height, width], not yet clamped to 0..1.
+
+        `maps` and `guide` are [batch, layer, channel, height, width]. `strength` scales the correction.
+        """
+        layers = maps.flatten(0, 1)
+        if guide is not None:
+            layers = torch.cat([layers, F.avg_pool2d(guide.flatten(0, 1), self.design.map_step)], 1)
+        features = self.encoder(layers.contiguous(memory_format=torch.channels_last))
+        features = features.unflatten(0, maps.shape[:2]).flatten(1, 2)
+        if self.design.scaled:
+            gain, bias = self.scaling(maps.flatten(1, 2)).chunk(2, 1)
+            features = features * (1 + gain) + bias
+        features = self.decoder(features.contiguous(memory_format=torch.channels_last))
+        if guide is None:
+            return self.head(features).float().sigmoid() * 1.1 - 0.05
+        picture = composed(guide)
+        return picture.add(self.head((features + self.guide_skip(picture)).relu_()), alpha=strength)
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int, design: Design) -> None:
+        super().__init__()
+        self.branch = nn.Sequential(
+            _activated(_convolution(width, width, 3, design), design),
+            _convolution(width, width, 3, design),
+            _normalisation(width, design),
+        )
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.branch(features)
+
+
+def _convolution(inputs: int, outputs: int, side: int, design: Design) -> nn.Conv2d:
+    return nn.Conv2d(
+        inputs, outputs, side, padding=side // 2, padding_mode="zeros" if design.slim else "reflect"
+    )
+
+
+def _normalisation(width: int, design: Design) -> nn.Module:
+    # The slim network trains on crops and draws only the character's box, which statistics would give away.
+    return nn.Identity() if design.slim else nn.InstanceNorm2d(width)
+
+
+def _activated(convolution: nn.Conv2d | nn.ConvTranspose2d, design: Design) -> nn.Module:
+    return nn.Sequential(convolution, _normalisation(convolution.out_channels, design), nn.ReLU(inplace=True))

@@ -1,0 +1,110 @@
+"""What a model file says of itself in its header. Needs only numpy, so Blender reads it too."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from charactergan.character.canvas import Canvas
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_CANVAS_SIDE, MAX_KEYPOINTS
+from charactergan.model.design import Design
+
+FORMAT_VERSION = 1
+_KEY = "charactergan"
+_LARGEST_HEADER = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class ModelInfo:
+    skeleton: Skeleton
+    canvas: Canvas
+    poses: dict[str, Pose]  # the drawings', by name
+    rest: Pose  # the most typical of them, with no keypoint hidden
+    preset: str
+    design: Design
+    pieces: int  # the most separate pieces that a drawing has
+    fingerprint: str = ""  # of the weights
+
+    @property
+    def layers(self) -> list[int]:
+        """Those that the generator tells apart, back to front."""
+        drawn = {layer for pose in self.poses.values() for layer in pose.layers}
+        return sorted(drawn.union(self.skeleton.layers)) if self.design.layered else [0]
+
+    def metadata(self) -> dict[str, str]:
+        def plain(points: np.ndarray) -> list[list[float | None]]:
+            return np.where(np.isnan(points), np.array(None), points).tolist()
+
+        return {_KEY: json.dumps({"format": FORMAT_VERSION, **asdict(self)}, default=plain)}
+
+
+def read_info(path: Path) -> ModelInfo:
+    fields = _header_fields(path)
+    with reading_model(path):
+        if fields["format"] > FORMAT_VERSION:
+            raise CharacterGANError(f"{path}: this model is from a newer CharacterGAN. Update to open it.")
+        skeleton = Skeleton(**{name: _tuples(value) for name, value in fields["skeleton"].items()})
+        canvas = Canvas(**fields["canvas"])
+        if len(skeleton.keypoints) > MAX_KEYPOINTS or max(canvas.width, canvas.height) > MAX_CANVAS_SIDE:
+            raise ValueError("its size is past the limits")
+        return ModelInfo(
+            skeleton,
+            canvas,
+            {name: _pose(skeleton, **pose) for name, pose in fields["poses"].items()},
+            _pose(skeleton, **fields["rest"]),
+            str(fields["preset"]),
+            Design(**{name: _tuples(value) for name, value in fields["design"].items()}),
+            int(fields["pieces"]),
+            str(fields["fingerprint"]),
+        )
+
+
+@contextmanager
+def reading_model(path: Path) -> Iterator[None]:
+    """Whatever a damaged file makes go wrong in the block becomes one message."""
+    try:
+        yield
+    except CharacterGANError:
+        raise
+    except Exception as error:
+        raise CharacterGANError(
+            f"{path}: the model is damaged or cut off ({error}). Train it again."
+        ) from error
+
+
+def _header_fields(path: Path) -> Any:
+    if not path.is_file():
+        cause = "this is a folder, not a model" if path.is_dir() else "there is no such file"
+        raise CharacterGANError(
+            f"{path}: {cause}. `charactergan train` makes a model from a character folder."
+        )
+    with path.open("rb") as file:
+        length = int.from_bytes(file.read(8), "little")
+        header = file.read(length) if length < _LARGEST_HEADER else b""
+    if not header.startswith(b"{") or f'"{_KEY}"'.encode() not in header:
+        raise CharacterGANError(f"{path}: this is not a CharacterGAN model.")
+    with reading_model(path):
+        tensors = json.loads(header)
+        fields = json.loads(tensors.pop("__metadata__")[_KEY])
+        if 8 + length + max(tensor["data_offsets"][1] for tensor in tensors.values()) > path.stat().st_size:
+            raise ValueError("the file is too short")
+        return fields
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+def _pose(
+    skeleton: Skeleton, points: list[Any], states: list[str], layers: list[int], mirrored: bool
+) -> Pose:
+    return Pose(
+        np.array(points, float).reshape(len(skeleton.keypoints), 2), tuple(states), tuple(layers), mirrored
+    )

@@ -1,0 +1,68 @@
+"""One step of the game between the generator and the discriminators."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+
+from charactergan.device import mixed_precision
+from charactergan.model.discriminator import Discriminators
+from charactergan.model.generator import Generator
+from charactergan.model.model_file import under
+from charactergan.training import losses
+from charactergan.training.batches import Batch
+from charactergan.training.settings import Preset
+from charactergan.training.vgg import Vgg
+
+
+class Game:
+    def __init__(self, generator: Generator, preset: Preset, device: torch.device) -> None:
+        self.generator, self.preset, self.device = generator, preset, device
+        self.discriminators = Discriminators(preset.discriminator_width).to(device)
+        self.vgg = Vgg(preset.vgg_stages, device)
+        weights = [*generator.parameters(), *self.discriminators.parameters()]
+        self.optimiser = torch.optim.Adam(weights, preset.rate, (0.5, 0.999), fused=True)
+
+    def step(self, batch: Batch, done: float) -> None:
+        preset, real = self.preset, batch.drawings
+        with mixed_precision(self.device):
+            fake = self.generator(batch.maps, batch.guides)
+            # The clamp of rendering, except that what overshoots into a wrong value is still pulled back.
+            fake = torch.where((fake < 0) & (real <= 0) | (fake > 1) & (real >= 1), real, fake)
+            judged_fake, judged_real = (self.discriminators(picture, batch.maps) for picture in (fake, real))
+            # Half are seen on white, where a cut-out is surest, and half on grey, where a fringe shows.
+            backdrop = torch.where(torch.arange(len(real), device=self.device) % 2 == 0, 1, 0.5).view(
+                -1, 1, 1, 1
+            )
+            seen_fake, seen_real = (
+                self.vgg(losses.on_backdrop(picture, backdrop)) for picture in (fake, real)
+            )
+        generator_loss = (
+            preset.adversarial * losses.adversarial(judged_fake, 1)
+            + preset.matching * losses.feature_matching(judged_fake, judged_real)
+            + preset.perceptual * losses.perceptual(seen_fake, seen_real)
+            + preset.pixels * losses.pixel_difference(fake, real)
+        )
+        discriminator_loss = (losses.adversarial(judged_fake, 0) + losses.adversarial(judged_real, 1)) / 2
+
+        self.optimiser.zero_grad()
+        generator_loss.backward(inputs=list(self.generator.parameters()), retain_graph=True)
+        discriminator_loss.backward(inputs=list(self.discriminators.parameters()))
+        self.optimiser.param_groups[0]["lr"] = preset.rate * min(1, 2 * (1 - done))
+        self.optimiser.step()
+
+    def state(self) -> dict[str, Tensor]:
+        """All that `restore` needs besides the generator."""
+        moments = self.optimiser.state_dict()["state"]
+        return {
+            **{f"discriminators.{name}": tensor for name, tensor in self.discriminators.state_dict().items()},
+            **{
+                f"adam.{index}.{name}": tensor for index in moments for name, tensor in moments[index].items()
+            },
+        }
+
+    def restore(self, state: Mapping[str, Tensor]) -> None:
+        self.discriminators.load_state_dict(under(state, "discriminators"))
+        fresh = self.optimiser.state_dict()
+        moments = {index: under(state, f"adam.{index}") for index in fresh["param_groups"][0]["params"]}
+        self.optimiser.load_state_dict({**fresh, "state": {index: m for index, m in moments.items() if m}})

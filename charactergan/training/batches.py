@@ -1,0 +1,105 @@
+"""What the networks train on: augmented windows onto the drawings, with their keypoints and guides."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from charactergan.character.canvas import Canvas, reframed
+from charactergan.character.pose import Pose
+from charactergan.model.generator import SIZE_STEP
+from charactergan.model.guide import Guide
+from charactergan.model.model import Model
+from charactergan.model.parts import as_pairs
+from charactergan.model.warp import nudged
+from charactergan.training.augmentation import Augmentation
+from charactergan.training.fitting.examples import Examples, premultiplied
+from charactergan.training.settings import E, Preset
+
+SCENES_KEPT = 12
+# A new guide is drawn whenever the crops since the last one add up to this share of the character's area.
+SCENE_USE = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    maps: Tensor  # [batch, layer, 3, ...]
+    guides: Tensor | None  # [batch, layer, 4, height, width]
+    drawings: Tensor  # [batch, 4, height, width], premultiplied
+
+
+@dataclass(frozen=True, eq=False)
+class _Scene:
+    pose: Pose
+    box: Canvas
+    pictures: Tensor  # [(1 + layer) * 4, height, width] over `box`: the drawing, then any guide
+    inked: np.ndarray  # [n, 2], places on the character
+
+
+class Batches:
+    def __init__(self, model: Model, examples: Examples, preset: Preset, random: np.random.Generator) -> None:
+        self._model, self._examples, self._preset, self._random = model, examples, preset, random
+        canvas = model.info.canvas
+        whole = Canvas(0, 0, max(canvas.width, 2 * SIZE_STEP), max(canvas.height, 2 * SIZE_STEP)).snapped(
+            SIZE_STEP
+        )
+        self._window = Canvas(0, 0, preset.crop, preset.crop) if preset.crop else whole
+        self._scenes = deque((self._scene() for _ in range(SCENES_KEPT)), SCENES_KEPT)
+        self._used = 0.0
+
+    def next(self) -> Batch:
+        window, model = self._window, self._model
+        maps, pictures = [], []
+        for _ in range(self._preset.batch):
+            self._used += window.width * window.height / model.parts.size**2
+            if self._used > SCENE_USE:
+                self._scenes.append(self._scene())
+                self._used = 0
+            scene = self._scenes[self._random.integers(SCENES_KEPT)]
+            augmentation = Augmentation.random(self._placed_window(scene), self._random)
+            pose = scene.pose.with_points(augmentation.of_points(scene.pose.points))
+            maps.append(model.maps.draw(pose, window, model.info.design.map_step, model.device))
+            pictures.append(augmentation.of_pictures(scene.pictures, scene.box))
+        stacked = torch.stack(pictures).unflatten(1, (-1, 4))
+        return Batch(torch.stack(maps), stacked[:, 1:] if model.guide else None, stacked[:, 0])
+
+    def _placed_window(self, scene: _Scene) -> Canvas:
+        sides = np.array([self._window.width, self._window.height])
+        if self._preset.crop:
+            centre = scene.inked[self._random.integers(len(scene.inked))]
+        else:
+            centre = (scene.inked.min(0) + scene.inked.max(0)) / 2
+        left, top = (centre + sides * self._random.uniform(-0.65, -0.35, 2)).astype(int).tolist()
+        return replace(self._window, left=left, top=top)
+
+    def _scene(self) -> _Scene:
+        drawing = int(self._random.integers(len(self._examples)))
+        pixels = self._examples.pictures[drawing]
+        box = source = Canvas(0, 0, pixels.shape[1], pixels.shape[0])
+        guides: list[Tensor] = []
+        if self._model.guide:
+            box, layers = self._as_if_unseen(self._model.guide, drawing)
+            guides = list(layers)
+        picture = torch.from_numpy(premultiplied(reframed(pixels, source, box))).permute(2, 0, 1)
+        inked = np.argwhere(pixels[::2, ::2, 3] >= pixels[::2, ::2, 3].max())[:, ::-1] * 2
+        return _Scene(
+            self._examples.poses[drawing], box, torch.cat([picture.to(self._model.device), *guides]), inked
+        )
+
+    def _as_if_unseen(self, guide: Guide, drawing: int) -> tuple[Canvas, Tensor]:
+        """A guide that is already right teaches nothing. This one lacks the drawing's own details, and its
+        parts are a little out of place: far enough to open seams, not so far that blurring would pay."""
+        weights = guide.likeness.weigh_without(drawing)
+        unseen = self._random.uniform(0, E("UNSEEN", 0.3), (len(weights), 1))
+        weights *= unseen
+        weights[:, drawing] = 1 - unseen[:, 0]
+        pose = self._examples.poses[drawing].with_points(as_pairs(self._examples.points[drawing]))
+        posed = guide.pose(pose, weights)
+        nudges = self._random.normal(0, E("NUDGE", 0.2), (len(weights), 4)) * (0, 0, 1, 1)
+        warp = replace(posed.warp, affine=nudged(posed.warp.affine, posed.warp.affine.new_tensor(nudges)))
+        posed.distances[:, drawing] = np.inf
+        posed = replace(posed, warp=warp)
+        cover = guide.cover(posed, SIZE_STEP // 2, SIZE_STEP)
+        return cover.grid.box, guide.draw(posed, cover, self._model.info.layers)

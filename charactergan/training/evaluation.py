@@ -1,0 +1,75 @@
+"""How well a character's unseen poses come out: train without them, draw them, compare."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from charactergan.character.canvas import Canvas, Pixels
+from charactergan.character.character import Character, Drawing
+from charactergan.character.folder import read_character
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+from charactergan.errors import CharacterGANError
+from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.renderer import Renderer
+from charactergan.training.loop import train
+from charactergan.training.metrics import Figures, Judge
+from charactergan.training.settings import TrainingSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    name: str
+    true: Pixels
+    ours: Pixels
+    figures: Figures
+    novelty: float  # of the limb farthest from every drawing
+
+
+def evaluate(
+    folder: Path,
+    test: Path | None = None,
+    every: int = 1,
+    training: TrainingSettings = TrainingSettings(),
+    rendering: RenderSettings = RenderSettings(),
+    report: Callable[[float], None] = lambda done: None,
+) -> Iterator[Trial]:
+    """With test drawings (`test`, or the folder's own test/) it trains once; otherwise once for each drawing
+    that it leaves out. Either way it takes every `every`th."""
+    character = read_character(folder)
+    if test is None and (folder / "test").is_dir():
+        test = folder / "test"
+    rounds: list[tuple[tuple[str, ...], Skeleton, Sequence[Drawing]]]
+    if test:
+        unseen = read_character(test)
+        rounds = [((), unseen.skeleton, unseen.drawings[::every])]
+    else:
+        rounds = [((drawing.name,), character.skeleton, [drawing]) for drawing in character.drawings[::every]]
+    for index, (excluded, skeleton, drawings) in enumerate(rounds):
+        # Read again, since the cut-out of one drawing takes evidence from the others.
+        seen = read_character(folder, excluded) if excluded else character
+        poses = [_for_skeleton(drawing.pose, skeleton, seen) for drawing in drawings]
+        model = train(seen, None, training, lambda progress: report((index + progress.done) / len(rounds)))  # noqa: B023
+        renderer, judge = Renderer(model), Judge(model.device)
+        for drawing, pose in zip(drawings, poses, strict=True):
+            true = drawing.pixels if drawing.uncut is None else drawing.uncut
+            frame = renderer.render(pose, rendering)
+            ours = frame.on(Canvas(0, 0, true.shape[1], true.shape[0]))
+            yield Trial(drawing.name, true, ours, judge.figures(ours, true), max(frame.novelty))
+
+
+def _for_skeleton(pose: Pose, source: Skeleton, character: Character) -> Pose:
+    """The pose in the character's order of keypoints, with a state that it lacks left at the default."""
+    target = character.skeleton
+    if odd := set(source.keypoints) ^ set(target.keypoints):
+        raise CharacterGANError(
+            f"The test drawings and the character differ in these keypoints: {', '.join(sorted(odd))}."
+        )
+    order = [source.keypoints.index(label) for label in target.keypoints]
+    states = [
+        pose.states[k] if pose.states[k] in drawn else drawn[0]
+        for k, drawn in zip(order, target.states, strict=True)
+    ]
+    return replace(
+        pose, points=pose.points[order], states=tuple(states), layers=tuple(pose.layers[k] for k in order)
+    )

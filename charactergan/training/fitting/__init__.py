@@ -1,0 +1,1 @@
+"""Learning the guide: the parts that, posed and composed, give the drawings."""

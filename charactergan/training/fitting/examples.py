@@ -1,0 +1,69 @@
+"""The drawings as training wants them: facing one way, cropped alike, with every keypoint placed."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from charactergan.character.canvas import Canvas, Pixels, reframed
+from charactergan.character.character import Character
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+from charactergan.model.hidden import with_hidden_placed
+from charactergan.model.painting import Blocks
+from charactergan.model.parts import Complex, as_complex
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    skeleton: Skeleton
+    pictures: tuple[Pixels, ...]  # all of one size
+    poses: tuple[Pose, ...]  # in those pictures
+    points: Complex  # [drawing, keypoint], hidden ones placed
+    size: float  # see `Parts.size`
+
+    def __len__(self) -> int:
+        return len(self.poses)
+
+    def grid(self, step: float, side: int) -> Blocks:
+        height, width = self.pictures[0].shape[:2]
+        return Blocks(0, 0, int(np.ceil(height / step / side)), int(np.ceil(width / step / side)), side, step)
+
+    def sampled(self, drawing: int, grid: Blocks) -> Tensor:
+        """[4, height, width], premultiplied, 0 to 1: a drawing as `grid` sees it."""
+        picture = premultiplied(self.pictures[drawing])
+        if grid.step != 1:
+            picture = cv2.resize(
+                picture, None, fx=1 / grid.step, fy=1 / grid.step, interpolation=cv2.INTER_AREA
+            )
+        padded = torch.zeros(4, grid.rows * grid.side, grid.columns * grid.side)
+        padded[:, : picture.shape[0], : picture.shape[1]] = torch.from_numpy(picture).permute(2, 0, 1)
+        return padded
+
+
+def premultiplied(pixels: Pixels) -> np.ndarray:
+    """[height, width, 4], 0 to 1"""
+    return cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA).astype(np.float32) / 255
+
+
+def examples_of(character: Character) -> Examples:
+    canvas = character.canvas
+    pictures = [d.pixels[:, ::-1] if d.pose.mirrored else d.pixels for d in character.drawings]
+    poses = [d.pose.flipped(canvas.width / 2) if d.pose.mirrored else d.pose for d in character.drawings]
+    size = float(np.sqrt(np.mean([picture[..., 3].sum() / 255 for picture in pictures])))
+
+    boxes = [
+        Canvas(*cv2.boundingRect(picture[..., 3].copy())).grown(int(size / 8) + 2) for picture in pictures
+    ]
+    width, height = max(box.width for box in boxes), max(box.height for box in boxes)
+    crops = [Canvas(box.left, box.top, width, height) for box in boxes]
+    pictures = [reframed(picture, canvas, crop) for picture, crop in zip(pictures, crops, strict=True)]
+    poses = [
+        pose.with_points(pose.points - (crop.left, crop.top)) for pose, crop in zip(poses, crops, strict=True)
+    ]
+
+    clicked = np.array([as_complex(pose.points) for pose in poses])
+    points = np.array([with_hidden_placed(character.skeleton, row, clicked) for row in clicked])
+    return Examples(character.skeleton, tuple(pictures), tuple(poses), points, size)

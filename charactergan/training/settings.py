@@ -1,0 +1,73 @@
+"""What a training run is asked for, and the presets behind it. Needs no torch."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from charactergan.errors import CharacterGANError
+from charactergan.model.design import Design
+
+PresetName = Literal["default", "paper"]
+Feature = Literal["layers", "scaling", "guide"]
+
+import os
+
+
+def E(name, default):
+    return float(os.environ.get(name, default))
+
+
+@dataclass(frozen=True)
+class Preset:
+    design: Design
+    steps: int  # the rate is constant for the first half and falls to zero in the second
+    batch: int
+    crop: int | None  # None trains on the whole canvas
+    rate: float
+    discriminator_width: int
+    vgg_stages: int
+    # The weights of the losses.
+    adversarial: float
+    matching: float
+    perceptual: float
+    pixels: float
+
+
+PRESETS: dict[PresetName, Preset] = {
+    "default": Preset(
+        Design(widths=(16, 32), blocks=1, scaling_width=16, slim=True, guided=True),
+        steps=int(E("STEPS", 600)), batch=8, crop=48, rate=E("RATE", 2e-3), discriminator_width=8, vgg_stages=int(E("VGG", 2)),
+        adversarial=E("ADV", 0.05), matching=E("FM", 1), perceptual=E("PERC", 10), pixels=E("PIX", 10),
+    ),
+    "paper": Preset(
+        Design(widths=(32, 64, 128, 256, 512), blocks=9, scaling_width=64, slim=False, guided=False),
+        steps=16_000, batch=5, crop=None, rate=2e-4, discriminator_width=64, vgg_stages=5,
+        adversarial=1, matching=10, perceptual=10, pixels=0,
+    ),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    preset: PresetName = "default"
+    minutes: float | None = None  # train by the clock instead of by the preset's steps
+    seed: int = 0
+    resume: bool = False
+    without: tuple[Feature, ...] = ()  # ablations
+
+    def __post_init__(self) -> None:
+        if self.preset not in PRESETS:
+            raise CharacterGANError(f"There is no preset {self.preset!r}, only {' and '.join(PRESETS)}.")
+        if self.minutes is not None and not 0 < self.minutes < 1e6:
+            raise CharacterGANError(f"The minutes to train must be a number over 0, not {self.minutes}.")
+        if not 0 <= self.seed < 2**63:
+            raise CharacterGANError(f"The seed must be a whole number from 0 to 2^63, not {self.seed}.")
+
+    def recipe(self) -> Preset:
+        preset = PRESETS[self.preset]
+        design = replace(
+            preset.design,
+            guided=preset.design.guided and "guide" not in self.without,
+            layered="layers" not in self.without,
+            scaled="scaling" not in self.without,
+        )
+        return replace(preset, design=design)
