@@ -5,10 +5,29 @@ Blender imports this package under another name, so its modules import each othe
 
 import bpy
 
-from . import engine, preferences, tasks
+from . import engine, operators, panels, preferences, properties, saving, tasks
+from .baking import operators as baking_operators
+from .baking import panels as baking_panels
+from .preview import final_render, library, overlay, watch
+from .rig import operators as rig_operators
 
 # Each has `CLASSES` to register, or `register` and `unregister` of its own, or both.
-MODULES = (preferences, engine, tasks)
+MODULES = (
+    preferences,
+    engine,
+    tasks,
+    properties,
+    operators,
+    rig_operators,
+    baking_operators,
+    panels,
+    baking_panels,
+    library,
+    overlay,
+    watch,
+    final_render,
+    saving,
+)
 
 
 def register() -> None:

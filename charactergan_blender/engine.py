@@ -47,12 +47,18 @@ def answer(request: Request) -> Any:
     return unpack(request.result())
 
 
-def run(title: str, job: str, **arguments: Any) -> Generator[Progress, None, Any]:
-    """A job as a step of a task: `result = yield from run(...)`. Cancelling the task cancels the job."""
+def run(
+    title: str, job: str, span: tuple[float, float] = (0, 1), **arguments: Any
+) -> Generator[Progress, None, Any]:
+    """A job as a step of a task: `result = yield from run(...)`. Cancelling the task cancels the job.
+
+    `span` is the stretch of the progress bar that it fills.
+    """
     request = ask(job, **arguments)
     try:
         while not request.done():
-            yield Progress(title, request.progress, pause=lambda seconds: wait([request], seconds))
+            done = span[0] + (span[1] - span[0]) * request.progress
+            yield Progress(title, done, pause=lambda seconds: wait([request], seconds))
     finally:
         if _worker:
             _worker.cancel(request)

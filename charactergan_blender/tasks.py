@@ -7,13 +7,13 @@ from typing import ClassVar
 
 import bpy
 from bpy.props import StringProperty
-from bpy.types import Context, Event, Operator, UILayout
+from bpy.types import Context, Event, Operator, OperatorProperties, UILayout
 
 from charactergan.errors import CharacterGANError
 
 from .sidebar import redraw
 
-STEP_SECONDS = 0.05
+STEP_SECONDS = 0.02
 USERS_ERRORS = (CharacterGANError, OSError)
 
 
@@ -125,14 +125,14 @@ def cancel(name: str) -> None:
         steps.close()
 
 
-def draw_task(layout: UILayout, name: str, **button: str) -> None:
-    """The operator's button or, while it runs, its progress and a way to cancel."""
+def draw_task(layout: UILayout, name: str, **button: str) -> OperatorProperties | None:
+    """Draws and returns the operator's button or, while it runs, draws its progress and a way to cancel."""
     if progress := running.get(name):
         row = layout.row(align=True)
         row.progress(factor=progress.done, text=progress.title)
         row.operator(CancelTask.bl_idname, text="", icon="X").task = name
-    else:
-        layout.operator(name, **button)
+        return None
+    return layout.operator(name, **button)
 
 
 def unregister() -> None:

@@ -1,32 +1,53 @@
 """Frames from models that stay loaded."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-
-from charactergan.rendering.renderer import Renderer
 
 from charactergan.character.canvas import Canvas, union
 from charactergan.character.pose import Pose
 from charactergan.rendering.frame import Frame, RenderSettings
+from charactergan.rendering.renderer import Renderer
+from server_bridge.frame_cache import FrameCache, frame_key
 from server_bridge.jobs import Report
 from server_bridge.until_changed import until_changed
 
 MODELS_KEPT = 8
-POSES_PER_REPORT = 16
+FRAME_BYTES_KEPT = 128 << 20
 
 renderer_of = until_changed(Renderer.load, MODELS_KEPT)
+_kept = FrameCache(FRAME_BYTES_KEPT)
 
 
 def render(report: Report, model: Path, pose: Pose, settings: RenderSettings) -> Frame:
     return renderer_of(model).render(pose, settings)
 
 
-def bounds(report: Report, model: Path, poses: Sequence[Pose], settings: RenderSettings) -> Canvas:
-    boxes = []
-    for first in range(0, len(poses), POSES_PER_REPORT):
-        report(first / len(poses))
-        boxes.append(renderer_of(model).bounds(poses[first : first + POSES_PER_REPORT], settings))
-    return union(boxes)
+def kept_frame(renderer: Renderer, pose: Pose, settings: RenderSettings) -> Frame:
+    """A bake draws no frame again that was drawn to measure it, nor a held pose twice."""
+    key = frame_key(renderer.info.fingerprint, pose, settings)
+    frame = _kept.get(key) or renderer.render(pose, settings)
+    _kept.put(key, frame)
+    return frame
+
+
+def bounds(
+    report: Report, model: Path, poses: Sequence[Pose], settings: RenderSettings, least: Canvas
+) -> Canvas:
+    """The smallest canvas that holds `least` and every pose's frame."""
+    renderer, loose = renderer_of(model), []
+    for done, pose in enumerate(poses):
+        report(done / len(poses) / 2)
+        loose.append(renderer.bounds([pose], settings))
+    # The renderer's bounds are generous, so a pose that may stick out is drawn. The farthest go first,
+    # and often leave room for the rest. Refinement changes no frame's box.
+    reaches = [union([least, box]) for box in loose]
+    order = sorted(range(len(poses)), key=lambda index: -reaches[index].width - reaches[index].height)
+    for done, index in enumerate(order):
+        report(0.5 + done / len(poses) / 2)
+        if not least.holds(loose[index]):
+            least = union([least, kept_frame(renderer, poses[index], replace(settings, refine=False)).box])
+    return least
 
 
 def device(report: Report, model: Path) -> str:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -69,16 +70,117 @@ def command_line():
     return run
 
 
+def pixels_of(image):
+    pixels = np.empty(len(image.pixels), np.float32)
+    image.pixels.foreach_get(pixels)
+    width, height = image.size
+    return np.rint(pixels * 255).astype(np.uint8).reshape(height, width, 4)[::-1]
+
+
 @pytest.fixture(scope="session")
 def read_png():
     """[height, width, 4] bytes, top row first, as Blender reads the file."""
 
     def read(path):
         image = bpy.data.images.load(str(path))
-        pixels = np.empty(len(image.pixels), np.float32)
-        image.pixels.foreach_get(pixels)
-        width, height = image.size
+        pixels = pixels_of(image)
         bpy.data.images.remove(image)
-        return np.rint(pixels * 255).astype(np.uint8).reshape(height, width, 4)[::-1]
+        return pixels
 
     return read
+
+
+class Animator:
+    """The sample in a scene of three frames. Nothing is held, so it outlasts undo and loading."""
+
+    def __init__(self, addon, read_png, folder):
+        self.addon, self.read_png, self.folder = addon, read_png, folder
+
+    @property
+    def character(self):
+        return self.addon.characters.active_character(bpy.context)
+
+    @property
+    def settings(self):
+        return self.character.settings
+
+    @property
+    def view(self):
+        return self.addon("preview.live").view_of(self.character)
+
+    @property
+    def hand(self):
+        return self.settings.keypoints["Right-Hand"].target
+
+    def pose(self):
+        return self.addon("rig.reading").read_pose(self.character, bpy.context.evaluated_depsgraph_get())
+
+    def wave(self):
+        """Each frame differs from the others."""
+        self.hand.keyframe_insert("location", frame=1)
+        self.hand.location.x += 0.1
+        self.hand.keyframe_insert("location", frame=3)
+        bpy.context.scene.frame_set(1)
+
+    def settle(self):
+        """Let Blender's timer run until nothing more is due: in the module it never fires by itself."""
+        watch = self.addon("preview.watch")
+        bpy.context.view_layer.update()
+        watch.activity.last = watch.activity.last_look = 0
+        deadline = time.monotonic() + 120
+        while (pause := watch.tick()) < watch.IDLE_SECONDS:
+            assert time.monotonic() < deadline
+            time.sleep(pause)
+
+    def shown_image(self):
+        return self.addon("preview.surface").texture_of(self.character.plane).image
+
+    def preview(self):
+        self.settle()
+        assert (self.view.problem, self.shown_image()) == ("", self.settings.preview)
+        return pixels_of(self.settings.preview)
+
+    def bake(self, **options):
+        """Returns each frame's file, by scene frame."""
+        bpy.ops.charactergan.bake(**{"directory": str(self.folder / "frames")} | options)
+        return self.addon("baking.record").Bake.of(self.character).sequence.files()
+
+    def baked(self, frame):
+        """On the drawings' canvas, however far the bake's reaches."""
+        from charactergan.character.canvas import reframed
+
+        bake = self.addon("baking.record").Bake.of(self.character)
+        return reframed(self.read_png(bake.sequence.path(frame)), bake.canvas, self.character.info.canvas)
+
+    def stale_frame(self):
+        self.settle()
+        return self.addon("baking.freshness").verdicts[self.character.uid].stale_frame
+
+    def render(self, animation=False):
+        """What F12 gives, or with `animation` a list of what Ctrl+F12 gives."""
+        scene = bpy.context.scene
+        scene.render.engine, scene.cycles.samples = "CYCLES", 1
+        scene.render.filepath = str(self.folder / "render" / "_")
+        bpy.ops.render.render(animation=animation, write_still=True)
+        if animation:
+            frames = range(scene.frame_start, scene.frame_end + 1)
+            return [self.read_png(scene.render.frame_path(frame=frame)) for frame in frames]
+        return self.read_png(f"{scene.render.filepath}.png")
+
+
+@pytest.fixture
+def pip(addon, model, read_png, tmp_path):
+    bpy.context.scene.frame_end = 3
+    bpy.ops.charactergan.add_character(filepath=str(model))
+    return Animator(addon, read_png, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def look_alike():
+    """Whether a render is a frame. Cycles is exact to 2/255, and keeps no colour where nothing is seen."""
+
+    def compare(render, frame):
+        seen = [np.dstack([p[..., :3] * (p[..., 3:] / 255), p[..., 3]]) for p in (render, frame)]
+        return np.abs(seen[0] - seen[1]).max() <= 2
+
+    return compare

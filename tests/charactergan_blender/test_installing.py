@@ -1,11 +1,39 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import bpy
+import numpy as np
+import pytest
 
 
 def test_the_zip_passes_blenders_validator(addon_zip):
     scripts = Path(bpy.utils.system_resource("SCRIPTS"))
     validator = scripts / "addons_core/bl_pkg/cli/blender_ext.py"
     subprocess.run([sys.executable, validator, "validate", addon_zip], check=True)
+
+
+def test_the_add_on_runs_without_the_engines_libraries(pip):
+    assert pip.preview()[..., 3].max() == 255
+    assert not {"torch", "cv2", "PIL"} & set(sys.modules)
+    assert Path(sys.modules["charactergan"].__file__).is_relative_to(os.environ["BLENDER_USER_RESOURCES"])
+
+
+def test_disabling_leaves_nothing_behind_and_enabling_brings_the_character_back(addon, pip):
+    def our_handlers():
+        lists = (found for found in bpy.app.handlers if isinstance(found, list))
+        return [h for handlers in lists for h in handlers if h.__module__.startswith(package)]
+
+    addon.engine.answer(addon.engine.ask("device", model=pip.character.model))
+    package, before, pid = addon.engine.__package__, pip.preview(), addon.engine.worker().pid
+    assert our_handlers()
+    bpy.ops.preferences.addon_disable(module=package)
+    try:
+        assert our_handlers() == []
+        assert not hasattr(bpy.types.Object, "charactergan")
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+    finally:
+        bpy.ops.preferences.addon_enable(module=package)
+    assert np.array_equal(pip.preview(), before)

@@ -1,0 +1,53 @@
+"""Bringing a character into the scene, and poses from a file onto its timeline."""
+
+from pathlib import Path
+
+import bpy
+from bpy.types import Context
+
+from charactergan.character.poses_file import read_poses
+
+from .baking.clips import add_clip
+from .characters import Character, all_characters, model_info
+from .preview import surface
+from .properties import FORMAT_VERSION
+from .rig.empties import attach_empties
+from .rig.posing import apply_pose
+from .scene_setup import set_up_scene, show_in_viewports
+from .selection import select_only
+
+LAYER_GAP = 0.05  # each new character stands this much nearer to the camera, so that no two planes fight
+
+
+def add_character(context: Context, model: Path, set_up: bool) -> Character:
+    canvas, others = model_info(model).canvas, all_characters(context.scene)
+    name = model.stem.removesuffix(".early")
+    plane = bpy.data.objects.new(name, surface.new_mesh(name))
+    plane.location.y = -LAYER_GAP * len(others)
+    collection = bpy.data.collections.new(plane.name)
+    context.scene.collection.children.link(collection)
+    collection.objects.link(plane)
+
+    character, settings = Character(plane), plane.charactergan
+    settings.version, settings.origin = FORMAT_VERSION, (canvas.left + canvas.width / 2, canvas.bottom)
+    settings.preview = surface.new_preview(plane.name)
+    character.use_model(model)
+    attach_empties(character)
+    surface.show(plane, settings.preview, canvas)
+    select_only(context, plane)
+    apply_pose(character, character.info.rest)
+    if set_up:
+        show_in_viewports(context, through_camera=not others)
+        if not others:
+            set_up_scene(context, character)
+    return character
+
+
+def keyframe_file(character: Character, path: Path, start: int, loop: bool) -> range:
+    """One pose a frame from `start` on, as a new clip named after the file."""
+    poses = read_poses(path, character.info.skeleton)
+    frames = range(start, start + len(poses))
+    for frame, pose in zip(frames, poses.values(), strict=True):
+        apply_pose(character, pose, key_at=frame)
+    add_clip(character, path.stem, frames, loop)
+    return frames

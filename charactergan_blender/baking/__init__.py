@@ -1,0 +1,1 @@
+"""From the timeline to image sequences and sheets."""

@@ -1,0 +1,106 @@
+"""Baking a frame range to an image sequence, touching only what has changed and only what is ours."""
+
+import re
+from collections.abc import Collection, Generator
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+from charactergan.errors import CharacterGANError
+from server_bridge.stamps import png_size
+
+from ..characters import Character, characters_among, find_character
+from ..rig.sampling import frame_range, sample_poses
+from ..tasks import Progress
+from .drawing import Drawer
+from .record import Bake, Sequence, stamp_in
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: str
+    warnings: list[str]
+
+
+def bake_frames(
+    character: Character, scene: Scene, folder: Path, wanted: range
+) -> Generator[Progress, None, Outcome]:
+    """The canvas holds the scene's whole range even if only part is `wanted`, so a farm's pieces agree."""
+    if wanted.start < 0:
+        raise CharacterGANError(
+            f"An image sequence cannot start before frame 0, as this does: {wanted.start}"
+        )
+    frames = frame_range(min(scene.frame_start, wanted[0]), max(scene.frame_end, wanted[-1]), "The bake")
+    poses = dict(zip(frames, sample_poses(character, scene, frames), strict=True))
+    uid, drawer, earlier = character.uid, Drawer.of(character), Bake.of(character)
+    unbaked = [pose for frame, pose in poses.items() if not (earlier and earlier.has(frame, pose))]
+    canvas = yield from drawer.canvas_for(list(poses.values()), unbaked, earlier.canvas if earlier else None)
+
+    character = find_character(uid)
+    bake, earlier = Bake(character, _sequence_in(folder, character), canvas, frames), Bake.of(character)
+    files = bake.sequence.files()
+    painted = {frame for frame, path in files.items() if frame in frames and not stamp_in(path)}
+    _require_paintings(bake, earlier, painted)
+    outdated = [f for f in sorted(painted) if earlier and f in wanted and not earlier.has(f, poses[f])]
+    bake.store(list(poses.values()))
+    todo = {bake.sequence.path(f): poses[f] for f in wanted if f not in painted and not bake.has(f, poses[f])}
+    for frame, path in files.items():
+        if frame not in frames and stamp_in(path):
+            path.unlink(missing_ok=True)
+    numbers = {bake.sequence.path(frame): frame for frame in wanted}
+
+    torn = yield from drawer.draw(todo, canvas)
+    warnings = {
+        "The pose has changed, but your painted-over picture was kept, at frame": outdated,
+        "The character is in pieces at frame": [numbers[path] for path in torn],
+    }
+    return Outcome(
+        f"Baked {len(todo)} of {len(wanted)} frames to {folder}",
+        [f"{text} {listed(found)}" for text, found in warnings.items() if found],
+    )
+
+
+def listed(names: Collection[object], most: int = 8) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(str, list(names)[:most])) + more
+
+
+def default_folder(character: Character) -> Path | None:
+    if bake := Bake.of(character):
+        return bake.sequence.folder
+    blend = Path(bpy.data.filepath)
+    return blend.with_name(f"{blend.stem}_frames") / _file_name(character) if bpy.data.filepath else None
+
+
+def _file_name(character: Character) -> str:
+    return re.sub(r"[^\w-]", "_", character.name)
+
+
+def _sequence_in(folder: Path, character: Character) -> Sequence:
+    """Renaming the character does not rename its files, and no two characters share any."""
+    bakes = {c.uid: bake.sequence for c in characters_among(bpy.data.objects) if (bake := Bake.of(c))}
+    own = bakes.pop(character.uid, None)
+    if own and own.folder == folder:
+        return own
+    taken = {other.prefix.casefold() for other in bakes.values() if other.folder == folder}
+    prefix = f"{_file_name(character)}_"
+    while prefix.casefold() in taken:
+        prefix += "_"
+    return Sequence(folder, prefix)
+
+
+def _require_paintings(bake: Bake, earlier: Bake | None, frames: Collection[int]) -> None:
+    """A file without our stamp may stay in the sequence if it is one of its frames, painted over."""
+    for frame in sorted(frames):
+        path = bake.sequence.path(frame)
+        if not (earlier and earlier.sequence == bake.sequence and frame in earlier.frames):
+            raise CharacterGANError(
+                f"{path} is in the way, and is not ours. Move it, or choose another folder"
+            )
+        if earlier.canvas != bake.canvas or png_size(path) != (bake.canvas.width, bake.canvas.height):
+            raise CharacterGANError(
+                f"{path} was painted over, and does not fit the canvas that the poses need now "
+                f"({bake.canvas.width} x {bake.canvas.height}). Move it, or choose another folder"
+            )

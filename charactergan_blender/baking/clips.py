@@ -1,0 +1,88 @@
+"""A character's clips, as the poses and events of their frames."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import bpy
+from bpy.types import Action, Object, Scene
+
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_FRAMES
+from charactergan.sheets.clip import Event
+
+from ..characters import Character
+from ..rig.keyframes import curves_of
+from ..rig.reading import follows_bone
+from ..rig.sampling import frame_range, playing, sample_poses, scene_frames
+
+
+@dataclass(frozen=True)
+class SampledClip:
+    name: str
+    loop: bool
+    step: int
+    frames: range
+    on_timeline: bool  # false for an action, whose frames are not the scene's
+    poses: list[Pose]
+    events: tuple[Event, ...]
+
+
+def sample_clips(character: Character, scene: Scene) -> list[SampledClip]:
+    """With no clips, the scene's range is one that does not loop."""
+    clips = [
+        (
+            clip.name,
+            clip.loop,
+            clip.step,
+            frame_range(clip.start, clip.end, f"The clip {clip.name}"),
+            clip.action,
+        )
+        for clip in character.settings.clips
+    ] or [(character.name, False, 1, scene_frames(scene), None)]
+    if sum(len(frames) for *_, frames, _ in clips) > MAX_FRAMES:
+        raise CharacterGANError(f"The clips of {character.name} have more than {MAX_FRAMES} frames in all")
+    sampled = []
+    for name, loop, step, frames, action in clips:
+        with playing(required_armature(character), action) if action else nullcontext():
+            poses = sample_poses(character, scene, frames)
+        markers = action.pose_markers if action else scene.timeline_markers
+        events = (Event(m.name, m.frame - frames.start) for m in markers if m.frame in frames)
+        in_order = tuple(sorted(events, key=lambda event: event.frame))
+        sampled.append(SampledClip(name, loop, step, frames, action is None, poses, in_order))
+    return sampled
+
+
+def armature_of(character: Character) -> Object | None:
+    return next((k.target for k in character.settings.keypoints if k.target and follows_bone(k)), None)
+
+
+def required_armature(character: Character) -> Object:
+    if armature := armature_of(character):
+        return armature
+    raise CharacterGANError(f"{character.name} has no armature, and this needs one. Press Add Armature")
+
+
+def add_clip(character: Character, name: str, frames: range, loop: bool = False) -> None:
+    clips = character.settings.clips
+    unique, number = name, 1
+    while unique in clips:
+        unique, number = f"{name}_{number + 1}", number + 1
+    clip = clips.add()
+    clip.name, clip.start, clip.end, clip.loop = unique, frames[0], frames[-1], loop
+    character.settings.clip_index = len(clips) - 1
+
+
+def add_action_clips(character: Character) -> None:
+    """A clip for every action that moves the armature's bones and has none yet."""
+    clips, bones = character.settings.clips, required_armature(character).pose.bones
+    paths = tuple(bone.path_from_id() for bone in bones)
+    for action in bpy.data.actions:
+        if _moves(action, paths) and all(clip.action != action for clip in clips):
+            first, last = map(round, action.frame_range)
+            add_clip(character, action.name, range(first, last + 1), action.use_cyclic)
+            clips[-1].action = action
+
+
+def _moves(action: Action, bone_paths: tuple[str, ...]) -> bool:
+    return any(curve.data_path.startswith(bone_paths) for curve in curves_of(action))

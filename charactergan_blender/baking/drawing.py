@@ -1,0 +1,91 @@
+"""The steps that baking and exporting share: finding a canvas, and having the worker fill files."""
+
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from charactergan.character.canvas import Canvas
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_CANVAS_SIDE
+from charactergan.rendering.frame import RenderSettings
+from server_bridge.frame_cache import frame_key
+
+from .. import engine
+from ..characters import Character
+from ..tasks import Progress
+
+FRAMES_PER_JOB = 8  # the preview gets its turn between two jobs
+SPARE = 16  # pixels, so that a small edit at the edge does not change the canvas, and with it every frame
+
+
+@dataclass(frozen=True)
+class Drawer:
+    """All that the worker needs of a character, safe to hold while the animator works on."""
+
+    model: Path
+    settings: RenderSettings
+    drawings: Canvas
+
+    @classmethod
+    def of(cls, character: Character) -> "Drawer":
+        return cls(character.model, character.render_settings, character.info.canvas)
+
+    def canvas_for(
+        self, poses: Sequence[Pose], unbaked: Sequence[Pose], earlier: Canvas | None
+    ) -> Generator[Progress, None, Canvas]:
+        """It holds the drawings and every pose. The earlier one is kept while it fits, unless far too large.
+
+        The poses that are baked on it are known to fit, which saves measuring them.
+        """
+        small = earlier and earlier.holds(self.drawings) and _area(earlier) <= 2 * _area(self.drawings)
+        if earlier and small and (yield from self._bounds(unbaked, earlier)) == earlier:
+            return earlier
+        needed = yield from self._bounds(poses, self.drawings)
+        if earlier and earlier.holds(needed) and _area(earlier) <= 2 * _area(needed):
+            return earlier
+        canvas = _with_spare(needed, self.drawings)
+        if max(canvas.width, canvas.height) > MAX_CANVAS_SIDE:
+            raise CharacterGANError(
+                f"The poses cover {canvas.width} x {canvas.height} pixels; the limit is {MAX_CANVAS_SIDE} a "
+                "side. To travel far, move the character's plane instead of its keypoints"
+            )
+        return canvas
+
+    def draw(self, poses: Mapping[Path, Pose], canvas: Canvas) -> Generator[Progress, None, list[Path]]:
+        """Returns the files in which the character is in pieces."""
+        files, torn = list(poses.items()), []
+        for first in range(0, len(files), FRAMES_PER_JOB):
+            batch = dict(files[first : first + FRAMES_PER_JOB])
+            torn += yield from engine.run(
+                f"Frame {first + 1} of {len(files)}",
+                "bake",
+                span=(first / len(files), (first + len(batch)) / len(files)),
+                model=self.model,
+                settings=self.settings,
+                canvas=canvas,
+                poses=batch,
+            )
+        return torn
+
+    def _bounds(self, poses: Sequence[Pose], least: Canvas) -> Generator[Progress, None, Canvas]:
+        distinct = list({frame_key("", pose, self.settings): pose for pose in poses}.values())
+        job = engine.run(
+            "Measuring", "bounds", model=self.model, poses=distinct, settings=self.settings, least=least
+        )
+        return (yield from job)
+
+
+def _with_spare(needed: Canvas, drawings: Canvas) -> Canvas:
+    """Only on the sides where the poses leave the drawings' canvas."""
+    left, top, right, bottom = (
+        SPARE * (getattr(needed, side) != getattr(drawings, side))
+        for side in ("left", "top", "right", "bottom")
+    )
+    return Canvas(
+        needed.left - left, needed.top - top, needed.width + left + right, needed.height + top + bottom
+    )
+
+
+def _area(canvas: Canvas) -> int:
+    return canvas.width * canvas.height

@@ -1,0 +1,97 @@
+"""Exporting every clip of a character. Baked frames that still match are used, painted over or not."""
+
+import tempfile
+from collections.abc import Generator
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+from charactergan.character.canvas import union
+from charactergan.character.pose import Pose
+from charactergan.sheets.clip import Clip
+from server_bridge.stamps import read_stamp
+
+from .. import engine
+from ..characters import Character
+from ..tasks import Progress
+from .bake import Outcome, listed
+from .clips import SampledClip, sample_clips
+from .drawing import Drawer
+from .record import Bake, stamp_in
+from .sheet_options import sheet_settings
+
+Place = tuple[int, int]  # a clip's index, and a frame of it
+
+
+def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Progress, None, Outcome]:
+    settings, skeleton = sheet_settings(character.settings.sheet), character.info.skeleton
+    fps = scene.render.fps / round(scene.render.fps_base, 6)
+    sampled, drawer, bake = sample_clips(character, scene), Drawer.of(character), Bake.of(character)
+    poses = {
+        (index, frame): pose
+        for index, clip in enumerate(sampled)
+        for frame, pose in zip(clip.frames, clip.poses, strict=True)
+    }
+    baked, left_out = _baked_files(bake, sampled, poses) if bake else ({}, [])
+    unbaked = [pose for place, pose in poses.items() if place not in baked]
+    canvas = yield from drawer.canvas_for(list(poses.values()), unbaked, bake.canvas if bake else None)
+
+    # Blender empties its own temporary folder, should we be killed.
+    with tempfile.TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
+        files = {place: Path(scratch, "{}_{}.png".format(*place)) for place in poses}
+        if bake and baked:
+            canvas = union([canvas, bake.canvas])
+            if canvas == bake.canvas:
+                files |= baked
+            else:
+                copies = [(original, files[place]) for place, original in baked.items()]
+                yield from engine.run("Copying", "reframe", copies=copies, source=bake.canvas, target=canvas)
+        torn = yield from drawer.draw({files[p]: pose for p, pose in poses.items() if p not in baked}, canvas)
+        clips = [
+            Clip(
+                name=clip.name,
+                frames=tuple(files[index, frame] for frame in clip.frames),
+                loop=clip.loop,
+                fps=fps,
+                step=clip.step,
+                events=clip.events,
+                origin=(canvas.left, canvas.top),
+                skeleton=skeleton,
+                poses=tuple(
+                    _as_drawn(poses[index, f], baked.get((index, f), files[index, f])) for f in clip.frames
+                ),
+            )
+            for index, clip in enumerate(sampled)
+        ]
+        summary, warnings = yield from engine.run(
+            "Packing", "sheet", clips=clips, path=path, settings=settings
+        )
+    in_pieces = [f"{sampled[index].name} {frame}" for (index, frame), file in files.items() if file in torn]
+    notes = {
+        "The pose has changed, so your painted-over picture was not used, at frame": left_out,
+        "The character is in pieces at": in_pieces,
+    }
+    return Outcome(
+        summary, [*warnings, *(f"{text} {listed(found)}" for text, found in notes.items() if found)]
+    )
+
+
+def _baked_files(
+    bake: Bake, clips: list[SampledClip], poses: dict[Place, Pose]
+) -> tuple[dict[Place, Path], list[int]]:
+    """The files that match, and the frames whose painted-over file does not."""
+    matching, left_out = {}, []
+    for (index, frame), pose in poses.items():
+        path = bake.sequence.path(frame)
+        if bake.has(frame, pose):
+            matching[index, frame] = path
+        elif clips[index].on_timeline and path.is_file() and not stamp_in(path):
+            left_out.append(frame)
+    return matching, left_out
+
+
+def _as_drawn(pose: Pose, file: Path) -> Pose:
+    """A sword belongs in the hand that is seen, wherever the connectivity correction put it."""
+    stamp = read_stamp(file)
+    return pose.with_points(stamp.drawn) if stamp else pose

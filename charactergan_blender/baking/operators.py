@@ -1,0 +1,140 @@
+"""Bake and Export Sheet, and editing the list of clips."""
+
+from typing import ClassVar
+
+from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.types import Context, Event, Operator
+
+from charactergan.errors import CharacterGANError
+
+from .. import engine
+from ..characters import active_character, all_characters, find_character, selected_character
+from ..duplicates import separate_duplicates
+from ..paths import PATH_OPTIONS, absolute
+from ..preview import watch
+from ..rig.sampling import frame_range, scene_frames
+from ..tasks import ReportingOperator, Steps, TaskOperator
+from .bake import Outcome, bake_frames, default_folder
+from .clips import add_action_clips, add_clip
+from .export import export_clips
+from .record import Bake
+
+SUFFIXES = {"gif": ".gif", "webp": ".webp"}
+ONCE = {"SKIP_SAVE", "HIDDEN"}
+
+
+def report_outcome(operator: Operator, outcome: Outcome, earlier_mishaps: int) -> None:
+    operator.report({"INFO"}, outcome.summary)
+    for warning in (*engine.mishaps()[earlier_mishaps:], *outcome.warnings):
+        operator.report({"WARNING"}, warning)
+
+
+class BakeCharacter(TaskOperator):
+    """Render the scene's frames to an image sequence, which any Blender or farm can render"""
+
+    bl_idname = "charactergan.bake"
+    bl_label = "Bake"
+
+    directory: StringProperty(name="Folder", subtype="DIR_PATH", options=PATH_OPTIONS)
+    start: IntProperty(name="Start", description="The first frame, if not the scene's", options=ONCE)
+    end: IntProperty(name="End", description="The last frame, if not the scene's", options=ONCE)
+    character: StringProperty(name="Character", description="If not the active one", options=ONCE)
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        if self.directory:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def steps(self, context: Context) -> Steps:
+        scene, given, mishaps = context.scene, self.properties.is_property_set, len(engine.mishaps())
+        separate_duplicates(all_characters(scene))
+        character = active_character(context, self.character)
+        uid, folder = character.uid, absolute(self.directory) if self.directory else default_folder(character)
+        if folder is None:
+            raise CharacterGANError("Save the .blend first, or choose a folder for the frames")
+        first, last = (
+            self.start if given("start") else scene.frame_start,
+            self.end if given("end") else scene.frame_end,
+        )
+        try:
+            outcome = yield from bake_frames(character, scene, folder, frame_range(first, last, "The bake"))
+        finally:
+            watch.note_edit()
+        if bake := Bake.of(find_character(uid)):
+            bake.show(bake.frames.start)
+        report_outcome(self, outcome, mishaps)
+
+
+class ExportSheet(TaskOperator):
+    """Write every clip of the character to a sprite sheet, with its data files"""
+
+    bl_idname = "charactergan.export_sheet"
+    bl_label = "Export Sheet"
+    bl_options: ClassVar = set()
+
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS - {"SKIP_SAVE"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    character: StringProperty(name="Character", description="If not the active one", options=ONCE)
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        if character := selected_character(context):
+            suffix = SUFFIXES.get(character.settings.sheet.format, ".png")
+            self.filepath = str(absolute(self.filepath or f"//{character.name}.png").with_suffix(suffix))
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def steps(self, context: Context) -> Steps:
+        character, mishaps = active_character(context, self.character), len(engine.mishaps())
+        path = absolute(self.filepath)
+        if not self.filepath or path.is_dir():
+            raise CharacterGANError("Name the file to write, such as hero.png")
+        if not path.suffix:
+            path = path.with_suffix(SUFFIXES.get(character.settings.sheet.format, ".png"))
+            if path.exists():
+                raise CharacterGANError(f"{path} exists. To replace it, give its whole name")
+        report_outcome(self, (yield from export_clips(character, context.scene, path)), mishaps)
+
+
+class AddClip(ReportingOperator):
+    """Add a clip for the preview range, or the scene's range"""
+
+    bl_idname = "charactergan.add_clip"
+    bl_label = "Add Clip"
+
+    name: StringProperty(name="Name", default="clip")
+
+    def act(self, context: Context) -> None:
+        scene = context.scene
+        previewed = range(scene.frame_preview_start, scene.frame_preview_end + 1)
+        add_clip(
+            active_character(context),
+            self.name,
+            previewed if scene.use_preview_range else scene_frames(scene),
+        )
+
+
+class RemoveClip(ReportingOperator):
+    """Remove the clip from the list. Its keyframes stay"""
+
+    bl_idname = "charactergan.remove_clip"
+    bl_label = "Remove Clip"
+
+    def act(self, context: Context) -> None:
+        settings = active_character(context).settings
+        if 0 <= settings.clip_index < len(settings.clips):
+            settings.clips.remove(settings.clip_index)
+            settings.clip_index = max(settings.clip_index - 1, 0)
+
+
+class AddActionClips(ReportingOperator):
+    """Add a clip for each of the armature's actions"""
+
+    bl_idname = "charactergan.add_action_clips"
+    bl_label = "Clips from Actions"
+
+    def act(self, context: Context) -> None:
+        add_action_clips(active_character(context))
+
+
+CLASSES = (BakeCharacter, ExportSheet, AddClip, RemoveClip, AddActionClips)

@@ -1,0 +1,70 @@
+"""The Bake and Export step of the sidebar."""
+
+from bpy.types import Context, UILayout
+
+from ..characters import Character, selected_character
+from ..panels import CharacterPanel
+from ..sidebar import SidebarPanel, Step, paragraph
+from ..tasks import draw_task, running
+from . import freshness
+from .bake import default_folder
+from .record import Bake
+
+
+class BakePanel(SidebarPanel):
+    bl_idname = "CHARACTERGAN_PT_bake"
+    bl_label = "8. Bake and Export"
+    bl_order = Step.BAKE
+
+    def draw(self, context: Context) -> None:
+        layout, character = self.layout, selected_character(context)
+        if character is None:
+            paragraph(layout, "Add or select a character under Animate first.")
+            return
+        row, folder = layout.row(align=True), default_folder(character)
+        if button := draw_task(
+            row, "charactergan.bake", text="Bake" if folder else "Bake...", icon="RENDER_ANIMATION"
+        ):
+            button.directory = str(folder or "")
+            if folder:
+                row.operator("charactergan.bake", text="", icon="FILE_FOLDER")
+        if "charactergan.bake" not in running:
+            _draw_freshness(layout, character)
+        layout.prop(character.settings.sheet, "format", text="")
+        draw_task(layout, "charactergan.export_sheet", text="Export Sheet...", icon="EXPORT")
+
+
+def _draw_freshness(layout: UILayout, character: Character) -> None:
+    verdict = freshness.verdicts.get(character.uid)
+    if Bake.of(character) is None:
+        paragraph(layout, "Not baked. Bake before you share this file or send it to a farm.", "INFO")
+        return
+    if verdict is None:
+        layout.label(text="Baked, not checked yet", icon="TIME")
+    elif verdict.stale_frame is None:
+        layout.label(text="The bake is up to date", icon="CHECKMARK")
+    else:
+        paragraph(layout, f"The bake is out of date, at frame {verdict.stale_frame} at least.", "ERROR")
+    layout.prop(character.settings, "show_bake")
+
+
+class SheetPanel(CharacterPanel):
+    bl_idname = "CHARACTERGAN_PT_sheet"
+    bl_parent_id = BakePanel.bl_idname
+    bl_label = "Sheet Options"
+
+    def draw_character(self, layout: UILayout, character: Character) -> None:
+        options = character.settings.sheet
+        layout.use_property_split = False
+        for group in (
+            ("scale", "crop", "in_place", "mirror", "merge_holds"),
+            ("use_pivot", "pivot") if options.use_pivot else ("use_pivot",),
+            ("trim", "power_of_two", "bleed", "preview", "max_size", "padding"),
+            ("use_extrude", "extrude") if options.use_extrude else ("use_extrude",),
+        ):
+            column = layout.column(align=True)
+            for name in group:
+                column.prop(options, name)
+
+
+CLASSES = (BakePanel, SheetPanel)

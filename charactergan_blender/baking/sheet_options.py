@@ -1,0 +1,65 @@
+"""A character's export options, kept in the .blend so that a build can export it again."""
+
+from dataclasses import fields
+from typing import Any
+
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
+from bpy.types import PropertyGroup
+
+from charactergan.sheets.settings import RANGES, SheetSettings
+
+FORMATS = [
+    ("aseprite", "Aseprite JSON", "A sheet with the data file that most engines import"),
+    ("phaser", "Phaser", "A sheet with a Phaser atlas"),
+    ("pixi", "PixiJS", "A sheet with a PixiJS spritesheet"),
+    ("godot", "Godot 4", "A sheet with a SpriteFrames resource"),
+    ("gif", "GIF", "An animation for each clip"),
+    ("webp", "WebP", "An animation for each clip"),
+    ("png", "PNG Sequence", "A picture for each frame"),
+]
+
+
+def option(kind: Any, field: str, name: str, description: str, **more: Any) -> Any:
+    """A property with the command line's default and range."""
+    default = getattr(SheetSettings, field) or 0
+    limits = dict(zip(("min", "max"), RANGES.get(field, ()), strict=False))
+    return kind(name=name, description=description, default=default, options=set(), **limits, **more)
+
+
+class SheetOptions(PropertyGroup):
+    format: option(EnumProperty, "format", "Format", "What to write", items=FORMATS)
+    trim: option(BoolProperty, "trim", "Trim and Pack", "Pack tightly, in place of a plain grid")
+    crop: option(BoolProperty, "crop", "Crop", "Shrink the canvas to what the poses cover")
+    scale: option(FloatProperty, "scale", "Scale", "The frames' size beside the drawings'")
+    mirror: option(BoolProperty, "mirror", "Mirrored Copies", "Add each clip again, facing the other way")
+    in_place: option(BoolProperty, "in_place", "In Place", "Take out the sideways travel")
+    merge_holds: option(BoolProperty, "merge_holds", "Merge Holds", "Store a held pose as one longer frame")
+    padding: option(IntProperty, "padding", "Padding", "Empty pixels between frames")
+    bleed: option(BoolProperty, "bleed", "Bleed Color", "Prevents dark fringes when the game scales it")
+    max_size: option(IntProperty, "max_size", "Page Limit", "Frames that do not fit go on more pages")
+    power_of_two: option(BoolProperty, "power_of_two", "Power of Two", "Round each page's sides up")
+    preview: option(BoolProperty, "preview", "HTML Player", "Also write a page that plays the sheet")
+    extrude: option(IntProperty, "extrude", "Extrude", "Edge pixels repeated around each frame")
+    use_extrude: BoolProperty(name="Set Extrude", description="Else 1 if trimmed, 0 if not", options=set())
+    pivot: FloatVectorProperty(
+        name="Pivot",
+        description="As fractions of the canvas from its top left",
+        size=2,
+        default=(0.5, 1),
+        min=0,
+        max=1,
+        options=set(),
+    )
+    use_pivot: BoolProperty(name="Set Pivot", description="Else it is at the feet", options=set())
+
+
+def sheet_settings(options: SheetOptions) -> SheetSettings:
+    values = {
+        field.name: getattr(options, field.name)
+        for field in fields(SheetSettings)
+        if hasattr(options, field.name)
+    }
+    values["scale"] = round(options.scale, 6)  # as typed, before Blender made it single precision
+    values["pivot"] = tuple(options.pivot) if options.use_pivot else None
+    values["extrude"] = options.extrude if options.use_extrude else None
+    return SheetSettings(**values)

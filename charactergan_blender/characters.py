@@ -1,0 +1,128 @@
+"""A character in a scene: its plane, and the model that draws it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+from bpy.types import Context, Object, Scene
+
+from charactergan.errors import CharacterGANError
+from charactergan.model.info import ModelInfo, read_info
+from charactergan.rendering.frame import RenderSettings
+from server_bridge.until_changed import until_changed
+
+from .paths import absolute, relative
+from .properties import BARE_STATE, FORMAT_VERSION, CharacterSettings
+
+_info_of = until_changed(read_info, 32)
+
+
+@dataclass(frozen=True)
+class Character:
+    """Undo invalidates this, as it does the object: keep `uid` and use `find_character`."""
+
+    plane: Object
+
+    @property
+    def uid(self) -> int:
+        return self.plane.session_uid
+
+    @property
+    def name(self) -> str:
+        return self.plane.name
+
+    @property
+    def settings(self) -> CharacterSettings:
+        return self.plane.charactergan
+
+    @property
+    def looks_owner(self) -> Object:
+        """The object whose keyframes hold the states, layers and mirroring."""
+        return self.settings.armature or self.plane
+
+    @property
+    def model(self) -> Path:
+        beside, last_seen = absolute(self.settings.model), Path(self.settings.model_last_seen)
+        return last_seen if not beside.is_file() and last_seen.is_file() else beside
+
+    @property
+    def info(self) -> ModelInfo:
+        if self.settings.version > FORMAT_VERSION:
+            raise CharacterGANError(f"{self.name} was saved by a newer CharacterGAN. Update the add-on")
+        return model_info(self.model)
+
+    @property
+    def render_settings(self) -> RenderSettings:
+        settings = self.settings
+        return RenderSettings(fix=settings.fix, refine=settings.refine, share=round(settings.share, 3))
+
+    def use_model(self, path: Path) -> None:
+        """Keyframes are kept: keypoints and states go by their names."""
+        model_info(path)
+        self.remember_model(path, bpy.data.filepath)
+        self.learn_looks()
+        self.plane.update_tag(refresh={"OBJECT"})
+
+    def remember_model(self, path: Path, blend: str) -> None:
+        self.settings.model, self.settings.model_last_seen = relative(path, blend), str(path)
+
+    def learn_looks(self) -> None:
+        """Add the keypoints and states that the model has gained."""
+        skeleton, looks = self.info.skeleton, self.looks_owner.charactergan.looks
+        for label, layer, drawn in zip(skeleton.keypoints, skeleton.layers, skeleton.states, strict=True):
+            if label not in looks:
+                look = looks.add()
+                look.name, look.layer = label, str(layer)
+            known = looks[label].states.splitlines()
+            if new := [state or BARE_STATE for state in drawn if (state or BARE_STATE) not in known]:
+                looks[label].states = "\n".join(known + new)
+
+
+def model_info(path: Path) -> ModelInfo:
+    if not path.is_file():
+        raise CharacterGANError(f"There is no model at {path}")
+    return _info_of(path)
+
+
+def characters_among(objects: Iterable[Object]) -> list[Character]:
+    """Linked characters are left to their own file: they show its bake."""
+    return [
+        Character(found)
+        for found in objects
+        if found.type == "MESH"
+        and found.is_property_set("charactergan")
+        and found.charactergan.version
+        and not found.data.library
+    ]
+
+
+def all_characters(scene: Scene) -> list[Character]:
+    return characters_among(scene.objects)
+
+
+def find_character(uid: int) -> Character:
+    for character in characters_among(bpy.data.objects):
+        if character.uid == uid:
+            return character
+    raise CharacterGANError("The character was removed in the meantime")
+
+
+def selected_character(context: Context) -> Character | None:
+    """The one that the active object is part of, or the only one."""
+    characters, active = all_characters(context.scene), context.view_layer.objects.active
+    for character in characters if active else ():
+        parts = (keypoint.target for keypoint in character.settings.keypoints)
+        if character.plane in (active, active.parent) or active in parts:
+            return character
+    return characters[0] if len(characters) == 1 else None
+
+
+def active_character(context: Context, name: str = "") -> Character:
+    characters = {character.name: character for character in all_characters(context.scene)}
+    if not characters:
+        raise CharacterGANError("There is no character in this scene. Add one first")
+    if character := characters.get(name) if name else selected_character(context):
+        return character
+    lacking = f"No character is called {name}. " if name else ""
+    raise CharacterGANError(f"{lacking}Select one of the characters: {', '.join(characters)}")

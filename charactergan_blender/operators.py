@@ -1,0 +1,164 @@
+"""Adding, choosing, copying and mending characters."""
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event
+
+from . import engine
+from .adding import add_character, keyframe_file
+from .characters import active_character, all_characters
+from .duplicates import duplicate
+from .locations import SAMPLE, SAMPLE_MODEL
+from .paths import PATH_OPTIONS, absolute
+from .preview import live, watch
+from .rig.empties import attach_empties
+from .selection import select_only
+from .tasks import ReportingOperator
+
+SAMPLE_CLIPS = {"walk": True, "jump": False, "wave": True}  # and whether each loops
+
+
+class CharacterOperator(ReportingOperator):
+    """Brings the preview up to date afterwards. In the background it also waits for it."""
+
+    def execute(self, context: Context) -> set[str]:
+        outcome = super().execute(context)
+        if "FINISHED" in outcome:
+            watch.note_edit()
+            watch.update(context, wait=bpy.app.background)
+            for problem in {live.view_of(character).problem for character in all_characters(context.scene)}:
+                if problem:
+                    self.report({"WARNING"}, problem)
+        return outcome
+
+
+class FileOperator(CharacterOperator):
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS)
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        if self.filepath:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class AddCharacter(FileOperator):
+    """Add a trained character: a plane that shows it, and an empty for each keypoint"""
+
+    bl_idname = "charactergan.add_character"
+    bl_label = "Add Character"
+
+    filter_glob: StringProperty(default="*.safetensors", options={"HIDDEN"})
+    set_up_scene: BoolProperty(
+        name="Set Up Scene",
+        description="For the scene's first character, set the camera, resolution and colors to match it",
+        default=True,
+    )
+
+    def act(self, context: Context) -> None:
+        add_character(context, absolute(self.filepath), self.set_up_scene)
+
+
+class AddSample(CharacterOperator):
+    """Add Pip, with a walk, a jump and a wave to play with"""
+
+    bl_idname = "charactergan.add_sample"
+    bl_label = "Add Sample"
+
+    def act(self, context: Context) -> None:
+        scene, alone = context.scene, not all_characters(context.scene)
+        character, start = add_character(context, SAMPLE_MODEL, set_up=True), scene.frame_start
+        for name, loop in SAMPLE_CLIPS.items():
+            start = keyframe_file(character, SAMPLE / "clips" / f"{name}.csv", start, loop).stop
+        if alone:
+            scene.frame_end = start - 1
+
+
+class ImportPoses(FileOperator):
+    """Keyframe a poses file from the current frame on, one pose a frame, as a new clip"""
+
+    bl_idname = "charactergan.import_poses"
+    bl_label = "Import Poses"
+
+    filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
+    loop: BoolProperty(name="Loop")
+
+    def act(self, context: Context) -> None:
+        scene = context.scene
+        frames = keyframe_file(
+            active_character(context), absolute(self.filepath), scene.frame_current, self.loop
+        )
+        scene.frame_end = max(scene.frame_end, frames[-1])
+
+
+class ChangeModel(FileOperator):
+    """Draw this character with another model, or find one that was moved. Keyframes are kept"""
+
+    bl_idname = "charactergan.change_model"
+    bl_label = "Change Model"
+
+    filter_glob: StringProperty(default="*.safetensors", options={"HIDDEN"})
+
+    def act(self, context: Context) -> None:
+        character = active_character(context)
+        character.use_model(absolute(self.filepath))
+        attach_empties(character)
+
+
+class RestoreKeypoints(CharacterOperator):
+    """Give each keypoint whose object or bone is gone its empty back, with its keyframes"""
+
+    bl_idname = "charactergan.restore_keypoints"
+    bl_label = "Restore Keypoints"
+
+    def act(self, context: Context) -> None:
+        character = active_character(context)
+        if (armature := character.settings.armature) and not armature.users_collection:
+            character.settings.armature = None
+        character.learn_looks()
+        attach_empties(character)
+
+
+class DuplicateCharacter(CharacterOperator):
+    """Copy the character with its rig and keyframes"""
+
+    bl_idname = "charactergan.duplicate"
+    bl_label = "Duplicate Character"
+
+    def act(self, context: Context) -> None:
+        duplicate(context, active_character(context))
+
+
+class SelectCharacter(ReportingOperator):
+    """Work on this character. Move or scale its plane to place it in the scene"""
+
+    bl_idname = "charactergan.select"
+    bl_label = "Select Character"
+
+    character: StringProperty(name="Character")
+
+    def act(self, context: Context) -> None:
+        select_only(context, active_character(context, self.character).plane)
+
+
+class UpdatePreview(CharacterOperator):
+    """Draw the characters again, with a new worker if the last one failed"""
+
+    bl_idname = "charactergan.update_preview"
+    bl_label = "Try Again"
+
+    def act(self, context: Context) -> None:
+        if any(view.channel.problem for view in live.views.values()):
+            engine.stop()
+
+
+CLASSES = (
+    AddCharacter,
+    AddSample,
+    ImportPoses,
+    ChangeModel,
+    RestoreKeypoints,
+    DuplicateCharacter,
+    SelectCharacter,
+    UpdatePreview,
+)

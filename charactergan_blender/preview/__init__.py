@@ -1,0 +1,1 @@
+"""What the character looks like in the viewport and in a render."""

@@ -1,0 +1,69 @@
+"""F12 and farms: each frame is the baked one if that matches, is drawn on the spot if not, or is magenta."""
+
+import sys
+from dataclasses import dataclass
+
+from bpy.types import Depsgraph, Scene
+
+from ..baking.record import Bake
+from ..characters import Character, all_characters
+from ..handlers import add_handlers, remove_handlers
+from . import live, surface
+
+
+@dataclass
+class Render:
+    running: bool = False
+
+
+_render = Render()
+
+
+def in_progress() -> bool:
+    return _render.running
+
+
+def prepare_frame(scene: Scene, depsgraph: Depsgraph) -> None:
+    """Called on the render's own thread, which can wait for the worker without holding up the interface."""
+    live.update(scene, depsgraph, wait=True)
+    for character in all_characters(scene):
+        problem = live.view_of(character).problem
+        wrong = bool(problem) and not _fall_back_on_bake(character, scene.frame_current)
+        surface.warn(character.plane, wrong)
+        if scene.render.use_persistent_data and not problem:
+            surface.make_cycles_read_again(character.plane)
+        if wrong:
+            print(
+                f"CharacterGAN: {character.name} is magenta at frame {scene.frame_current}: {problem}",
+                file=sys.stderr,
+            )
+
+
+def _fall_back_on_bake(character: Character, frame: int) -> bool:
+    """A farm may have the frames but not the model. They will do if they matched when the file was saved."""
+    bake = Bake.of(character)
+    if character.model.is_file() or not (bake and character.settings.bake.fresh and bake.stamp_at(frame)):
+        return False
+    bake.show(frame)
+    return True
+
+
+def _begin(scene: Scene, *_: object) -> None:
+    _render.running = True
+
+
+def _end(scene: Scene, *_: object) -> None:
+    for character in all_characters(scene):
+        surface.warn(character.plane, False)
+    _render.running = False
+
+
+HANDLERS = {"render_init": _begin, "render_complete": _end, "render_cancel": _end}
+
+
+def register() -> None:
+    add_handlers(HANDLERS)
+
+
+def unregister() -> None:
+    remove_handlers(HANDLERS)

@@ -1,0 +1,114 @@
+"""Keeping each plane in step with its keypoints: the baked frame if that matches, else a new one."""
+
+from dataclasses import dataclass, field
+
+from bpy.types import Depsgraph, Scene
+
+from charactergan.character.canvas import Canvas
+from charactergan.character.pose import Pose
+from charactergan.model.info import ModelInfo
+from charactergan.rendering.frame import Frame
+
+from ..baking.record import Bake
+from ..characters import Character, all_characters
+from ..duplicates import separate_duplicates
+from ..rig.reading import read_pose
+from ..tasks import USERS_ERRORS
+from . import surface
+from .frames import Channel
+
+GROWTH = 128  # pixels; resizing the image is slow, so it is done seldom
+
+
+@dataclass
+class View:
+    channel: Channel = field(default_factory=Channel)
+    info: ModelInfo | None = None
+    pose: Pose | None = None  # as the rig has it
+    baked: bool = False  # the plane shows the bake
+    painted: Frame | None = None  # what the preview image holds
+    fault: str = ""  # of the rig or the model, as opposed to the worker's
+
+    @property
+    def problem(self) -> str:
+        return self.fault or self.channel.problem
+
+
+views: dict[int, View] = {}  # by the character's uid
+
+
+def view_of(character: Character) -> View:
+    return views.get(character.uid) or views.setdefault(character.uid, View())
+
+
+def shown_frame(character: Character) -> Frame | None:
+    """None while the plane shows the bake."""
+    return view_of(character).channel.frame
+
+
+def waiting() -> bool:
+    return any(view.channel.waiting for view in views.values())
+
+
+def update(scene: Scene, depsgraph: Depsgraph, wait: bool = False) -> None:
+    characters = all_characters(scene)
+    separate_duplicates(characters)
+    for gone in views.keys() - {character.uid for character in characters}:
+        del views[gone]
+    for character in characters:
+        view = view_of(character)
+        try:
+            _want(character, view, scene, depsgraph)
+            _show(character, view, wait)
+            view.fault = ""
+        except USERS_ERRORS as error:
+            view.fault, view.pose, view.baked = str(error), None, False
+            view.channel.want_nothing()
+
+
+def collect(scene: Scene) -> None:
+    """Show the frames that have arrived, without reading the rigs again."""
+    for character in all_characters(scene):
+        view = view_of(character)
+        if view.channel.waiting:
+            _show(character, view, wait=False)
+
+
+def _want(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) -> None:
+    surface.texture_of(character.plane)
+    if view.info is not character.info:
+        view.info = character.info
+        character.learn_looks()
+    view.pose = read_pose(character, depsgraph)
+    bake = Bake.of(character) if character.settings.show_bake or depsgraph.mode == "RENDER" else None
+    view.baked = bake is not None and bake.has(scene.frame_current, view.pose)
+    if bake and view.baked:
+        view.channel.want_nothing()
+        bake.show(scene.frame_current)
+    else:
+        view.channel.collect()
+        view.channel.want(character, view.pose)
+
+
+def _show(character: Character, view: View, wait: bool) -> None:
+    view.channel.collect(wait)
+    frame, settings = view.channel.frame, character.settings
+    if frame is None or view.info is None:
+        return
+    if settings.preview is None or not settings.preview.size[0]:
+        settings.preview, view.painted = surface.new_preview(character.name), None
+    canvas = _canvas_for(frame.box, view.info.canvas)
+    if frame is not view.painted:
+        surface.paint(settings.preview, frame.on(canvas))
+        view.painted = frame
+    surface.show(character.plane, settings.preview, canvas)
+
+
+def _canvas_for(box: Canvas, drawings: Canvas) -> Canvas:
+    """The drawings' canvas, moved and grown only as far as it takes to hold the character."""
+    width, height = (
+        side + max(-((side - needed) // GROWTH), 0) * GROWTH
+        for side, needed in ((drawings.width, box.width), (drawings.height, box.height))
+    )
+    left = min(max(drawings.left, box.right - width), box.left)
+    return Canvas(left, min(max(drawings.top, box.bottom - height), box.top), width, height)

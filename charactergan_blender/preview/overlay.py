@@ -1,0 +1,111 @@
+"""Drawing onion skins and marks in the viewport. None of it reaches a render."""
+
+from functools import lru_cache
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from gpu_extras.batch import batch_for_shader
+
+from charactergan.rendering.frame import Frame
+
+from ..characters import Character, all_characters
+from ..rig.space import to_local
+from . import live, marks, onion, surface
+
+BEFORE, AFTER = (0.1, 0.8, 0.2), (0.3, 0.3, 1.0)  # as Grease Pencil has them
+ONION_OPACITY = 0.35
+CAP_POINTS = 7
+
+_handlers: list[Any] = []
+
+
+def _shown() -> list[Character]:
+    context = bpy.context
+    characters = all_characters(context.scene) if context.space_data.overlay.show_overlays else []
+    return [character for character in characters if character.plane.visible_get(viewport=context.space_data)]
+
+
+def _draw_onion_skins() -> None:
+    if bpy.context.screen.is_animation_playing:
+        return
+    shader = gpu.shader.from_builtin("IMAGE")
+    gpu.state.blend_set("ALPHA")
+    for character in _shown():
+        plane = character.plane
+        for ahead, channel in onion.skins.get(character.uid, {}).items():
+            if frame := channel.frame:
+                box = frame.box
+                points = [(box.left + u * box.width, box.bottom - v * box.height) for u, v in surface.CORNERS]
+                corners = {
+                    "pos": [plane.matrix_world @ to_local(plane, p) for p in points],
+                    "texCoord": surface.CORNERS,
+                }
+                shader.uniform_sampler("image", _ghost(frame, ahead))
+                batch_for_shader(shader, "TRIS", corners, indices=((0, 1, 2), (0, 2, 3))).draw(shader)
+    gpu.state.blend_set("NONE")
+
+
+@lru_cache(32)
+def _ghost(frame: Frame, ahead: int) -> Any:
+    colours = surface.as_floats(frame.pixels).reshape(-1, 4)
+    colours[:, :3] = colours[:, :3].mean(axis=1, keepdims=True) * (AFTER if ahead > 0 else BEFORE)
+    colours[:, 3] *= ONION_OPACITY / abs(ahead)
+    data = gpu.types.Buffer("FLOAT", colours.size, colours.ravel())
+    return gpu.types.GPUTexture((frame.box.width, frame.box.height), format="RGBA16F", data=data)
+
+
+def _strokes(character: Character) -> list[marks.Stroke]:
+    view, settings = live.views.get(character.uid), character.settings
+    if not (view and view.info and view.pose):
+        return []
+    skeleton, frame = view.info.skeleton, view.channel.frame
+    strokes = marks.skeleton_strokes(skeleton, view.pose) if settings.show_skeleton else []
+    if frame and settings.show_warnings and len(frame.novelty) == len(skeleton.keypoints):
+        corrections = [] if view.channel.waiting else marks.correction_strokes(view.pose, frame)
+        return marks.tint_strokes(skeleton, frame) + strokes + corrections
+    return strokes
+
+
+def _draw_marks() -> None:
+    context = bpy.context
+    corners, colours = [], []
+    for character in _shown():
+        plane = character.plane
+        for stroke in _strokes(character):
+            places = (plane.matrix_world @ to_local(plane, point) for point in stroke.ends)
+            start, end = (location_3d_to_region_2d(context.region, context.region_data, p) for p in places)
+            if start and end:
+                corners.append(
+                    _capsule(
+                        np.array(start), np.array(end), stroke.width * context.preferences.system.ui_scale
+                    )
+                )
+                colours.append(np.tile(stroke.colour, (len(corners[-1]), 1)))
+    if corners:
+        shader = gpu.shader.from_builtin("SMOOTH_COLOR")
+        content = {"pos": np.concatenate(corners, dtype="f"), "color": np.concatenate(colours, dtype="f")}
+        gpu.state.blend_set("ALPHA")
+        batch_for_shader(shader, "TRIS", content).draw(shader)
+        gpu.state.blend_set("NONE")
+
+
+def _capsule(start: np.ndarray, end: np.ndarray, width: float) -> np.ndarray:
+    """Triangles for a line with round ends: wide lines and points are not drawn alike on every GPU."""
+    angles = np.arctan2(*(end - start)[::-1]) + np.linspace(-np.pi / 2, np.pi / 2, CAP_POINTS)
+    cap = np.column_stack([np.cos(angles), np.sin(angles)]) * width / 2
+    outline = np.concatenate([end + cap, start - cap])
+    return outline[[corner for last in range(2, len(outline)) for corner in (0, last - 1, last)]]
+
+
+def register() -> None:
+    for draw, stage in ((_draw_onion_skins, "POST_VIEW"), (_draw_marks, "POST_PIXEL")):
+        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+
+
+def unregister() -> None:
+    while _handlers:
+        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    _ghost.cache_clear()

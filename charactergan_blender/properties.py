@@ -1,0 +1,166 @@
+"""What a .blend stores about a character, on its plane. Later releases read it: add, and never rename."""
+
+from functools import cache
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    IntVectorProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Action, Context, Image, Object, PropertyGroup
+
+from charactergan.limits import MAX_LAYERS
+from charactergan.rendering.frame import RenderSettings
+
+from .baking.sheet_options import SheetOptions
+from .rig.visibility import keep_evaluated
+
+FORMAT_VERSION = 1
+BARE_STATE = "(default)"  # a menu's entry cannot be empty
+
+
+def changed(owner: PropertyGroup, context: Context) -> None:
+    owner.id_data.update_tag(refresh={"OBJECT"})
+
+
+def remapped(keypoint: PropertyGroup, context: Context) -> None:
+    keep_evaluated(keypoint.id_data)
+    changed(keypoint, context)
+
+
+@cache  # Blender needs a menu's strings kept alive
+def state_items(states: str) -> list[tuple[str, str, str]]:
+    return [(state, state, "") for state in states.split("\n")]
+
+
+class Keypoint(PropertyGroup):
+    """What says where the keypoint of this name is."""
+
+    target: PointerProperty(name="Object", description="What it follows", type=Object, update=remapped)
+    bone: StringProperty(name="Bone", description="The armature's bone that it follows", update=remapped)
+    end: EnumProperty(name="End", items=[("HEAD", "Head", ""), ("TAIL", "Tail", "")], update=changed)
+    empty: PointerProperty(type=Object)  # the one that we made, kept with its keyframes to go back to
+
+
+class Look(PropertyGroup):
+    """How the keypoint of this name is drawn. Keyframes count looks and states, so both only ever grow."""
+
+    states: StringProperty()  # one a line
+    state: EnumProperty(
+        name="State",
+        description="Which of its drawn states to show",
+        items=lambda look, context: state_items(look.states),
+        update=changed,
+    )
+    layer: EnumProperty(
+        name="Layer",
+        description="Higher layers are drawn in front",
+        items=[(str(layer), str(layer), "") for layer in range(MAX_LAYERS)],
+        update=changed,
+    )
+    hidden: BoolProperty(name="Hidden", description="The keypoint is out of sight", update=changed)
+
+
+class Clip(PropertyGroup):
+    start: IntProperty(name="Start", default=1, options=set())
+    end: IntProperty(name="End", description="The last frame, which is included", default=24, options=set())
+    loop: BoolProperty(name="Loop", description="Play it over and over", options=set())
+    step: IntProperty(name="Step", description="2 is on twos", default=1, min=1, options=set())
+    action: PointerProperty(
+        name="Action", description="Play this on the armature, in place of the timeline", type=Action
+    )
+
+
+class BakeRecord(PropertyGroup):
+    image: PointerProperty(type=Image)  # the sequence, whose path says where the frames are
+    canvas: IntVectorProperty(size=4)  # left, top, width and height, in the drawings' pixels
+    first: IntProperty()
+    stamps: CollectionProperty(type=PropertyGroup)  # from `first` on, as names; painting loses a frame's own
+    fresh: BoolProperty()  # it matched the animation when the file was saved
+
+
+class CharacterSettings(PropertyGroup):
+    version: IntProperty()  # 0 on objects that are no character's plane
+    model: StringProperty()  # relative to the .blend once that is saved
+    model_last_seen: StringProperty()  # absolute, for when the .blend has moved and the model has not
+    origin: FloatVectorProperty(size=2)  # the point of the drawings that lies on the plane's origin
+    keypoints: CollectionProperty(type=Keypoint)
+    keypoint_index: IntProperty(name="Keypoint", options=set())
+    armature: PointerProperty(type=Object)
+    preview: PointerProperty(type=Image)
+    bake: PointerProperty(type=BakeRecord)
+    clips: CollectionProperty(type=Clip)
+    clip_index: IntProperty(name="Clip", options=set())
+    sheet: PointerProperty(type=SheetOptions)
+
+    # These two are read from `armature` if there is one, so that each of its actions can key them.
+    looks: CollectionProperty(type=Look)
+    mirrored: BoolProperty(name="Mirrored", description="The art faces the other way", update=changed)
+
+    fix: BoolProperty(
+        name="Keep Connected",
+        description="Pull keypoints together where a pose would tear the character",
+        default=RenderSettings.fix,
+        options=set(),
+        update=changed,
+    )
+    share: FloatProperty(
+        name="Follow",
+        description="How much of a runaway keypoint's move its neighbour follows",
+        default=RenderSettings.share,
+        min=0.05,
+        max=1,
+        subtype="FACTOR",
+        options=set(),
+        update=changed,
+    )
+    refine: BoolProperty(
+        name="Refine",
+        description="Rebuild each frame from patches of the drawings. Slower",
+        default=RenderSettings.refine,
+        options=set(),
+        update=changed,
+    )
+    show_bake: BoolProperty(
+        name="Show Baked Frames",
+        description="Show the baked frame wherever it still matches the pose",
+        default=True,
+        options=set(),
+        update=changed,
+    )
+    show_skeleton: BoolProperty(name="Skeleton", default=True, options=set())
+    show_warnings: BoolProperty(
+        name="Warnings",
+        description="Tint limbs that are far from every drawing, and mark corrected keypoints",
+        default=True,
+        options=set(),
+    )
+    onion_skins: IntProperty(
+        name="Onion Skins",
+        description="On each side of this frame",
+        min=0,
+        max=4,
+        options=set(),
+        update=changed,
+    )
+    onion_step: IntProperty(
+        name="Step", description="Frames between onion skins", default=2, min=1, options=set(), update=changed
+    )
+
+
+CLASSES = (Keypoint, Look, Clip, BakeRecord, SheetOptions, CharacterSettings)
+
+
+def register() -> None:
+    bpy.types.Object.charactergan = PointerProperty(type=CharacterSettings)
+
+
+def unregister() -> None:
+    del bpy.types.Object.charactergan

@@ -1,0 +1,1 @@
+"""Between poses and the empties and bones that the animator moves."""

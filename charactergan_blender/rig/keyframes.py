@@ -1,0 +1,87 @@
+"""Actions as Blender 4.2 to 5 spell them, and keyframing a character."""
+
+from typing import Any
+
+from bpy.types import Action, FCurve, Object
+
+from charactergan.character.pose import Pose
+
+from ..characters import Character
+from ..properties import BARE_STATE
+from .reading import follows_bone
+
+ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
+
+
+def curves_of(action: Action, slot: Any = None) -> list[FCurve]:
+    if not getattr(action, "layers", None):
+        return list(getattr(action, "fcurves", ()))
+    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
+    return [curve for bag in bags if slot in (None, bag.slot) for curve in bag.fcurves]
+
+
+def curves_on(animated: Object) -> list[FCurve]:
+    animation = animated.animation_data
+    if not (animation and animation.action):
+        return []
+    return curves_of(animation.action, getattr(animation, "action_slot", None))
+
+
+def assign_action(animated: Object, action: Action | None, slot: Any = None) -> None:
+    animation = animated.animation_data
+    animation.action = action
+    if action and hasattr(animation, "action_slot"):
+        animation.action_slot = slot or animation.action_slot or next(iter(action.slots), None)
+
+
+def keyed_frames(character: Character) -> list[float]:
+    """Where the keypoints' own objects, or their looks, have a keyframe."""
+    targets = {keypoint.target for keypoint in character.settings.keypoints}
+    curves = [curve for target in targets if target for curve in curves_on(target)]
+    curves += [curve for curve in curves_on(character.plane) if curve.data_path.startswith("charactergan")]
+    return sorted({key.co.x for curve in curves for key in curve.keyframe_points})
+
+
+def key_pose(character: Character, frame: float) -> None:
+    """Keyframe every keypoint's object or bone, and its look, as they are now."""
+    _key_looks(character, frame)
+    bones = set()
+    for keypoint in character.settings.keypoints:
+        if keypoint.target and follows_bone(keypoint):
+            bones.add(keypoint.target.pose.bones[keypoint.bone])
+        elif keypoint.target:
+            keypoint.target.keyframe_insert("location", frame=frame, group="Object Transforms")
+    for rule in [rule for bone in bones for rule in bone.constraints if rule.type == "IK"]:
+        if rule.target == rule.id_data and rule.subtarget in rule.target.pose.bones:
+            bones.add(rule.target.pose.bones[rule.subtarget])
+    for bone in sorted(bones, key=lambda bone: bone.name):
+        for channel in ("location", ROTATIONS.get(bone.rotation_mode, "rotation_euler"), "scale"):
+            bone.keyframe_insert(channel, frame=frame, group=bone.name)
+
+
+def look_values(character: Character, pose: Pose) -> list[tuple[Any, str, object]]:
+    """Each property that holds a state, a layer or the like, with the value that `pose` gives it."""
+    owner = character.looks_owner.charactergan
+    values: list[tuple[Any, str, object]] = [(owner, "mirrored", pose.mirrored)]
+    for index, label in enumerate(character.info.skeleton.keypoints):
+        look = owner.looks[label]
+        values.append((look, "state", pose.states[index] or BARE_STATE))
+        values.append((look, "layer", str(pose.layers[index])))
+        values.append((look, "hidden", bool(pose.hidden[index])))
+    return values
+
+
+def _key_looks(character: Character, frame: float) -> None:
+    """Those that have never left their default are left without keyframes."""
+    animated = {curve.data_path for curve in curves_on(character.looks_owner)}
+    skeleton = character.info.skeleton
+    for holder, name, default in look_values(character, Pose.of(skeleton, character.info.rest.points)):
+        value = getattr(holder, name)
+        if holder.path_from_id(name) not in animated:
+            if value == default:
+                continue
+            if min(keyed_frames(character), default=frame) < frame:  # or it would reach back over those
+                setattr(holder, name, default)
+                holder.keyframe_insert(name, frame=frame - 1)
+                setattr(holder, name, value)
+        holder.keyframe_insert(name, frame=frame)

@@ -1,0 +1,117 @@
+"""Rigging and posing the active character."""
+
+import numpy as np
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context
+
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+
+from .. import engine
+from ..baking.clips import required_armature
+from ..characters import Character, active_character, find_character
+from ..operators import CharacterOperator
+from ..tasks import Steps, TaskOperator
+from .armature import add_armature, switch_ik
+from .keyframes import key_pose
+from .posing import apply_pose
+from .reading import read_pose
+
+
+def pose_now(context: Context, character: Character) -> Pose:
+    return read_pose(character, context.evaluated_depsgraph_get())
+
+
+def middle(pose: Pose) -> float:
+    return float(np.nanmean(pose.points[:, 0])) if not pose.hidden.all() else 0
+
+
+def auto_key_frame(context: Context) -> int | None:
+    return context.scene.frame_current if context.scene.tool_settings.use_keyframe_insert_auto else None
+
+
+class AddArmature(CharacterOperator):
+    """Drive the character with bones. They take over its pose and keyframes"""
+
+    bl_idname = "charactergan.add_armature"
+    bl_label = "Add Armature"
+
+    def act(self, context: Context) -> None:
+        add_armature(context, active_character(context))
+
+
+class SwitchIk(CharacterOperator):
+    """FK: turn each bone. IK: drag the hands and feet. The pose stays as it is"""
+
+    bl_idname = "charactergan.switch_ik"
+    bl_label = "Switch FK and IK"
+
+    use_ik: BoolProperty(name="IK", default=True)
+
+    def act(self, context: Context) -> None:
+        character = active_character(context)
+        switch_ik(context, character, required_armature(character), self.use_ik)
+
+
+class UseDrawing(CharacterOperator):
+    """Take this drawing's pose"""
+
+    bl_idname = "charactergan.use_drawing"
+    bl_label = "Use Drawing's Pose"
+
+    drawing: StringProperty(name="Drawing")
+    keep_place: BoolProperty(name="Keep Place", description="Stay where it is, facing as it does now")
+
+    def act(self, context: Context) -> None:
+        character = active_character(context)
+        poses = character.info.poses
+        if self.drawing not in poses:
+            raise CharacterGANError(f'There is no drawing "{self.drawing}", only {", ".join(poses)}')
+        pose = poses[self.drawing]
+        if self.keep_place:
+            now = pose_now(context, character)
+            pose = pose if pose.mirrored == now.mirrored else pose.flipped(0)
+            pose = pose.with_points(pose.points + np.array([middle(now) - middle(pose), 0]))
+        apply_pose(character, pose, auto_key_frame(context))
+
+
+class TurnAround(CharacterOperator):
+    """Mirror the pose and the art, so that the character faces the other way"""
+
+    bl_idname = "charactergan.turn_around"
+    bl_label = "Turn Around"
+
+    def act(self, context: Context) -> None:
+        character = active_character(context)
+        pose = pose_now(context, character)
+        apply_pose(character, pose.flipped(middle(pose)), auto_key_frame(context))
+
+
+class KeyPose(CharacterOperator):
+    """Keyframe every keypoint at the current frame, with any state or layer that has changed"""
+
+    bl_idname = "charactergan.key_pose"
+    bl_label = "Key Pose"
+
+    def act(self, context: Context) -> None:
+        character = active_character(context)
+        pose_now(context, character)  # says what the rig lacks
+        key_pose(character, context.scene.frame_current)
+
+
+class AcceptCorrection(TaskOperator):
+    """Move the keypoints to where they were pulled to keep the character whole. No keyframe is changed"""
+
+    bl_idname = "charactergan.accept_correction"
+    bl_label = "Accept Correction"
+
+    def steps(self, context: Context) -> Steps:
+        character = active_character(context)
+        uid, pose = character.uid, pose_now(context, character)
+        frame = yield from engine.run(
+            "Drawing", "render", model=character.model, pose=pose, settings=character.render_settings
+        )
+        apply_pose(find_character(uid), frame.pose)
+
+
+CLASSES = (AddArmature, SwitchIk, UseDrawing, TurnAround, KeyPose, AcceptCorrection)

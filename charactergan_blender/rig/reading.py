@@ -1,0 +1,74 @@
+"""The pose that a character's empties and bones are in."""
+
+import numpy as np
+from bpy.types import Depsgraph, Object
+from mathutils import Vector
+
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_COORDINATE
+
+from ..characters import Character
+from ..properties import BARE_STATE, Keypoint
+from .space import in_plane_space, to_pixels
+
+
+class PoseReader:
+    """Checks the rig once, and then reads it at any number of frames."""
+
+    def __init__(self, character: Character) -> None:
+        self._character = character
+        self._skeleton = character.info.skeleton
+        keypoints, looks = character.settings.keypoints, character.looks_owner.charactergan.looks
+        labels = self._skeleton.keypoints
+        if loose := [
+            label for label in labels if label not in looks or not is_attached(keypoints.get(label))
+        ]:
+            raise CharacterGANError(
+                f"{character.name} has no object or bone for {', '.join(loose)}. Press Restore Keypoints, "
+                "or choose one under Keypoints"
+            )
+        self._keypoints = [keypoints[label] for label in labels]
+
+    def read(self, depsgraph: Depsgraph) -> Pose:
+        """Constraints, drivers, parents and IK all count."""
+        plane = self._character.plane.evaluated_get(depsgraph)
+        owner = self._character.looks_owner.evaluated_get(depsgraph).charactergan
+        looks = [owner.looks[label] for label in self._skeleton.keypoints]
+        points = to_pixels(plane, [_place(keypoint, plane, depsgraph) for keypoint in self._keypoints])
+        for index in np.flatnonzero(~(np.abs(points) <= MAX_COORDINATE).all(axis=1)):
+            raise CharacterGANError(
+                f"{looks[index].name} is more than {MAX_COORDINATE} pixels from the plane of {plane.name}"
+            )
+        points[[look.hidden for look in looks]] = np.nan
+        states = tuple("" if (state := look.state) == BARE_STATE else state for look in looks)
+        for look, state, drawn in zip(looks, states, self._skeleton.states, strict=True):
+            if state not in drawn:
+                raise CharacterGANError(
+                    f'The model of {plane.name} has no state "{look.state}" for {look.name}'
+                )
+        return Pose(points, states, tuple(int(look.layer or 0) for look in looks), owner.mirrored)
+
+
+def read_pose(character: Character, depsgraph: Depsgraph) -> Pose:
+    return PoseReader(character).read(depsgraph)
+
+
+def is_attached(keypoint: Keypoint | None) -> bool:
+    # Deleting an object that we point to only takes it out of the scene.
+    if keypoint is None or keypoint.target is None or not keypoint.target.users_collection:
+        return False
+    return not follows_bone(keypoint) or keypoint.bone in keypoint.target.data.bones
+
+
+def follows_bone(keypoint: Keypoint) -> bool:
+    return keypoint.target.type == "ARMATURE" and bool(keypoint.bone)
+
+
+def _place(keypoint: Keypoint, plane: Object, depsgraph: Depsgraph) -> Vector:
+    target = keypoint.target.evaluated_get(depsgraph)
+    matrix = in_plane_space(target, plane)
+    if not follows_bone(keypoint):
+        return matrix.to_translation()
+    bone = target.pose.bones[keypoint.bone]
+    return matrix @ (bone.head if keypoint.end == "HEAD" else bone.tail)

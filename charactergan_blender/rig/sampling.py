@@ -1,0 +1,94 @@
+"""Poses at other frames than the current one, read without disturbing the animator's scene."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import bpy
+from bpy.types import Action, Object, Scene
+from mathutils import Matrix
+
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_FRAMES
+
+from ..characters import Character
+from ..handlers import unwatched
+from .keyframes import assign_action
+from .reading import PoseReader
+
+LOOK_PROPERTIES = ("state", "layer", "hidden")
+
+
+def frame_range(first: int, last: int, name: str) -> range:
+    if not 0 <= last - first < MAX_FRAMES:
+        raise CharacterGANError(
+            f"{name} goes from frame {first} to {last}; it can have 1 to {MAX_FRAMES} frames"
+        )
+    return range(first, last + 1)
+
+
+def scene_frames(scene: Scene) -> range:
+    return frame_range(scene.frame_start, scene.frame_end, "The scene")
+
+
+def sample_poses(character: Character, scene: Scene, frames: Iterable[float]) -> list[Pose]:
+    with sampling(character, scene, frames) as poses:
+        return list(poses)
+
+
+@contextmanager
+def sampling(character: Character, scene: Scene, frames: Iterable[float]) -> Iterator[Iterator[Pose]]:
+    """Changing the real scene's frame would discard unkeyed edits, so time passes in a scratch scene.
+
+    It holds only the plane, so nothing is evaluated that the character does not depend on.
+    """
+    reader, plane = PoseReader(character), character.plane
+    disabled = plane.hide_viewport
+
+    def poses() -> Iterator[Pose]:
+        for frame in frames:
+            scratch.frame_set(int(frame // 1), subframe=frame % 1)
+            yield reader.read(scratch.view_layers[0].depsgraph)
+
+    with unwatched():
+        scratch = bpy.data.scenes.new("CharacterGAN scratch")
+        try:
+            for timing in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
+                setattr(scratch.render, timing, getattr(scene.render, timing))
+            scratch.collection.objects.link(plane)
+            if disabled:
+                plane.hide_viewport = False
+            yield poses()
+        finally:
+            bpy.data.scenes.remove(scratch)
+            if disabled:
+                plane.hide_viewport = True
+
+
+@contextmanager
+def playing(armature: Object, action: Action) -> Iterator[None]:
+    """Only `action` moves the armature; bones that it does not key are at rest."""
+    animation = armature.animation_data or armature.animation_data_create()
+    if animation.use_tweak_mode:
+        raise CharacterGANError(f"{armature.name} is in the NLA editor's tweak mode. Leave that first")
+    owner = armature.charactergan
+    transforms = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+    moved = (armature, *armature.pose.bones)
+    kept = [(part, name, tuple(getattr(part, name))) for part in moved for name in transforms]
+    unkeyed = [(look, name) for look in owner.looks for name in LOOK_PROPERTIES]
+    unkeyed += [(rule, "influence") for bone in armature.pose.bones for rule in bone.constraints]
+    kept += [(part, name, getattr(part, name)) for part, name in [*unkeyed, (owner, "mirrored")]]
+    before, use_nla = (animation.action, getattr(animation, "action_slot", None)), animation.use_nla
+    with unwatched():
+        try:
+            animation.use_nla = False
+            for bone in armature.pose.bones:
+                bone.matrix_basis = Matrix()
+            assign_action(armature, action)
+            yield
+        finally:
+            animation.use_nla = use_nla
+            assign_action(armature, *before)
+            bpy.context.view_layer.update()  # the action overwrites the unkeyed edits now, not later
+            for part, name, value in kept:
+                setattr(part, name, value)

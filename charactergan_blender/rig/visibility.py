@@ -1,0 +1,19 @@
+"""Blender does not move a disabled object, unless something that is seen depends on it."""
+
+from bpy.types import Object
+
+UNUSED_PROPERTY = "empty_display_size"  # a mesh has no use for it
+
+
+def keep_evaluated(plane: Object) -> None:
+    """Make the plane depend on every keypoint's object, so that hiding the rig cannot freeze the pose."""
+    driver = plane.driver_add(UNUSED_PROPERTY).driver
+    driver.type = "SUM"  # needs no Python, so it runs in files that are not trusted
+    for variable in list(driver.variables):
+        driver.variables.remove(variable)
+    for keypoint in plane.charactergan.keypoints:
+        if keypoint.target:
+            variable = driver.variables.new()
+            variable.type = "TRANSFORMS"
+            variable.targets[0].id, variable.targets[0].bone_target = keypoint.target, keypoint.bone
+    plane.animation_data.drivers.find(UNUSED_PROPERTY).hide = True

@@ -1,0 +1,81 @@
+"""Making the saved file stand on its own: paths that move with it, and a render that is right or magenta.
+
+Whoever opens it may not have the add-on, so everything is settled before it is written.
+"""
+
+import contextlib
+from pathlib import Path
+
+import bpy
+
+from .baking.record import Bake
+from .characters import Character, all_characters, characters_among
+from .handlers import add_handlers, remove_handlers
+from .paths import relative
+from .preview import surface
+from .tasks import USERS_ERRORS
+
+_saved: dict[int, tuple[Path, Path | None]] = {}  # each character's model and first frame, while saving
+
+
+def _before_saving(blend: str = "", *_: object) -> None:
+    for scene in list(bpy.data.scenes):
+        for character in all_characters(scene):
+            if bake := Bake.of(character):
+                with contextlib.suppress(*USERS_ERRORS):
+                    bake.show(scene.frame_current)
+                    if (
+                        character.model.is_file()
+                    ):  # without it nothing can be told, so the last verdict stands
+                        character.settings.bake.fresh = False
+                        character.settings.bake.fresh = bake.first_stale_frame(scene) is None
+            surface.warn(character.plane, not (bake and character.settings.bake.fresh))
+    for character in _characters():
+        bake, preview = Bake.of(character), character.settings.preview
+        model, frame = _saved[character.uid] = (
+            character.model,
+            bake.sequence.path(bake.frames.start) if bake else None,
+        )
+        # Blender itself moves an image's relative path from the old file's folder to the new one's.
+        _store_paths(character, (model, blend), (frame, bpy.data.filepath or blend))
+        if preview and preview.is_dirty:
+            preview.pack()  # or Blender would ask about it on every quit
+
+
+def _after_saving(*_: object) -> None:
+    """After Save Copy, or a failure, the open file is still the old one."""
+    for character in _characters():
+        model, frame = _saved.pop(character.uid)
+        _store_paths(character, (model, bpy.data.filepath), (frame, bpy.data.filepath))
+    _remove_tints()
+
+
+def _store_paths(character: Character, model: tuple[Path, str], frame: tuple[Path | None, str]) -> None:
+    character.remember_model(*model)
+    if frame[0]:
+        character.settings.bake.image.filepath_raw = relative(frame[0], frame[1])
+
+
+def _remove_tints(*_: object) -> None:
+    for character in _characters():
+        surface.warn(character.plane, False)
+
+
+def _characters() -> list[Character]:
+    return characters_among(bpy.data.objects)
+
+
+HANDLERS = {
+    "save_pre": _before_saving,
+    "save_post": _after_saving,
+    "save_post_fail": _after_saving,
+    "load_post": _remove_tints,
+}
+
+
+def register() -> None:
+    add_handlers(HANDLERS)
+
+
+def unregister() -> None:
+    remove_handlers(HANDLERS)

@@ -1,0 +1,25 @@
+"""Sheets from frames that are on disk."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from charactergan.character.canvas import Canvas, reframed
+from charactergan.character.pictures import read_picture, write_png
+from charactergan.sheets.clip import Clip
+from charactergan.sheets.export import export_sheet
+from charactergan.sheets.settings import SheetSettings
+from server_bridge.jobs import Report
+
+
+def sheet(
+    report: Report, clips: Sequence[Clip], path: Path, settings: SheetSettings
+) -> tuple[str, Sequence[str]]:
+    """Returns a summary and the warnings."""
+    export = export_sheet(clips, path, settings, report)
+    return export.summary, export.warnings
+
+
+def reframe(report: Report, copies: Sequence[tuple[Path, Path]], source: Canvas, target: Canvas) -> None:
+    for done, (original, copy) in enumerate(copies):
+        report(done / len(copies))
+        write_png(copy, reframed(read_picture(original), source, target))

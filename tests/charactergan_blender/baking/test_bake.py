@@ -1,0 +1,203 @@
+import os
+import signal
+
+import bpy
+import numpy as np
+import pytest
+
+
+def versions(files):
+    return {frame: (path.stat().st_ino, path.stat().st_mtime_ns) for frame, path in files.items()}
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def paint_over(path):
+    image = bpy.data.images.load(str(path))
+    image.pixels[:4] = (0, 1, 0, 1)
+    image.save()
+    bpy.data.images.remove(image)
+    return path.read_bytes()
+
+
+def test_the_bake_is_the_preview_of_every_frame_numbered_by_scene_frame(pip):
+    scene, previews = bpy.context.scene, {}
+    pip.wave()
+    scene.frame_start = 0
+    for frame in range(4):
+        scene.frame_set(frame)
+        previews[frame] = pip.preview()
+    pip.bake()
+    assert names_in(pip.folder / "frames") == [f"pip_000{frame}.png" for frame in range(4)]
+    assert all(np.array_equal(pip.baked(frame), preview) for frame, preview in previews.items())
+    assert pip.shown_image().source == "SEQUENCE"
+
+
+def test_only_changed_frames_are_baked_again_and_the_panel_knows(pip):
+    pip.wave()
+    pip.hand.keyframe_insert("location", frame=2)
+    before = versions(pip.bake())
+    assert pip.stale_frame() is None
+    pip.hand.location.z += 0.02
+    pip.hand.keyframe_insert("location", frame=2)
+    assert pip.stale_frame() == 2
+    after = versions(pip.bake())
+    assert [frame for frame in before if before[frame] != after[frame]] == [2]
+    assert pip.stale_frame() is None
+
+
+def test_moving_a_keypoint_after_the_bake_goes_back_to_the_live_preview(pip):
+    pip.bake()
+    pip.hand.location.z += 0.1
+    assert not np.array_equal(pip.preview(), pip.baked(1))
+
+
+def test_moving_a_rigged_character_does_not_make_its_bake_stale(pip):
+    bpy.ops.charactergan.add_armature()
+    bpy.ops.charactergan.switch_ik(use_ik=True)
+    pip.bake()
+    pip.character.plane.location, pip.character.plane.scale = (31.7, 2, -5.3), (0.7, 0.7, 0.7)
+    assert pip.stale_frame() is None
+
+
+def test_a_deleted_frame_makes_the_bake_stale(pip):
+    files = pip.bake()
+    assert pip.stale_frame() is None
+    files[3].unlink()
+    assert pip.stale_frame() == 3
+
+
+def test_a_farms_pieces_add_up_to_the_whole_bake(pip):
+    pip.wave()
+    for empty in pip.character.plane.children:
+        empty.keyframe_insert("delta_location", frame=1)
+        empty.delta_location.x = 2
+        empty.keyframe_insert("delta_location", frame=3)
+    blend = str(pip.folder / "shot.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=blend)
+    whole = {frame: path.read_bytes() for frame, path in pip.bake(directory="//whole").items()}
+    for start, end, present in ((3, 3, [3]), (1, 2, [1, 2, 3])):
+        bpy.ops.wm.open_mainfile(filepath=blend)
+        pieces = pip.bake(start=start, end=end)
+        assert sorted(pieces) == present
+    assert {frame: path.read_bytes() for frame, path in pieces.items()} == whole
+    areas = [int(pip.read_png(path)[..., 3].sum()) for path in pieces.values()]
+    assert min(areas) > 0.95 * max(areas)
+
+
+def test_a_shorter_bake_removes_our_old_frames_and_nothing_else(pip):
+    bpy.context.scene.frame_end = 4
+    files = pip.bake()
+    paint_over(files[4])
+    for name in ("notes.txt", "pip_0009.png", "other_0003.png"):
+        (pip.folder / "frames" / name).write_text("mine")
+    bpy.context.scene.frame_end = 1
+    pip.bake()
+    left = ["notes.txt", "other_0003.png", "pip_0001.png", "pip_0004.png", "pip_0009.png"]
+    assert names_in(pip.folder / "frames") == left
+
+
+def test_a_foreign_file_under_a_frames_name_is_never_overwritten(pip):
+    foreign = pip.folder / "frames/pip_0002.png"
+    foreign.parent.mkdir()
+    foreign.write_text("mine")
+    with pytest.raises(RuntimeError, match=r"pip_0002\.png is in the way"):
+        pip.bake()
+    assert foreign.read_text() == "mine"
+
+
+def test_a_painted_frame_is_shown_kept_and_exported(pip, capfd):
+    pip.wave()
+    path = pip.bake()[1]
+    painting = paint_over(path)
+    assert (pip.stale_frame(), pip.view.baked) == (None, True)
+    pip.hand.location.z += 0.02
+    pip.hand.keyframe_insert("location", frame=1)
+    assert pip.stale_frame() == 1
+    pip.bake()
+    assert path.read_bytes() == painting
+    assert "painted-over picture was kept, at frame 1" in "".join(capfd.readouterr())
+    pip.settings.sheet.format = "png"
+    bpy.ops.charactergan.export_sheet(filepath=str(pip.folder / "out.png"))
+    assert pip.read_png(pip.folder / "out-pip-0001.png")[-1, 0].tolist() == [0, 255, 0, 255]
+
+
+def test_a_painted_frame_that_no_longer_fits_the_canvas_is_named(pip):
+    path = pip.bake()[2]
+    painting = paint_over(path)
+    for empty in pip.character.plane.children:
+        empty.location.x += 2
+    with pytest.raises(RuntimeError, match=r"pip_0002\.png was painted over"):
+        pip.bake()
+    assert path.read_bytes() == painting
+
+
+def test_baking_and_exporting_leave_the_scene_as_it_was(addon, pip):
+    scene = bpy.context.scene
+    pip.wave()
+    scene.frame_set(2, subframe=0.5)
+    addon.selection.select_only(bpy.context, pip.hand)
+    pip.hand.location.z += 0.25  # not keyed
+
+    def state():
+        bpy.context.view_layer.update()
+        selection = (bpy.context.object, bpy.context.selected_objects)
+        hand = (tuple(pip.hand.location), pip.hand.animation_data.action)
+        return scene.frame_float, selection, hand, list(bpy.data.scenes), bpy.context.mode
+
+    before = state()
+    pip.bake()
+    bpy.ops.charactergan.export_sheet(filepath=str(pip.folder / "sheet.png"))
+    assert state() == before
+
+
+def baking_steps(addon, pip, frames):
+    """Stops once the first frames are on disk."""
+    bpy.context.scene.frame_end = frames
+    pip.hand.driver_add("delta_location", 0).driver.expression = "frame / 500"
+    steps = addon("baking.bake").bake_frames(
+        pip.character, bpy.context.scene, pip.folder, range(1, frames + 1)
+    )
+    while not list(pip.folder.glob("*.png")):
+        next(steps).pause(0.005)
+    return steps
+
+
+def test_the_bake_goes_on_when_the_worker_is_killed(addon, pip):
+    steps = baking_steps(addon, pip, 12)
+    os.kill(addon.engine.worker().pid, signal.SIGKILL)
+    for progress in steps:
+        progress.pause(1)
+    assert "signal 9" in addon.engine.mishaps().pop()
+    assert pip.stale_frame() is None
+
+
+def test_a_cancelled_bake_is_stale_and_the_next_one_finishes_it(addon, pip):
+    baking_steps(addon, pip, 20).close()
+    finished = versions({1: pip.folder / "pip_0001.png"})
+    assert pip.stale_frame() is not None
+    assert versions(pip.bake(directory=str(pip.folder))).items() > finished.items()
+    assert pip.stale_frame() is None
+
+
+def test_a_characters_name_cannot_lead_out_of_the_folder(pip):
+    pip.character.plane.name = "../é #1/.."
+    assert {path.parent for path in pip.bake().values()} == {pip.folder / "frames"}
+    assert names_in(pip.folder) == ["frames"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"directory": ""}, "Save the .blend first"),
+        ({"start": 3, "end": 2}, "from frame 3 to 2"),
+        ({"start": -2}, "before frame 0"),
+        ({"end": 10**6}, "100000 frames"),
+        ({"character": "nobody"}, "No character is called nobody"),
+    ],
+)
+def test_a_bake_that_makes_no_sense_says_why(pip, options, cause):
+    with pytest.raises(RuntimeError, match=cause):
+        pip.bake(**options)

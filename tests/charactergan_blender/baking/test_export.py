@@ -1,0 +1,103 @@
+import json
+from dataclasses import fields
+
+import bpy
+import numpy as np
+import pytest
+
+
+def export(pip, name="sheet"):
+    """Returns the frames' pictures by clip, cut back out of the sheet."""
+    path = pip.folder / "new folder" / f"{name}.png"
+    bpy.ops.charactergan.export_sheet(filepath=str(path))
+    data, sheet = json.loads(path.with_suffix(".json").read_text()), pip.read_png(path)
+    frames = data["frames"].values() if isinstance(data["frames"], dict) else data["frames"]
+    boxes = [frame["frame"] for frame in frames]
+    cut = [sheet[b["y"] : b["y"] + b["h"], b["x"] : b["x"] + b["w"]] for b in boxes]
+    return {tag["name"]: cut[tag["from"] : tag["to"] + 1] for tag in data["meta"]["frameTags"]}
+
+
+def add_clip(pip, name, start, end):
+    bpy.ops.charactergan.add_clip(name=name)
+    clip = pip.settings.clips[-1]
+    clip.start, clip.end = start, end
+    return clip
+
+
+def test_with_no_clips_the_sheet_is_the_scenes_range_whether_baked_or_not(pip):
+    pip.wave()
+    pip.settings.sheet.bleed = False
+    unbaked = export(pip)
+    baked = [pip.read_png(path) for _, path in sorted(pip.bake().items())]
+    assert np.array_equal(unbaked["pip"], export(pip)["pip"])
+    assert np.array_equal(np.array(unbaked["pip"])[..., 3], np.array(baked)[..., 3])
+
+
+def test_every_clip_is_exported_with_its_step_and_the_markers_as_events(pip):
+    pip.wave()
+    add_clip(pip, "wave", 1, 3).loop = True
+    add_clip(pip, "beyond the scene", 2, 6).step = 2
+    bpy.context.scene.timeline_markers.new("whoosh", frame=2)
+    clips = export(pip)
+    assert {name: len(frames) for name, frames in clips.items()} == {"wave": 3, "beyond the scene": 3}
+    assert np.array_equal(clips["wave"][1], clips["beyond the scene"][0])
+    data = json.loads((pip.folder / "new folder/sheet.clips.json").read_text())
+    events = [
+        [(event["name"], event["frame"]) for event in clip["events"]] for clip in data["clips"].values()
+    ]
+    assert events == [[("whoosh", 1)], [("whoosh", 0)]]
+    hands = [frame["keypoints"]["Right-Hand"]["x"] for frame in data["clips"]["wave"]["frames"]]
+    assert hands[2] - hands[0] == pytest.approx(25.6, abs=0.02)
+
+
+def test_a_clip_that_travels_beyond_the_bake_is_not_clipped(pip):
+    for empty in pip.character.plane.children:
+        empty.keyframe_insert("delta_location", frame=3)
+        empty.delta_location.x = 1.5
+        empty.keyframe_insert("delta_location", frame=4)
+    pip.bake()
+    add_clip(pip, "dash", 3, 4)
+    near, far = (int(frame[..., 3].sum()) for frame in export(pip)["dash"])
+    assert abs(far / near - 1) < 0.01
+
+
+def test_actions_become_clips_and_the_armature_is_left_as_it_was(pip):
+    bpy.ops.charactergan.add_armature()
+    armature = pip.settings.armature
+    elbow, knee = armature.pose.bones["Right-Elbow"], armature.pose.bones["Right-Knee"]
+    for name, bone in (("wave", elbow), ("kick", knee)):
+        armature.animation_data_create().action = None
+        for frame in (2, 1):
+            bone.rotation_euler.z = 0.5 * (frame - 1)
+            bone.keyframe_insert("rotation_euler", frame=frame)
+        armature.animation_data.action.name = name
+    bpy.context.scene.frame_set(1)
+    elbow.rotation_euler.z, knee.rotation_euler.z = 0.25, 0.125  # not keyed
+    bpy.ops.charactergan.add_action_clips()
+    clips = export(pip)
+    assert np.array_equal(clips["wave"][0], clips["kick"][0])
+    assert len({frame.tobytes() for frames in clips.values() for frame in frames}) == 3
+    bpy.context.view_layer.update()
+    assert armature.animation_data.action.name == "kick"
+    assert (elbow.rotation_euler.z, knee.rotation_euler.z) == (0.25, 0.125)
+
+
+def test_the_panel_offers_every_option_and_format_with_the_command_lines_defaults(addon, pip):
+    from typing import get_args
+
+    from charactergan.sheets.settings import Format, SheetSettings
+
+    options = addon("baking.sheet_options")
+    assert {field.name for field in fields(SheetSettings)} <= set(pip.settings.sheet.bl_rna.properties.keys())
+    assert {name for name, *_ in options.FORMATS} == set(get_args(Format))
+    assert options.sheet_settings(pip.settings.sheet) == SheetSettings()
+
+
+def test_a_saved_file_is_exported_again_with_its_own_options(pip):
+    pip.wave()
+    pip.settings.sheet.scale, pip.settings.sheet.mirror = 0.25, True
+    bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "hero.blend"))
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+    clips = export(pip)
+    assert list(clips) == ["pip", "pip_mirrored"]
+    assert clips["pip"][0].shape[0] < pip.character.info.canvas.height / 3
