@@ -7,7 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.character.label_formats.table import read_label_files
-from charactergan.character.layout import LABELS_FILE, drawings_folder, picture_called, picture_names
+from charactergan.character.layout import (
+    LABELS_FILE,
+    drawings_folder,
+    file_called,
+    picture_called,
+    picture_names,
+)
 from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, with_drawn_states
 from charactergan.character.names import folded
 from charactergan.character.pose import Pose
@@ -62,7 +68,9 @@ def read_labels(folder: Path) -> Labels:
 def save_labels(folder: Path, labels: Labels) -> None:
     folder = drawings_folder(folder)
     write_skeleton(folder, labels.skeleton)
-    write_poses(folder / LABELS_FILE, labels.skeleton, labels.poses | labels.orphans, labels.unplaced)
+    write_poses(
+        file_called(folder, LABELS_FILE), labels.skeleton, labels.poses | labels.orphans, labels.unplaced
+    )
 
 
 def gather_labels(
@@ -84,7 +92,8 @@ def gather_labels(
 
     keypoints = list(dict.fromkeys(mark.keypoint for mark in file.marks if mark.keypoint != MIRRORED))
     skeleton = with_drawn_states(read_skeleton(folder, keypoints, file.bones, problems), marks)
-    groups = {name: [] for name in pictures if name not in excluded} | group_marks(marks)
+    groups: dict[str, list[Mark]] = {name: [] for name in pictures if name not in excluded}
+    groups |= group_marks(marks)
     poses = {name: pose_from(group, skeleton, problems) for name, group in groups.items()}
     orphans = {name: poses.pop(name) for name in groups if name not in pictures}
     unplaced = {name: _unplaced(group, skeleton) for name, group in groups.items()}

@@ -20,7 +20,12 @@ def drawings_folder(folder: Path) -> Path:
     if not folder.is_dir():
         raise CharacterGANError(f"{folder}: there is no such folder.")
     choices = [path for path in (folder, *(folder / inner for inner in INNER_FOLDERS)) if picture_names(path)]
-    return max(choices, key=lambda path: (path / LABELS_FILE).exists(), default=folder)
+    return max(choices, key=lambda path: file_called(path, LABELS_FILE).exists(), default=folder)
+
+
+def file_called(folder: Path, name: str) -> Path:
+    """The file of that name in whatever letter case it has, as Windows and macOS would find it."""
+    return next((path for path in _files(folder) if path.name.lower() == name), folder / name)
 
 
 def picture_names(folder: Path) -> list[str]:

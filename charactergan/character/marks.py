@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from charactergan.character.names import folded
+from charactergan.character.number_text import parse_number
 from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton import Skeleton
@@ -50,15 +51,15 @@ class Mark:
 
 
 def stated_size(width: object, height: object) -> Size | None:
-    sides = re.fullmatch(r"([1-9]\d{0,8})([.,]0*)? ([1-9]\d{0,8})([.,]0*)?", f"{width} {height}")
-    return (int(sides[1]), int(sides[3])) if sides else None
+    across, down = parse_number(str(width)) or 0, parse_number(str(height)) or 0
+    return (int(across), int(down)) if 1 <= across < MAX_COORDINATE and 1 <= down < MAX_COORDINATE else None
 
 
 def parse_layer(place: str, text: str) -> int:
-    number = re.fullmatch(r"\s*\+?(\d{1,6})([.,]0*)?\s*", text)
-    if not number or int(number[1]) >= MAX_LAYERS:
+    number = parse_number(text)
+    if number is None or number not in range(MAX_LAYERS):
         raise CharacterGANError(f'{place}: "{text}" is not a layer. Layers go from 0 to {MAX_LAYERS - 1}.')
-    return int(number[1])
+    return int(number)
 
 
 def with_drawn_states(skeleton: Skeleton, marks: Iterable[Mark]) -> Skeleton:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, refuse_one_spot, stated_size
 from charactergan.character.names import folded
+from charactergan.character.number_text import AMBIGUOUS, parse_number
 from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton import Skeleton
@@ -13,7 +14,6 @@ from charactergan.character.table import Row, read_rows, write_rows
 from charactergan.errors import CharacterGANError
 
 Columns = tuple[int, int, int, int]  # of the label, x, y and the file
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 FILE_HEADING = re.compile(r"file|image|drawing|pose|frame")
 
 
@@ -71,8 +71,8 @@ def read_marks(path: Path, problems: Problems) -> list[Mark]:
 
 def _heading(row: Row) -> Columns | None:
     """The columns that a header names, in whatever order it has them."""
-    words = [re.sub(r"\W*(px|pixels)?\W*$", "", folded(cell)) for cell in row.cells]
-    if "x" not in words or "y" not in words or any(map(NUMBER.fullmatch, row.cells)):
+    words = [folded(cell).removesuffix("(px)").removesuffix("[px]").strip(" _:") for cell in row.cells]
+    if "x" not in words or "y" not in words or any(parse_number(cell) is not None for cell in row.cells):
         return None
     x, y = words.index("x"), words.index("y")
     others = [column for column, word in enumerate(words) if word and column not in (x, y)]
@@ -82,7 +82,7 @@ def _heading(row: Row) -> Columns | None:
 
 def _is_title(row: Row, columns: Columns) -> bool:
     _, x, y, file = map(row.cell, columns)
-    return not file and not (NUMBER.fullmatch(x) and NUMBER.fullmatch(y))
+    return not file and None in (parse_number(x), parse_number(y))
 
 
 def _mark(row: Row, columns: Columns, headed: bool) -> Mark:
@@ -99,9 +99,13 @@ def _mark(row: Row, columns: Columns, headed: bool) -> Mark:
 
 
 def _coordinate(row: Row, axis: str, text: str) -> float:
-    text = text.replace("\N{MINUS SIGN}", "-")
-    if not NUMBER.fullmatch(text):
+    number = parse_number(text)
+    if number is None:
         raise CharacterGANError(
             f'{row.place}: {axis} is "{text}", which is not a number. Empty x and y hide a keypoint.'
         )
-    return float(text.replace(",", "."))
+    if AMBIGUOUS.fullmatch(text):
+        raise CharacterGANError(
+            f'{row.place}: {axis} is "{text}". Write {text.replace(",", "")} or {text.replace(",", ".")}.'
+        )
+    return number

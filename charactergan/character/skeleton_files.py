@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 from pathlib import Path
 
-from charactergan.character.layout import BONES_FILE, LAYERS_FILE
+from charactergan.character.layout import BONES_FILE, LAYERS_FILE, file_called
 from charactergan.character.marks import MIRRORED, parse_layer
 from charactergan.character.names import folded, spellings
 from charactergan.character.problems import Problems
@@ -18,13 +18,15 @@ def read_skeleton(
     folder: Path, labelled: Sequence[str], bones: Sequence[tuple[str, str]], problems: Problems
 ) -> Skeleton:
     """The folder's skeleton, without states. Where it has no file of bones, the label files' own stand in."""
-    layer_rows = _rows(folder / LAYERS_FILE, problems)
+    bones_file, layers_file = file_called(folder, BONES_FILE), file_called(folder, LAYERS_FILE)
+    layer_rows = _rows(layers_file, problems)
+    # Titles and headers are the leading rows that name no keypoint.
     used = set(map(folded, labelled))
     layer_rows = list(
         dropwhile(lambda r: folded(r.cell(0)) not in used and not r.cell(1)[:1].isdigit(), layer_rows)
     )
     used |= {folded(row.cell(0)) for row in layer_rows}
-    bone_rows = _rows(folder / BONES_FILE, problems)
+    bone_rows = _rows(bones_file, problems)
     bone_rows = list(dropwhile(lambda row: used and used.isdisjoint(map(folded, row.cells)), bone_rows))
 
     if bone_rows:
@@ -33,13 +35,13 @@ def read_skeleton(
     else:
         listed = [*(row.cell(0) for row in layer_rows), *labelled]
     names = spellings(name for name in [*listed, *(end for bone in bones for end in bone)] if name)
-    check_keypoint_names(str(folder / BONES_FILE if bone_rows else folder), list(names.values()))
+    check_keypoint_names(str(bones_file if bone_rows else folder), list(names.values()))
     indices = {name: index for index, name in enumerate(names)}
     ends = [(indices[folded(a)], indices[folded(b)]) for a, b in bones]
     return Skeleton(
         keypoints=tuple(names.values()),
         bones=tuple(sorted({(min(a, b), max(a, b)) for a, b in ends if a != b})),
-        layers=_layers(folder / LAYERS_FILE, layer_rows, names, problems),
+        layers=_layers(layers_file, layer_rows, names, problems),
         states=(("",),) * len(names),
     )
 
@@ -48,8 +50,8 @@ def write_skeleton(folder: Path, skeleton: Skeleton) -> None:
     names = skeleton.keypoints
     check_keypoint_names(str(folder), names)
     bones = ([name, *(names[n] for n in skeleton.neighbours(index))] for index, name in enumerate(names))
-    write_rows(folder / BONES_FILE, bones)
-    write_rows(folder / LAYERS_FILE, zip(names, skeleton.layers, strict=True))
+    write_rows(file_called(folder, BONES_FILE), bones)
+    write_rows(file_called(folder, LAYERS_FILE), zip(names, skeleton.layers, strict=True))
 
 
 def check_keypoint_names(place: str, names: Sequence[str]) -> None:

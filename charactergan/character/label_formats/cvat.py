@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring
 
-from charactergan.character.label_formats.label_file import LabelFile
+from charactergan.character.label_formats.label_file import LabelFile, noting_faults
 from charactergan.character.marks import Mark, stated_size
 from charactergan.character.problems import Problems
 from charactergan.character.table import read_bytes
@@ -23,7 +23,7 @@ def read(path: Path, problems: Problems) -> LabelFile:
         name, size = image.attrib["name"], stated_size(image.get("width"), image.get("height"))
         for number, points in enumerate(image.iter("points"), 1):
             place = f"{path}, point {number} of {name}"
-            with problems.noting():
+            with noting_faults(place, problems):
                 marks.append(Mark.spelled(place, name, points.attrib["label"], _point(place, points), size))
     used = {skeleton.get("label") for skeleton in root.iter("skeleton")}
     drawn = [label.findtext("svg", "") for label in root.iter("label") if label.findtext("name") in used]
@@ -45,4 +45,4 @@ def _bones(svg: str) -> Iterator[tuple[str, str]]:
     for line in drawing.iter("line"):
         start, end = labels.get(line.get("data-node-from")), labels.get(line.get("data-node-to"))
         if start and end:
-            yield start, end
+            yield start.strip(), end.strip()

@@ -7,7 +7,7 @@ from charactergan.character.label_formats.label_file import LabelFile
 from charactergan.character.poses_file import read_marks
 from charactergan.character.problems import Problems
 
-SIGNATURE = re.compile(rb'\.[a-z]{3,4}([ "]*[,;\t|][ "]*\d+([.,]0+)?){2}[ ",;\t]*(\r|\n|$)', re.IGNORECASE)
+SIGNATURE = re.compile(rb'\.(png|jpe?g|webp|gif|bmp|tiff?)[ "]*[,;\t|][ "]*\d', re.IGNORECASE)
 
 
 def read(path: Path, problems: Problems) -> LabelFile:

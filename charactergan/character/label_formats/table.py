@@ -3,16 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from json import JSONDecodeError
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
 
 from charactergan.character.label_formats import coco, cvat, labelme, makesense
-from charactergan.character.label_formats.label_file import LabelFile
-from charactergan.character.layout import LABELS_FILE, label_candidates
+from charactergan.character.label_formats.label_file import LabelFile, noting_faults
+from charactergan.character.layout import LABELS_FILE, file_called, label_candidates
 from charactergan.character.problems import Problems
 from charactergan.character.table import read_bytes
-from charactergan.errors import CharacterGANError
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ FORMATS = (
 
 def read_label_files(folder: Path, problems: Problems) -> LabelFile:
     """keypoints.csv if there is one, and otherwise every other tool's label file together."""
-    ours = folder / LABELS_FILE
+    ours = file_called(folder, LABELS_FILE)
     found = {}
     for path in label_candidates(folder):
         with problems.noting():
@@ -46,8 +43,8 @@ def read_label_files(folder: Path, problems: Problems) -> LabelFile:
         found = {ours: OURS}
     files = []
     for path, label_format in found.items():
-        with problems.noting():
-            files.append(_read(path, label_format, problems))
+        with noting_faults(str(path), problems):
+            files.append(label_format.read(path, problems))
     return LabelFile(tuple(m for file in files for m in file.marks), tuple(b for f in files for b in f.bones))
 
 
@@ -55,17 +52,3 @@ def _format_of(path: Path) -> LabelFormat | None:
     possible = [label_format for label_format in FORMATS if label_format.suffix == path.suffix.lower()]
     data = read_bytes(path) if possible else b""
     return next((label_format for label_format in possible if label_format.signature.search(data)), None)
-
-
-def _read(path: Path, label_format: LabelFormat, problems: Problems) -> LabelFile:
-    try:
-        file = label_format.read(path, problems)
-        return LabelFile(file.marks, tuple((a.strip(), b.strip()) for a, b in file.bones))
-    except JSONDecodeError as error:
-        raise CharacterGANError(f"{path}, line {error.lineno}: broken JSON ({error.msg}).") from None
-    except ParseError as error:
-        raise CharacterGANError(f"{path}: broken XML ({error}).") from None
-    except KeyError as error:
-        raise CharacterGANError(f"{path}: {error} is missing from this {label_format.title} file.") from None
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
-        raise CharacterGANError(f"{path}: not a valid {label_format.title} file ({error}).") from None
