@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
+from charactergan.commands.progress import progress_bar
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.settings import Format, SheetSettings
 
@@ -79,9 +78,8 @@ def sheet(
     for unknown in {*steps, *loops} - {"", *(folded(clip.name) for clip in clips)}:
         raise CharacterGANError(f'No clip is called "{unknown}". A clip has the name of its folder.')
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("Exporting", total=1)
-        export = export_sheet(clips, output, settings, lambda done: progress.update(task, completed=done))
+    with progress_bar("Exporting") as report:
+        export = export_sheet(clips, output, settings, report)
     for warning in export.warnings:
         typer.echo(f"Warning: {warning}", err=True)
     typer.echo(export.summary)

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
-from charactergan.errors import CharacterGANError
+from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_FPS, MAX_FRAMES
-from charactergan.sheets.settings import require_range
 
 DEFAULT_FPS = 24.0
 

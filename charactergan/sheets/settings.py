@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from charactergan.errors import CharacterGANError
+from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_CANVAS_SIDE
 
 # The first four are sheets with that tool's data file; the others are a file per clip or per frame.
@@ -39,8 +39,3 @@ class SheetSettings:
     @property
     def border(self) -> int:
         return int(self.trim) if self.extrude is None else self.extrude
-
-
-def require_range(name: str, value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        raise CharacterGANError(f"The {name} must be between {least} and {most}, not {value}.")

@@ -9,10 +9,10 @@ import numpy as np
 
 from charactergan.character.canvas import Canvas, union
 from charactergan.character.pictures import read_picture
-from charactergan.errors import CharacterGANError
+from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_FRAMES
 from charactergan.sheets.clip import Clip, Event
-from charactergan.sheets.settings import SheetSettings, require_range
+from charactergan.sheets.settings import SheetSettings
 from charactergan.sheets.sprite import Sprite, scan
 
 

@@ -1,0 +1,55 @@
+"""`charactergan animate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from charactergan.commands.progress import progress_bar
+from charactergan.errors import require_range
+from charactergan.limits import MAX_CANVAS_SIDE, MAX_FPS
+
+
+def animate(
+    model: Annotated[Path, typer.Argument(help="A trained model.")],
+    poses: Annotated[Path, typer.Option(metavar="POSES.csv", help="The key poses, in playing order.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for frames, a .gif or a .webp.")],
+    between: Annotated[int, typer.Option(help="In-betweens from each pose to the next.")] = 0,
+    loop: Annotated[bool, typer.Option("--loop", help="Lead back to the first pose, and repeat.")] = False,
+    fps: Annotated[float, typer.Option(help="Frames a second.")] = 24,
+    fix: Annotated[bool, typer.Option(help="Pull runaway keypoints' neighbours along.")] = True,
+    refine: Annotated[bool, typer.Option(help="Sharpen with patches of the drawings.")] = False,
+) -> None:
+    """Play key poses with in-betweens, as frames, a GIF or a WebP."""
+    from charactergan.character.canvas import union
+    from charactergan.character.poses_file import read_poses
+    from charactergan.model.info import read_info
+    from charactergan.motion.between import in_betweens
+    from charactergan.rendering.frame import Frame, RenderSettings
+    from charactergan.sheets.animation_file import SUFFIXES, write_animation
+    from charactergan.sheets.clip_folder import write_frames
+
+    require_range("frame rate", fps, 0.1, MAX_FPS)
+    info = read_info(model)
+    clip = in_betweens(info.skeleton, list(read_poses(poses, info.skeleton).values()), between, loop)
+
+    from charactergan.rendering.renderer import Renderer  # torch is slow to load, so mistakes are told first
+
+    renderer, settings = Renderer.load(model), RenderSettings(fix=fix, refine=refine)
+    canvas = union([info.canvas, renderer.bounds(clip, settings)])
+    require_range(
+        "side of the canvas that holds every pose", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE
+    )
+    with progress_bar("Drawing") as report:
+
+        def draw(index: int) -> Frame:
+            report(index / len(clip))
+            return renderer.render(clip[index], settings)
+
+        if output.suffix.lower() in SUFFIXES:
+            times = [index / fps for index in range(len(clip) + 1)]
+            write_animation(output, lambda index: draw(index).on(canvas), times, loop)
+        else:
+            names = [f"{number:0{max(len(str(len(clip))), 4)}}" for number in range(1, len(clip) + 1)]
+            write_frames(output, names, map(draw, range(len(clip))), canvas, info.skeleton, loop, fps)
+    typer.echo(f"Wrote {len(clip)} frames of {canvas.width} x {canvas.height} to {output}.")

@@ -1,0 +1,47 @@
+"""`charactergan motion`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from charactergan.errors import CharacterGANError
+from charactergan.motion.capture import Axis, Facing, MotionSettings
+
+
+def motion(
+    model: Annotated[Path, typer.Argument(help="A trained model.")],
+    clip: Annotated[Path, typer.Argument(metavar="CLIP.bvh", help="Motion capture.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="POSES.csv", help="A pose per frame.")],
+    fps: Annotated[float, typer.Option(help="Frames a second.")] = MotionSettings.fps,
+    root_motion: Annotated[bool, typer.Option("--root-motion", help="Travel across the picture.")] = False,
+    loop: Annotated[bool, typer.Option("--loop", help="Cut one seamless cycle.")] = False,
+    joints: Annotated[
+        Path | None, typer.Option(help="Rows of keypoint,joint that correct the match.")
+    ] = None,
+    save_joints: Annotated[Path | None, typer.Option(help="Write the match here, to be corrected.")] = None,
+    facing: Annotated[Facing | None, typer.Option(help="Of the drawings. Default: worked out.")] = None,
+    up: Annotated[Axis | None, typer.Option(help="The clip's up axis. Default: worked out.")] = None,
+) -> None:
+    """Turn motion capture into poses for a character."""
+    from charactergan.character.poses_file import write_poses
+    from charactergan.model.info import read_info
+    from charactergan.motion.bvh import read_bvh
+    from charactergan.motion.matching import match_joints, read_table, write_table
+    from charactergan.motion.retarget import retarget
+
+    settings = MotionSettings(fps, root_motion, loop, facing, up)
+    info, capture = read_info(model), read_bvh(clip)
+    table = match_joints(info.skeleton, capture) | (
+        read_table(joints, info.skeleton, capture) if joints else {}
+    )
+    if save_joints:
+        write_table(save_joints, table)
+    try:
+        poses = retarget(capture, table, info.skeleton, info.rest, info.poses.values(), settings)
+    except CharacterGANError as error:
+        raise CharacterGANError(f"{clip}: {error}") from None
+    write_poses(output, info.skeleton, {f"{number:04}": pose for number, pose in enumerate(poses, 1)})
+    typer.echo(f"Wrote {len(poses)} poses to {output}.")
+    if idle := [keypoint for keypoint, joint in table.items() if not joint]:
+        typer.echo(f"These have no joint, and follow their neighbours: {', '.join(idle)}. See --joints.")

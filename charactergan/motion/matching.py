@@ -1,0 +1,67 @@
+"""The table that says which joint of a motion drives which keypoint."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+
+from charactergan.character.names import folded, spellings
+from charactergan.character.skeleton import Skeleton
+from charactergan.character.table import read_rows, write_rows
+from charactergan.errors import CharacterGANError
+from charactergan.motion.capture import Motion
+from charactergan.motion.joint_names import LIMBS, landmarks, role_of, side_and_word
+
+Table = dict[str, str]  # keypoint to joint; "" for one that only follows its neighbour
+
+
+def match_joints(skeleton: Skeleton, motion: Motion) -> Table:
+    """By the part of the body that a name stands for, or else by the same name."""
+    by_role = landmarks(motion.joints, motion.parents)
+    by_name = {side_and_word(joint): joint for joint in reversed(motion.joints)}
+    table = {}
+    for keypoint, role in zip(skeleton.keypoints, keypoint_roles(skeleton), strict=True):
+        side, word = side_and_word(keypoint)
+        joint = by_role.get((side, role or ""))
+        table[keypoint] = by_name.get((side, word), "") if joint is None else motion.joints[joint]
+    return table
+
+
+def keypoint_roles(skeleton: Skeleton) -> list[str | None]:
+    """Along a limb, a name that says nothing new is the next joint down: Foot-2 after Foot-1 is the toe."""
+    roles = [role_of(keypoint) for keypoint in skeleton.keypoints]
+    for keypoint, parent in skeleton.parents().items():
+        for limb in LIMBS:
+            if parent is not None and (above := roles[parent]) in limb and roles[keypoint] in (None, above):
+                alone = len(skeleton.neighbours(parent)) == 2
+                following = dict(pairwise(limb)).get(above or "")
+                roles[keypoint] = (
+                    following if alone and side_and_word(skeleton.keypoints[keypoint])[0] else None
+                )
+    return roles
+
+
+def read_table(path: Path, skeleton: Skeleton, motion: Motion) -> Table:
+    """Rows of `keypoint,joint`. Whatever stands above a header that reads so is a title."""
+    keypoints, joints = spellings(skeleton.keypoints), spellings([*motion.joints, ""])
+    rows = read_rows(path, columns=2)
+    names = [[folded(cell) for cell in row.cells] for row in rows]
+    header = next((at for at, cells in enumerate(names) if {"keypoint", "joint"} <= set(cells)), -1)
+    columns = (0, 1) if header < 0 else (names[header].index("keypoint"), names[header].index("joint"))
+    table: Table = {}
+    for row in rows[header + 1 :]:
+        keypoint, joint = map(row.cell, columns)
+        for name, known, owner in (
+            (keypoint, keypoints, "character has no keypoint"),
+            (joint, joints, "motion has no joint"),
+        ):
+            if folded(name) not in known:
+                listed = ", ".join(filter(None, known.values()))
+                raise CharacterGANError(f'{row.place}: the {owner} "{name}". It has {listed}.')
+        joint = joints[folded(joint)]
+        if table.setdefault(keypoints[folded(keypoint)], joint) != joint:
+            raise CharacterGANError(f'{row.place}: "{keypoint}" has been given another joint above.')
+    return table
+
+
+def write_table(path: Path, table: Mapping[str, str]) -> None:
+    write_rows(path, [("keypoint", "joint"), *table.items()])
