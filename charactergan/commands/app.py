@@ -8,11 +8,12 @@ from charactergan.commands.animate import animate
 from charactergan.commands.check import check
 from charactergan.commands.doctor import doctor
 from charactergan.commands.evaluate import evaluate
-from charactergan.commands.render import render
-from charactergan.commands.train import train
 from charactergan.commands.import_ import import_
 from charactergan.commands.motion import motion
+from charactergan.commands.propose import propose
+from charactergan.commands.render import render
 from charactergan.commands.sheet import sheet
+from charactergan.commands.train import train
 from charactergan.errors import CharacterGANError
 
 app = typer.Typer(
@@ -21,7 +22,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (import_, check, train, render, animate, sheet, motion, evaluate, doctor):
+for command in (import_, propose, check, train, render, animate, sheet, motion, evaluate, doctor):
     app.command(command.__name__.rstrip("_"))(command)
 
 

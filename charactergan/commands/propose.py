@@ -1,0 +1,19 @@
+"""`charactergan propose`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def propose(
+    folder: Annotated[Path, typer.Argument(help="The character folder, with at least one drawing labelled.")],
+    drawing: Annotated[str, typer.Argument(help="The name of another drawing in it.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write the keypoints to.")],
+) -> None:
+    """Propose a drawing's keypoints from the drawings that are labelled already."""
+    from charactergan.character.labels import read_labels
+    from charactergan.character.poses_file import write_poses
+    from charactergan.character.proposals import propose_pose
+
+    write_poses(output, read_labels(folder).skeleton, {drawing: propose_pose(folder, drawing)})
