@@ -9,6 +9,8 @@ from charactergan.commands.progress import progress_bar
 from charactergan.errors import require_range
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_FPS
 
+KEPT_BYTES = 256 << 20  # of frames that were drawn to be measured, and need not be drawn again
+
 
 def animate(
     model: Annotated[Path, typer.Argument(help="A trained model.")],
@@ -36,15 +38,22 @@ def animate(
     from charactergan.rendering.renderer import Renderer  # torch is slow to load, so mistakes are told first
 
     renderer, settings = Renderer.load(model), RenderSettings(fix=fix, refine=refine)
-    canvas = union([info.canvas, renderer.bounds(clip, settings)])
-    require_range(
-        "side of the canvas that holds every pose", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE
-    )
+    canvas, kept = info.canvas, dict[int, Frame]()
+    with progress_bar("Measuring") as report:
+        # Bounds are generous, so only drawing a pose tells whether it really needs a larger canvas.
+        for index, pose in enumerate(clip):
+            report(index / len(clip))
+            if not canvas.holds(renderer.bounds([pose], settings)):
+                frame = renderer.render(pose, settings)
+                canvas = union([canvas, frame.box])
+                require_range("side of the canvas", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE)
+                if len(kept) * frame.pixels.nbytes < KEPT_BYTES:
+                    kept[index] = frame
     with progress_bar("Drawing") as report:
 
         def draw(index: int) -> Frame:
             report(index / len(clip))
-            return renderer.render(clip[index], settings)
+            return kept.get(index) or renderer.render(clip[index], settings)
 
         if output.suffix.lower() in SUFFIXES:
             times = [index / fps for index in range(len(clip) + 1)]

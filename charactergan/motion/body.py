@@ -24,6 +24,14 @@ class Limb:
     is_leg: bool
 
     @property
+    def sign(self) -> int:
+        return 1 if self.side == "left" else -1
+
+    @property
+    def first_own(self) -> int:
+        return self.chain[1 if self.socket else 0]
+
+    @property
     def sole(self) -> tuple[int, ...]:
         """What touches the ground: the ankle, and the toe if there is a bone beyond thigh and shin."""
         return self.chain[-2:] if len(self.chain) > 3 else self.chain[-1:]
@@ -51,11 +59,8 @@ class Body:
 
     def leftward(self) -> float:
         """How far to the picture's right the character's left limbs begin, from its right ones."""
-        bases = [(limb.chain[0], 1 if limb.side == "left" else -1) for limb in self.limbs]
-        offsets = [
-            sign * np.nanmean((self.drawn[:, base] - np.nanmean(self.drawn, 1)).real) for base, sign in bases
-        ]
-        return 2 * float(np.mean(offsets))
+        across = (self.drawn - np.nanmean(self.drawn, axis=1, keepdims=True)).real
+        return 2 * float(np.mean([limb.sign * np.nanmean(across[:, limb.first_own]) for limb in self.limbs]))
 
     def facing(self) -> Facing:
         """Knees and toes point forwards. On four legs they do not, but the body is highest at the head."""
@@ -96,7 +101,9 @@ def body_of(skeleton: Skeleton, rest: Pose, drawn: Iterable[Pose]) -> Body:
         if sides[keypoint] and (parent is None or sides[parent] != sides[keypoint]):
             chain = longest_chain(keypoint)
             socket = next((limb[0] for limb in LIMBS if roles[keypoint] in limb[1:]), None)
-            if socket and parent is not None:
+            if parent is None:
+                socket = None
+            elif socket:
                 chain = (parent, *chain)
             if len(chain) > 1:
                 is_leg = roles[keypoint] in LIMBS[1] or heights[chain[-1]] < ON_THE_GROUND

@@ -8,7 +8,7 @@ import numpy as np
 
 from charactergan.motion.body import Body, Limb, when_lowest
 from charactergan.motion.capture import Facing
-from charactergan.motion.plane import Plane, Reals, direction
+from charactergan.motion.plane import Plane, Reals, as_complex, direction
 from charactergan.motion.view import FORWARD, LEFT, UP, View
 
 END_ON = 0.45  # a bone that shows less of its length than this has no direction to go by
@@ -34,15 +34,16 @@ class Camera:
         return (1 if self.facing == "right" else -1) * vectors[..., FORWARD]
 
     def flat(self, vectors: Reals) -> Plane:
-        return self.across(vectors) - 1j * vectors[..., UP]
+        return as_complex(np.stack([self.across(vectors), -vectors[..., UP]], axis=-1))
 
     def limb_direction(self, vectors: Reals, limb: Limb) -> Plane:
         """A limb that reaches towards the camera swings out to its own side instead, as animators draw it."""
         unit = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
-        depth = (
-            unit[:, LEFT] if self.facing != "front" else unit[:, FORWARD] * (1 if limb.side == "left" else -1)
-        )
-        seen = self.flat(unit) + self.leftward * depth * np.sqrt(np.abs(depth))
+        if self.facing == "front":  # only at the last, or every stride would be a waddle
+            aside = limb.sign * unit[:, FORWARD] ** 5
+        else:
+            aside = unit[:, LEFT] * np.sqrt(np.abs(unit[:, LEFT]))
+        seen = self.flat(unit) + self.leftward * aside
         clear = np.flatnonzero(np.abs(seen) >= min(END_ON, np.abs(seen).max()))
         return np.exp(1j * np.interp(np.arange(len(seen)), clear, np.unwrap(np.angle(seen[clear]))))
 
@@ -60,7 +61,7 @@ def posed(body: Body, casting: Casting, view: View, camera: Camera) -> Plane:
             turns[keypoint] = lean
             continue
         rest = body.rest[keypoint] - body.rest[parent]
-        starts_limb = any(keypoint == limb.chain[0] and not limb.socket for limb in body.limbs)
+        starts_limb = any(keypoint == limb.first_own for limb in body.limbs)
         if keypoint in bones:
             turns[keypoint] = direction(bones[keypoint]) / direction(rest)
         elif starts_limb:
@@ -69,9 +70,8 @@ def posed(body: Body, casting: Casting, view: View, camera: Camera) -> Plane:
             # Necks and tails are built too differently to copy, so only their sway is taken.
             a, b = (view.positions[:, casting.joints[end]] for end in (parent, keypoint))
             bend = camera.flat(b - a) / trunk
-            turns[keypoint] = lean * direction(
-                bend * bend.mean().conjugate() + 0.1 * np.abs(bend).mean() ** 2
-            )
+            usual = np.average(bend, weights=np.exp(20 * (lean.real - lean.real.max())))  # while upright
+            turns[keypoint] = lean * direction(bend * usual.conjugate() + 0.1 * abs(usual) ** 2)
         else:
             turns[keypoint] = turns[parent]
         points[:, keypoint] = points[:, parent] + bones.get(keypoint, rest * turns[keypoint])

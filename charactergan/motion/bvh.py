@@ -71,7 +71,7 @@ def _hierarchy(path: Path, text: str, start: int, end: int) -> list[_Joint]:
             inside.append(len(joints) - 1)
         elif statement["brace"] == "}" and inside and joints[inside[-1]].offset:
             inside.pop()
-        elif statement["offset"] and inside:
+        elif statement["offset"] and inside[-1:] == [len(joints) - 1]:
             joints[inside[-1]].offset = _numbers(place, statement["offset"])
         elif statement["count"] and inside:
             joints[inside[-1]].channels = _channels(place, statement["count"], statement["channels"])

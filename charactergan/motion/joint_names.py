@@ -42,7 +42,7 @@ def side_and_word(name: str) -> tuple[Side, str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", PREFIX.sub("", name))
     spaced = re.sub(r"^(left|right)", r"\1 ", folded(spaced))
     words = [word.lstrip("0") or "0" for word in re.findall(r"[^\W\d_]+|\d+", spaced)]
-    side = next((SIDES[word] for word in words if word in SIDES), "")
+    side: Side = next((SIDES[word] for word in words if word in SIDES), "")
     return side, "".join(word for word in words if word not in SIDES)
 
 

@@ -33,7 +33,7 @@ def retarget(
     body = body_of(skeleton, rest, drawn)
     casting = _casting(motion, table, skeleton, body)
     limbs = {limb: [joint for joint in joints if joint is not None] for limb, joints in casting.limbs.items()}
-    sockets = [(joints[0], 1 if limb.side == "left" else -1) for limb, joints in limbs.items()]
+    sockets = [(joints[0], limb.sign) for limb, joints in limbs.items()]
     tips = [
         joints[-1]
         for limb, joints in limbs.items()
@@ -94,8 +94,5 @@ def _placed(points: Plane, body: Body, settings: MotionSettings) -> Plane:
         travel = steady + (way - steady).mean()
     else:
         travel = smoothed(way, TRAVEL_SECONDS * settings.fps)
-    return (
-        points
-        - (travel[:1] if settings.root_motion else travel)[:, None]
-        + np.nanmean(body.drawn[:, feet].real)
-    )
+    spot = np.nanmean(body.drawn.real) - (points.real - travel[:, None]).mean()
+    return points + spot - (travel[:1] if settings.root_motion else travel)[:, None]

@@ -88,7 +88,9 @@ def read_clip(folder: Path) -> tuple[Clip, list[Path]]:
         raise CharacterGANError(f"{folder}: the run that wrote these frames did not finish. Run it again.")
     try:
         clip = _described(clip, folder, record)
-    except (KeyError, TypeError, ValueError, IndexError) as error:
+    except CharacterGANError as error:
+        raise CharacterGANError(f"{folder / RECORD}: {error}") from None
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
         raise CharacterGANError(f"{folder / RECORD}: an entry is missing or wrong ({error}).") from None
     listed = {folded(frame.name) for frame in clip.frames}
     return clip, [picture for picture in pictures if folded(picture.name) not in listed]

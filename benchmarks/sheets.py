@@ -1,0 +1,70 @@
+"""Time and peak memory of a large export, and how full the sample's packed sheets are.
+
+python -m benchmarks.sheets [--frames 2000] [--format phaser]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from charactergan.character.canvas import Pixels
+from charactergan.character.pictures import write_png
+from charactergan.sheets.clip import Clip
+from charactergan.sheets.export import export_sheet
+from charactergan.sheets.settings import SheetSettings
+from samples.draw_pip import clip_poses, draw
+
+CLIPS = ("walk", "jump", "wave")
+
+
+def measure(folder: Path, output: Path, options: list[str]) -> str:
+    """The whole command in a process of its own, so that the peak is only its."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "charactergan", "sheet", str(folder), "-o", str(output), *options]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("The export failed.")
+    megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+    seconds, busy = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return f"{seconds:.1f} s ({busy:.1f} s of CPU), peak {megabytes:.0f} MB"
+
+
+def main(scratch: Path, count: int, format: str) -> None:
+    clips: list[Clip] = []
+    pictures: list[Pixels] = []
+    for name in CLIPS:
+        frames = {scratch / name / f"{n}.png": draw(pose) for n, pose in enumerate(clip_poses(name).values())}
+        for path, pixels in frames.items():
+            write_png(path, pixels)
+        clips.append(Clip(name, tuple(frames)))
+        pictures += frames.values()
+    for chosen in (*([clip] for clip in clips), clips):
+        export = export_sheet(chosen, scratch / "fill" / "pip.png", SheetSettings("phaser", trim=True))
+        print(f"{', '.join(clip.name for clip in chosen)}: {export.fill:.1%} full, pages: {export.pages}")
+
+    written = 0
+    for total in (count // 4, count):
+        for number in range(written, total):
+            pixels = pictures[number % len(pictures)].copy()
+            pixels[300, 256] = np.array([number // 256, number % 256, 0, 255])  # no two are alike
+            write_png(scratch / "long" / f"{number}.png", pixels)
+        written = total
+        for layout in ([], ["--trim"]) if format not in ("gif", "webp") else ([],):
+            result = measure(scratch / "long", scratch / "out" / "long.png", ["--format", format, *layout])
+            print(f"{total} frames of 512 px, {' '.join([format, *layout])}: {result}", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--frames", type=int, default=2000)
+    parser.add_argument("--format", default="phaser")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), arguments.frames, arguments.format)

@@ -1,0 +1,162 @@
+import json
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from charactergan.character.canvas import Canvas
+from charactergan.errors import CharacterGANError
+from charactergan.sheets.export import export_sheet
+from charactergan.sheets.settings import SheetSettings
+from samples.draw_pip import clip_poses, draw
+from tests.sheets.playback import AWKWARD_NAMES, ENGINES, assert_frames, blob, play, save_clip, visible
+
+LAYOUTS = st.builds(
+    SheetSettings,
+    format=st.sampled_from(ENGINES),
+    trim=st.booleans(),
+    padding=st.integers(0, 5),
+    extrude=st.none() | st.integers(0, 2),
+    bleed=st.booleans(),
+    max_size=st.sampled_from([32, 50, 90, 2048]),
+    power_of_two=st.booleans(),
+)
+
+
+def rects(sheet):
+    frames = json.loads(sheet.with_suffix(".json").read_text())["frames"].values()
+    return [Canvas(*(frame["frame"][key] for key in "xywh")) for frame in frames]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(
+    LAYOUTS,
+    st.lists(st.integers(1, 9), min_size=1, max_size=4),
+    st.tuples(*[st.integers(1, 28)] * 2),
+    st.integers(0, 999),
+)
+def test_every_frame_is_cut_back_out_exactly(tmp_path_factory, layout, lengths, size, seed):
+    folder, rng = tmp_path_factory.mktemp("random"), np.random.default_rng(seed)
+    # Drawing from a small stock gives repeats; the last is an empty frame.
+    stock = [*(blob(rng, size) for _ in range(8)), np.zeros((size[1], size[0], 4), np.uint8)]
+    clips = [
+        save_clip(folder / str(n), f"clip {n}", [stock[i] for i in rng.integers(9, size=length)])
+        for n, length in enumerate(lengths)
+    ]
+    export = export_sheet(clips, folder / "out" / "sheet.png", layout)
+    played = play(export.files[0], layout.format)
+    assert list(played) == [clip.name for clip in clips]
+    for clip in clips:
+        assert_frames(played[clip.name], clip.frames)
+    for side in (side for page in export.files[: export.pages] for side in Image.open(page).size):
+        assert side <= layout.max_size
+        assert not layout.power_of_two or side.bit_count() == 1
+
+
+def test_the_default_is_a_plain_grid_in_reading_order(make_clip, tmp_path):
+    clip = make_clip("walk", 12)
+    export_sheet([clip], tmp_path / "sheet.png", SheetSettings())
+    page = visible(tmp_path / "sheet.png")
+    cells = [
+        cell for row in np.split(page, len(page) // 24) for cell in np.split(row, page.shape[1] // 30, 1)
+    ]
+    assert_frames([(cell, 0) for cell in cells], clip.frames)
+
+
+def test_the_samples_packed_clips_fill_their_sheet(make_clip, tmp_path):
+    poses = {name: list(clip_poses(name, 128).values())[::2] for name in ("walk", "jump", "wave")}
+    clips = [make_clip(name, [draw(pose, 128) for pose in clip]) for name, clip in poses.items()]
+    export = export_sheet(clips, tmp_path / "pip.png", SheetSettings(trim=True))
+    covered = sum(rect.width * rect.height for rect in set(rects(tmp_path / "pip.png")))
+    assert export.fill == covered / np.prod(Image.open(tmp_path / "pip.png").size) >= 0.85
+
+
+def test_identical_frames_are_stored_once_wherever_they_stand(make_clip, tmp_path):
+    a = np.pad(blob(np.random.default_rng(1), (20, 20)), ((0, 0), (0, 5), (0, 0)))
+    clips = [make_clip("one", [a, np.roll(a, 5, axis=1)]), make_clip("two", [a])]
+    export_sheet(clips, tmp_path / "sheet.png", SheetSettings(trim=True))
+    assert len(rects(tmp_path / "sheet.png")) == 3
+    assert len(set(rects(tmp_path / "sheet.png"))) == 1
+
+
+def test_edges_are_extruded_outside_the_frame_and_padding_keeps_neighbours_apart(make_clip, tmp_path):
+    export_sheet([make_clip("a", 9)], tmp_path / "s.png", SheetSettings(trim=True, extrude=2, padding=3))
+    page = np.array(Image.open(tmp_path / "s.png"))
+    whole = Canvas(0, 0, page.shape[1], page.shape[0])
+    for rect in rects(tmp_path / "s.png"):
+        extruded = np.pad(page[rect.slices_in(whole)], ((2, 2), (2, 2), (0, 0)), "edge")
+        np.testing.assert_array_equal(page[rect.grown(2).slices_in(whole)], extruded)
+    for a, b in combinations(rects(tmp_path / "s.png"), 2):
+        shared = a.grown(2 + 3).overlap(b.grown(2))
+        assert shared.width * shared.height == 0
+
+
+@pytest.mark.parametrize(("bleed", "beside"), [(True, (250, 200, 50, 0)), (False, (0, 0, 0, 0))])
+def test_colour_bleeds_under_the_transparent_pixels(make_clip, tmp_path, bleed, beside):
+    pixels = np.zeros((16, 16, 4), np.uint8)
+    pixels[6:10, 6:10] = 250, 200, 50, 255
+    export_sheet([make_clip("a", [pixels])], tmp_path / "s.png", SheetSettings(bleed=bleed))
+    assert Image.open(tmp_path / "s.png").getpixel((4, 7)) == beside
+
+
+def test_aseprite_pages_keep_clips_whole_and_warn_when_they_cannot(make_clip, tmp_path):
+    small = SheetSettings(max_size=64)  # four frames a page
+    export = export_sheet([make_clip("a", 3), make_clip("b", 3)], tmp_path / "s.png", small)
+    assert (export.pages, export.warnings) == (2, ())
+    assert "'long' is split" in export_sheet([make_clip("long", 5)], tmp_path / "s.png", small).warnings[0]
+
+
+@pytest.mark.parametrize("format", [*ENGINES, "gif", "webp", "png"])
+def test_awkward_names_stay_text_and_inside_the_folder(make_clip, tmp_path, format):
+    clips = [make_clip(name, 1) for name in (*AWKWARD_NAMES, "A_B_C", "x" * 400)]
+    before, sheet = set(tmp_path.rglob("*")), tmp_path / "deep" / "down" / "it's é.png"
+    export = export_sheet(clips, sheet, SheetSettings(format))
+    assert set(tmp_path.rglob("*")) - before == {*export.files, sheet.parent, sheet.parent.parent}
+    assert {file.parent for file in export.files} == {sheet.parent}
+    if format in ENGINES:
+        assert list(play(sheet, format)) == [clip.name for clip in clips]
+    else:
+        assert len({file.name.casefold() for file in export.files}) == len(clips)
+
+
+def test_a_smaller_export_removes_its_own_old_pages_and_nothing_else(make_clip, tmp_path):
+    out, clips = tmp_path / "out", [make_clip("a", 9)]
+    export_sheet(clips, out / "s.png", SheetSettings("pixi", max_size=64, preview=True))
+    export_sheet(clips, out / "s-old.png", SheetSettings())
+    export_sheet(clips, out / "s.png", SheetSettings("gif"))
+    (out / "s-9.png").write_text("mine")
+    export_sheet(clips, out / "s.png", SheetSettings("pixi"))
+    assert {p.name for p in out.iterdir()} == {
+        "s.png",
+        "s.json",
+        "s-old.png",
+        "s-old.json",
+        "s-a.gif",
+        "s-9.png",
+    }
+
+
+@pytest.mark.parametrize("name", ["s.json", "s-2.png"])
+def test_a_file_of_the_users_is_never_overwritten(make_clip, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(CharacterGANError, match=f"{name} is in the way"):
+        export_sheet([make_clip("a", 9)], tmp_path / "s.png", SheetSettings(max_size=64))
+    assert (tmp_path / name).read_text() == "mine"
+    assert not (tmp_path / "s.png").exists()
+
+
+def test_mistakes_are_named(make_clip, tmp_path):
+    clip, sheet = make_clip("a", 2), tmp_path / "s.png"
+    for message, attempt in {
+        "needs 30 pixels": lambda: export_sheet([clip], sheet, SheetSettings(max_size=20)),
+        "2 clips are called 'a'": lambda: export_sheet([clip, clip], sheet, SheetSettings()),
+        "one of the frames": lambda: export_sheet([clip], clip.frames[0], SheetSettings()),
+        r"end in \.png": lambda: export_sheet([clip], tmp_path / "s.json", SheetSettings()),
+        "scale must be between": lambda: SheetSettings(scale=float("nan")),
+        "frame rate": lambda: make_clip("b", 1, fps=0),
+    }.items():
+        with pytest.raises(CharacterGANError, match=message):
+            attempt()
