@@ -5,7 +5,7 @@ Blender imports this package under another name, so its modules import each othe
 
 import bpy
 
-from . import engine, operators, panels, preferences, properties, saving, tasks
+from . import authoring, engine, operators, panels, preferences, properties, saving, tasks
 from .baking import operators as baking_operators
 from .baking import panels as baking_panels
 from .preview import final_render, library, overlay, watch
@@ -27,6 +27,7 @@ MODULES = (
     watch,
     final_render,
     saving,
+    *authoring.MODULES,
 )
 
 

@@ -18,3 +18,8 @@ def user_folder() -> Path:
 def environment_folder() -> Path:
     """The virtual environment that Set Up builds for the worker."""
     return user_folder() / "environment"
+
+
+def finished_marker() -> Path:
+    """Written last, so that an environment whose set-up was cut short does not count."""
+    return environment_folder() / "finished"

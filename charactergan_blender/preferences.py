@@ -7,7 +7,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import AddonPreferences, Context
 
-from .locations import environment_folder
+from .locations import environment_folder, finished_marker
 
 
 class Preferences(AddonPreferences):
@@ -35,7 +35,7 @@ def own_interpreter() -> Path:
 
 
 def interpreter() -> Path | None:
-    return chosen_interpreter() or (own if (own := own_interpreter()).exists() else None)
+    return chosen_interpreter() or (own_interpreter() if finished_marker().exists() else None)
 
 
 CLASSES = (Preferences,)

@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from server_bridge.jobs import bake, render, sheet
+from server_bridge.jobs import bake, drawings, render, set_up, sheet
 
 JOBS: dict[str, Callable[..., Any]] = {
     "bake": bake.bake,
     "bounds": render.bounds,
+    "cut_outs": drawings.cut_outs,
     "device": render.device,
+    "frame_to_drawing": drawings.frame_to_drawing,
+    "import": drawings.import_,
+    "propose": drawings.propose,
+    "readiness": set_up.readiness,
     "reframe": sheet.reframe,
     "render": render.render,
     "sheet": sheet.sheet,
+    "weights": set_up.weights,
 }

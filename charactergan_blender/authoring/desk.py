@@ -1,0 +1,137 @@
+"""The open character folder: its labels, the drawing and keypoint in hand, and what can be undone.
+
+The files are the truth. Every change is written at once, and one made by another program is read in.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bpy.types import Scene
+
+from charactergan.character.label_warnings import LabelWarning, label_warnings
+from charactergan.character.labels import Labels, read_labels, save_labels
+from charactergan.character.layout import BONES_FILE, LABELS_FILE, LAYERS_FILE, drawings_folder, picture_names
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+
+from .folder import folder_of
+from .steps import NotYet
+
+
+@dataclass(frozen=True)
+class Moment:
+    labels: Labels
+    drawing: str
+    keypoint: int
+    proposal: Pose | None = None
+
+
+@dataclass(eq=False)
+class Desk:
+    folder: Path  # the one that holds the pictures
+    labels: Labels = field(init=False)
+    warnings: list[LabelWarning] = field(init=False)
+    drawing: str = ""
+    keypoint: int = 0
+    proposal: Pose | None = None  # for `drawing`; not saved until it is accepted or corrected
+    problem: str = ""  # with the last thing that was typed or proposed
+    past: list[Moment] = field(default_factory=list)
+    future: list[Moment] = field(default_factory=list)
+    _version: object = None
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return self.labels.skeleton
+
+    @property
+    def pose(self) -> Pose:
+        return self.proposal or self.labels.poses[self.drawing]
+
+    @property
+    def unplaced(self) -> frozenset[int]:
+        return frozenset() if self.proposal else self.labels.unplaced[self.drawing]
+
+    @property
+    def finished(self) -> list[str]:
+        """The drawings in which every keypoint is placed or hidden."""
+        return [name for name in self.labels.labelled if not self.labels.unplaced[name]]
+
+    def turn_to(self, drawing: str) -> None:
+        if drawing != self.drawing:
+            self.drawing, self.proposal, self.problem = drawing, None, ""
+            self.keypoint = min(self.unplaced, default=self.keypoint)
+
+    def change_pose(self, pose: Pose, unplaced: Iterable[int]) -> None:
+        self.change(self.labels.with_pose(self.drawing, pose, unplaced))
+
+    def change(self, labels: Labels) -> None:
+        before = self._moment()
+        self._write(labels)
+        self.past.append(before)
+        self.future.clear()
+
+    def step_back(self, redo: bool = False) -> None:
+        source, target = (self.future, self.past) if redo else (self.past, self.future)
+        if source:
+            left, moment = self._moment(), source[-1]
+            self._write(moment.labels)
+            target.append(Moment(left.labels, moment.drawing, moment.keypoint))
+            source.pop()
+            self.drawing, self.keypoint, self.proposal = moment.drawing, moment.keypoint, moment.proposal
+            self._keep_in_range()
+
+    def refresh(self) -> None:
+        if self._version != self._version_on_disk():
+            self._read()
+            # Going back from here would wipe out what the other program did.
+            self.past.clear()
+            self.future.clear()
+
+    def _moment(self) -> Moment:
+        return Moment(self.labels, self.drawing, self.keypoint, self.proposal)
+
+    def _write(self, labels: Labels) -> None:
+        save_labels(self.folder, labels)
+        self._read()
+
+    def _read(self) -> None:
+        version, labels = self._version_on_disk(), read_labels(self.folder)
+        if not labels.poses:
+            raise NotYet("The character folder has no drawings. Import some (step 2).")
+        self._version, self.labels, self.warnings = version, labels, label_warnings(labels)
+        self.proposal, self.problem = None, ""
+        if self.drawing not in labels.poses:
+            self.turn_to(
+                next((name for name in labels.poses if labels.unplaced[name]), next(iter(labels.poses)))
+            )
+        self._keep_in_range()
+
+    def _keep_in_range(self) -> None:
+        self.keypoint = max(min(self.keypoint, len(self.skeleton.keypoints) - 1), 0)
+
+    def _version_on_disk(self) -> object:
+        files = (self.folder / name for name in (LABELS_FILE, BONES_FILE, LAYERS_FILE))
+        return picture_names(self.folder), [stamp(path) for path in files if path.exists()]
+
+
+_desks: dict[Path, Desk] = {}
+
+
+def desk_of(scene: Scene) -> Desk:
+    folder = drawings_folder(folder_of(scene))
+    desk = _desks.get(folder) or _desks.setdefault(folder, Desk(folder))
+    desk.refresh()
+    return desk
+
+
+def desk_with_skeleton(scene: Scene) -> Desk:
+    desk = desk_of(scene)
+    if not desk.skeleton.keypoints:
+        raise NotYet("Choose a skeleton first.")
+    return desk
+
+
+def stamp(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,41 @@
+"""The drawings as training will see them, fetched from the worker whenever their files change."""
+
+from dataclasses import dataclass, field
+
+from charactergan.character.canvas import Canvas, Pixels
+from server_bridge.client import Request
+
+from ... import engine
+from ...tasks import USERS_ERRORS
+from ..desk import Desk, stamp
+
+
+@dataclass(frozen=True, eq=False)
+class CutOut:
+    canvas: Canvas  # of the file; the pixels of a large one are reduced
+    pixels: Pixels
+    thumbnail: Pixels
+
+
+@dataclass
+class CutOuts:
+    by_name: dict[str, CutOut] = field(default_factory=dict)
+    problem: str = ""
+    _version: object = None
+    _request: Request | None = None
+
+    def refresh(self, desk: Desk) -> bool:
+        """Returns whether there is something new to show."""
+        try:
+            version = desk.folder, {name: stamp(desk.folder / name) for name in desk.labels.poses}
+            if version != self._version:
+                self._version = version
+                self._request = engine.ask("cut_outs", channel="cut-outs", folder=desk.folder)
+            if not (self._request and self._request.done()):
+                return False
+            request, self._request = self._request, None
+            pictures, self.problem = engine.answer(request)
+            self.by_name = {name: CutOut(*parts) for name, parts in pictures.items()}
+        except USERS_ERRORS as error:
+            self.problem = str(error)
+        return True

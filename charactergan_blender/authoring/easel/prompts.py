@@ -1,0 +1,48 @@
+"""What the easel asks the animator to do next."""
+
+from charactergan.character.label_warnings import left_right_pairs
+
+from ...tasks import running
+from ..desk import Desk
+
+LOOKING_KEYS = "Left, Right: other drawings     Wheel: zoom     Right drag: pan     Home: fit     Esc: close"
+LABELLING_KEYS = (
+    "Arrows: select     H: hidden     Ctrl Z: undo     Wheel: zoom     Right drag: pan     Esc: close"
+)
+
+
+def keys(desk: Desk) -> str:
+    return LABELLING_KEYS if desk.skeleton.keypoints else LOOKING_KEYS
+
+
+def prompt(desk: Desk) -> tuple[str, str]:
+    """A heading, and a line of advice."""
+    names = desk.skeleton.keypoints
+    if not names:
+        return (
+            "Check the cut-outs",
+            "Only the character should be left on the checkerboard. Then choose a skeleton (step 3).",
+        )
+    if "charactergan.propose" in running:
+        return "Looking for the keypoints...", "They are proposed from the drawings that you have labelled."
+    if desk.proposal:
+        return "Are these keypoints right?", "Drag any that are off. Press Enter to accept them and go on."
+    if desk.keypoint in desk.unplaced:
+        sided = any(desk.keypoint in pair for pair in left_right_pairs(desk.skeleton))
+        advice = "Left and right are the character's own. " if sided else ""
+        count = f"{len(names) - len(desk.unplaced) + 1} of {len(names)}"
+        return (
+            f"Click {names[desk.keypoint]}  ({count})",
+            f"{advice}If it is covered, click where it would be.",
+        )
+    if desk.pose.hidden[desk.keypoint]:
+        return (
+            f"{names[desk.keypoint]} is hidden in this drawing",
+            "Click to place it after all, or press Enter to go on.",
+        )
+    if len(desk.finished) == len(desk.labels.poses):
+        return (
+            "Every drawing is labelled",
+            "Drag a keypoint to adjust it. Press Enter when you are done, and train (step 5).",
+        )
+    return "Saved", "Drag a keypoint to adjust it. Press Enter for the next drawing."

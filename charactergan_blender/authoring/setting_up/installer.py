@@ -1,0 +1,79 @@
+"""Building the environment with uv. All of it goes into the add-on's user folder."""
+
+import importlib.util
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from charactergan.errors import CharacterGANError
+
+from ...locations import WHEELS, environment_folder, finished_marker, user_folder
+from ...preferences import own_interpreter
+from ...tasks import Progress, Steps
+from ..child import started
+from .sources import TORCH, UV, build_for_this_machine, uv_environment
+
+FOLDERS_PER_STEP = 40
+
+
+def build_environment(share: float) -> Steps:
+    """Fills `share` of the progress bar. What was downloaded is kept for another try, until one succeeds."""
+    build, downloads = build_for_this_machine(), user_folder() / "downloads"
+    variables = uv_environment(build, downloads / "libraries")
+    _check_room(build.unpacked)
+    uv = shutil.which("uv") or downloads / "uv" / "bin" / ("uv.exe" if os.name == "nt" else "uv")
+    if not Path(uv).exists():
+        yield from _run("Getting the installer", _fetch_uv(downloads / "uv"), variables)
+
+    finished_marker().unlink(missing_ok=True)
+    shutil.rmtree(environment_folder(), ignore_errors=True)
+    yield from _run("Preparing", [uv, "venv", "--no-project", "--clear", environment_folder()], variables)
+    # The wheel goes by its name: uv takes a path for a URL, and stumbles over some of its signs.
+    wheel = next(WHEELS.glob("charactergan-*.whl")).name
+    install: list[str | Path] = [uv, "pip", "install", "--directory", WHEELS, "--python", own_interpreter()]
+    sizes = _growing_size(Path(variables["UV_CACHE_DIR"]))
+    for _ in _run("Installing the libraries", [*install, wheel, TORCH], variables):
+        done = min(next(sizes) / 1e6 / build.unpacked, 1)
+        yield Progress(f"Libraries: {done:.0%}", share * round(done, 2))
+    finished_marker().touch()
+    shutil.rmtree(downloads, ignore_errors=True)
+
+
+def _fetch_uv(target: Path) -> list[str | Path]:
+    if not importlib.util.find_spec("pip"):
+        raise CharacterGANError(
+            "This Blender's Python has no pip. Use Blender from blender.org, or install your system's "
+            "package of pip or uv."
+        )
+    pip = ["pip", "install", "--no-input", "--no-cache-dir", "--disable-pip-version-check", "--upgrade"]
+    return [sys.executable, "-m", *pip, "--only-binary", ":all:", "--target", target, UV]
+
+
+def _run(title: str, command: Sequence[str | Path], variables: Mapping[str, str]) -> Steps:
+    with started(command, variables) as child:
+        while child.running:
+            yield Progress(title, 0)
+        child.raise_failure(title)
+
+
+def _check_room(megabytes: int) -> None:
+    free = shutil.disk_usage(user_folder()).free // 10**6
+    if free < megabytes:
+        raise CharacterGANError(f"{user_folder()} has {free} MB free, and Set Up needs {megabytes} MB.")
+
+
+def _growing_size(folder: Path) -> Iterator[int]:
+    """uv tells no progress to a program, so its downloads are weighed, a few folders at a time."""
+    known = 0
+    while True:
+        total, walk = 0, os.walk(folder)
+        while folders := list(islice(walk, FOLDERS_PER_STEP)):
+            for parent, _, names in folders:
+                with suppress(OSError):  # moved meanwhile
+                    total += sum(Path(parent, name).stat().st_size for name in names)
+            yield (known := max(known, total))
+        yield known

@@ -1,0 +1,55 @@
+"""Whether the engine works: it does once it has rendered a frame of the sample."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+
+from server_bridge.client import Request
+
+from ... import engine
+from ...locations import SAMPLE_MODEL
+from ...preferences import interpreter
+from ...sidebar import redraw
+from ...tasks import USERS_ERRORS
+
+DEVICES = {"cpu": "the processor (CPU)", "cuda": "the graphics card (CUDA)", "mps": "the Apple GPU (MPS)"}
+LOOK_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Readiness:
+    device: str = ""  # in words
+    has_weights: bool = False
+    problem: str = ""
+
+
+_asked: dict[Path | None, Request] = {}  # by the interpreter
+
+
+def readiness() -> Readiness | None:
+    """None until the worker has answered."""
+    if (request := _asked.get(interpreter())) is None or request.cancelled():
+        forget()
+        request = _asked[interpreter()] = engine.ask("readiness", model=SAMPLE_MODEL)
+        bpy.app.timers.register(_redraw_when_answered, persistent=True)
+    if not request.done():
+        return None
+    try:
+        device, has_weights = engine.answer(request)
+    except USERS_ERRORS as error:
+        return Readiness(problem=str(error))
+    return Readiness(DEVICES[device], has_weights)
+
+
+def forget() -> None:
+    _asked.clear()
+    if bpy.app.timers.is_registered(_redraw_when_answered):
+        bpy.app.timers.unregister(_redraw_when_answered)
+
+
+def _redraw_when_answered() -> float | None:
+    if all(request.done() for request in _asked.values()):
+        redraw("UI")
+        return None
+    return LOOK_SECONDS

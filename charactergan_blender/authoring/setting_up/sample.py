@@ -1,0 +1,28 @@
+"""Clearing the sample away, which stands where the animator's own character will."""
+
+import bpy
+from bpy.types import Context, Scene
+
+from ...characters import Character, all_characters
+from ...locations import SAMPLE_MODEL
+from ...tasks import ReportingOperator
+
+
+def samples_in(scene: Scene) -> list[Character]:
+    return [character for character in all_characters(scene) if character.model == SAMPLE_MODEL]
+
+
+class RemoveSample(ReportingOperator):
+    """Delete the sample with its rig and keyframes, to make room for your own character"""
+
+    bl_idname = "charactergan.remove_sample"
+    bl_label = "Remove the Sample"
+
+    def act(self, context: Context) -> None:
+        parts = set()
+        for character in samples_in(context.scene):
+            empties = (keypoint.empty for keypoint in character.settings.keypoints)
+            parts |= {character.plane, character.settings.armature, *empties} - {None}
+        homes = {home for part in parts for home in part.users_collection if not home.is_embedded_data}
+        bpy.data.batch_remove(parts)
+        bpy.data.batch_remove([home for home in homes if not home.all_objects])

@@ -1,0 +1,129 @@
+"""The Set Up button and its panel."""
+
+from collections.abc import Generator
+from typing import ClassVar
+
+import bpy
+from bpy.types import Context, UILayout
+
+from charactergan.errors import CharacterGANError
+
+from ... import engine
+from ...characters import all_characters
+from ...locations import SAMPLE_MODEL
+from ...preferences import chosen_interpreter, interpreter
+from ...sidebar import SidebarPanel, Step, paragraph
+from ...tasks import Progress, Steps, TaskOperator, draw_task, running
+from ..steps import draw_failure, remembering_failure, saying_why_not
+from .installer import build_environment
+from .readiness import DEVICES, forget, readiness
+from .sample import RemoveSample, samples_in
+from .sources import WEIGHTS_MEGABYTES, build_for_this_machine, uses_mirror
+
+LIBRARIES_SHARE = 0.5  # of the progress bar
+
+
+class SetUp(TaskOperator):
+    """Download the engine that draws and trains. Blender's own Python is left as it is"""
+
+    bl_idname = "charactergan.set_up"
+    bl_label = "Set Up"
+    bl_options: ClassVar = set()
+
+    def steps(self, context: Context) -> Steps:
+        with remembering_failure(SetUp.bl_idname):
+            try:
+                if not chosen_interpreter() and not (yield from _works()):
+                    _require_online_access()
+                    engine.stop()
+                    yield from build_environment(LIBRARIES_SHARE)
+                span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
+                device, has_weights = yield from engine.run(
+                    "Drawing a frame", "readiness", span, model=SAMPLE_MODEL
+                )
+                if not has_weights:
+                    _require_online_access()
+                    yield from engine.run("Weights for training", "weights", (LIBRARIES_SHARE, 1))
+            except GeneratorExit:
+                engine.stop()  # or the worker would go on downloading
+                raise
+            finally:
+                forget()
+        self.report({"INFO"}, f"Ready. Frames are drawn on {DEVICES[device]}")
+
+
+def _works() -> Generator[Progress, None, bool]:
+    try:
+        yield from engine.run("Checking", "readiness", (0, 0), model=SAMPLE_MODEL)
+    except CharacterGANError:
+        return False
+    return True
+
+
+def _require_online_access() -> None:
+    if not bpy.app.online_access:
+        raise CharacterGANError("Set Up has to download, but Blender's Allow Online Access is off.")
+
+
+class SetUpPanel(SidebarPanel):
+    bl_idname = "CHARACTERGAN_PT_set_up"
+    bl_label = "1. Set Up"
+    bl_order = Step.SET_UP
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        if SetUp.bl_idname in running:
+            draw_task(layout, SetUp.bl_idname)
+            paragraph(layout, "You can go on using Blender meanwhile.")
+            return
+        draw_failure(layout, SetUp.bl_idname)
+        if interpreter() is None:
+            _draw_offer(layout, context)
+        elif (state := readiness()) is None:
+            layout.label(text="Starting the engine...", icon="TIME")
+        elif state.problem:
+            paragraph(layout, state.problem, "ERROR")
+            if chosen_interpreter():
+                paragraph(layout, "Mend that Python, or clear it in the add-on's preferences.")
+                layout.operator(SetUp.bl_idname, text="Check Again")
+            else:
+                _draw_offer(layout, context)
+        else:
+            paragraph(layout, f"Ready, on {state.device}", "CHECKMARK")
+            if not state.has_weights:
+                paragraph(layout, f"Training needs one more download, of {WEIGHTS_MEGABYTES} MB.")
+                _draw_button(layout, context)
+            if samples_in(context.scene):
+                paragraph(layout, "Press Space to play it, or drag along the timeline.")
+                layout.operator(RemoveSample.bl_idname, icon="TRASH")
+            elif not all_characters(context.scene) and not context.scene.charactergan_folder.path:
+                layout.operator("charactergan.add_sample", text="Try the Sample", icon="PLAY")
+
+
+def _draw_offer(layout: UILayout, context: Context) -> None:
+    with saying_why_not(layout):
+        build = build_for_this_machine()
+        download, disk = ((size + WEIGHTS_MEGABYTES) / 1000 for size in (build.download, build.unpacked))
+        paragraph(
+            layout,
+            f"Downloads the engine for {build.title}, once: "
+            f"about {download:.1f} GB, and {disk:.1f} GB on disk."
+            + (" It comes from your mirror, whose sizes may differ." if uses_mirror() else ""),
+        )
+        _draw_button(layout, context)
+
+
+def _draw_button(layout: UILayout, context: Context) -> None:
+    if not bpy.app.online_access:
+        if bpy.app.online_access_override:
+            paragraph(layout, "Blender was started in offline mode.", "INTERNET_OFFLINE")
+        else:
+            paragraph(layout, "Blender is offline. First tick:", "INTERNET_OFFLINE")
+            layout.prop(context.preferences.system, "use_online_access")
+    row = layout.row()
+    row.enabled, row.scale_y = bpy.app.online_access, 1.4
+    row.operator(SetUp.bl_idname, text="Download and Set Up", icon="IMPORT")
+
+
+CLASSES = (SetUp, RemoveSample, SetUpPanel)
+unregister = forget

@@ -1,0 +1,85 @@
+"""Work on a character folder that needs more than numpy."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from charactergan.character.canvas import Canvas, Pixels
+from charactergan.character.cutting.cutout import bones_of, cut_out
+from charactergan.character.folder import read_drawings
+from charactergan.character.importing import Grid, import_drawings
+from charactergan.character.labels import Labels, read_labels, save_labels
+from charactergan.character.layout import drawings_folder
+from charactergan.character.names import folded
+from charactergan.character.pictures import write_png
+from charactergan.character.pose import Pose
+from charactergan.character.problems import Problems
+from charactergan.character.proposals import propose_pose
+from charactergan.rendering.frame import RenderSettings
+from server_bridge.jobs import Report
+from server_bridge.jobs.patience import keeping_in_touch
+from server_bridge.jobs.render import renderer_of
+
+LARGEST_SHOWN, THUMBNAIL = 1536, 128  # pixels a side
+PIXELS_SHOWN = 32_000_000  # of all drawings together
+
+
+def import_(report: Report, sources: Sequence[Path], folder: Path, grid: Grid | None) -> list[str]:
+    return keeping_in_touch(report, lambda: import_drawings(sources, folder, grid))
+
+
+def propose(report: Report, folder: Path, drawing: str) -> Pose:
+    pose = keeping_in_touch(report, lambda: propose_pose(folder, drawing))
+    return pose.with_points(pose.points.round(1))
+
+
+def cut_outs(report: Report, folder: Path) -> tuple[dict[str, tuple[Canvas, Pixels, Pixels]], str]:
+    """Each drawing's canvas, picture and thumbnail, and what is wrong with those that cannot be read."""
+    labels, problems = read_labels(folder), Problems()
+    pictures = keeping_in_touch(report, lambda: read_drawings(folder, labels.poses, problems))
+    bones = [bones_of(labels.skeleton, labels.poses[name]) for name in pictures]
+    cuts = keeping_in_touch(report, lambda: cut_out(list(pictures.values()), bones))
+    side = min(LARGEST_SHOWN, (PIXELS_SHOWN / max(len(cuts), 1)) ** 0.5)
+    shown = {
+        name: (Canvas(0, 0, cut.shape[1], cut.shape[0]), _reduced(cut, side), _reduced(cut, THUMBNAIL))
+        for name, cut in zip(pictures, cuts, strict=True)
+    }
+    return shown, " ".join(problems.errors[:1])
+
+
+def _reduced(pixels: Pixels, side: float) -> Pixels:
+    scale = side / max(pixels.shape[:2])
+    if scale >= 1:
+        return pixels
+    size = [max(round(length * scale), 1) for length in pixels.shape[1::-1]]
+    small = cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA), size, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.cvtColor(small, cv2.COLOR_mRGBA2RGBA), np.uint8)
+
+
+def frame_to_drawing(
+    report: Report, model: Path, pose: Pose, settings: RenderSettings, folder: Path, stem: str
+) -> Path:
+    """Add the frame to the folder under a free name, labelled as it was drawn."""
+    renderer, labels, folder = renderer_of(model), read_labels(folder), drawings_folder(folder)
+    frame = renderer.render(pose, settings)
+    canvas = _holding(renderer.info.canvas, frame.box)
+    taken = {folded(Path(name).stem) for name in (*labels.orphans, *(p.name for p in folder.iterdir()))}
+    stems = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    name = next(f"{free}.png" for free in stems if folded(free) not in taken)
+    moved = frame.pose.with_points((frame.pose.points - (canvas.left, canvas.top)).round(2))
+    # The skeleton may have been edited since the model was trained.
+    added = Labels(renderer.info.skeleton, {name: moved}, {name: frozenset()}).with_skeleton(labels.skeleton)
+    write_png(folder / name, frame.on(canvas))
+    save_labels(folder, labels.with_pose(name, added.poses[name], added.unplaced[name]))
+    return folder / name
+
+
+def _holding(drawings: Canvas, box: Canvas) -> Canvas:
+    """The drawings' canvas, which follows a character that has left it, and grows only if it must."""
+    if drawings.holds(box):
+        return drawings
+    width, height = max(drawings.width, box.width), max(drawings.height, box.height)
+    return Canvas(box.left - (width - box.width) // 2, box.top - (height - box.height) // 2, width, height)

@@ -1,0 +1,94 @@
+"""The easel's own handling of events, in the startup file's 3D view. tests/window sends real ones."""
+
+from types import SimpleNamespace
+
+import bpy
+import numpy as np
+import pytest
+
+
+class Hand:
+    def __init__(self, addon, studio):
+        self.addon, self.studio = addon, studio
+        self.area = next(area for area in bpy.data.screens["Layout"].areas if area.type == "VIEW_3D")
+        self.easel = addon("authoring.easel.state").Easel(self.area.as_pointer())
+        cut_outs = self.easel.cut_outs
+        while not cut_outs.refresh(studio.desk):
+            cut_outs._request.result()
+
+    @property
+    def arrangement(self):
+        return self.easel.arrangement(self.area, self.studio.desk)
+
+    def spot(self, point):
+        return self.easel.placing(self.arrangement, self.studio.desk).to_screen(point)
+
+    def send(self, kind, spot, value="PRESS", ctrl=False):
+        region = self.addon("authoring.easel.arrangement").main_region(self.area)
+        x, y = np.round(spot) + np.array([region.x, region.y])
+        keys = {"ctrl": ctrl, "oskey": False, "shift": False, "is_repeat": False}
+        event = SimpleNamespace(
+            type=kind, value=value, mouse_x=x, mouse_y=y, mouse_prev_x=x, mouse_prev_y=y, **keys
+        )
+        return self.addon("authoring.easel.events").handle(self.easel, self.studio.desk, self.area, event)
+
+    def drag(self, start, end):
+        self.send("LEFTMOUSE", self.spot(start))
+        self.send("MOUSEMOVE", self.spot(end), "NOTHING")
+        self.send("LEFTMOUSE", self.spot(end), "RELEASE")
+
+    def click(self, point):
+        self.drag(point, point)
+
+
+@pytest.fixture
+def hand(addon, unlabelled):
+    bpy.ops.charactergan.use_template(template="biped_side")
+    return Hand(addon, unlabelled)
+
+
+def near(point):
+    return pytest.approx(point, abs=0.3)
+
+
+def test_a_click_on_a_keypoint_places_the_next_and_a_drag_moves_it(hand, studio):
+    hand.click((40, 20))
+    hand.click((40.5, 20))
+    assert (studio.point("Head"), studio.point("Neck")) == (near((40, 20)), near((40.5, 20)))
+    hand.drag((39.5, 20), (59.5, 30))
+    assert (studio.point("Head"), studio.point("Neck")) == (near((60, 30)), near((40.5, 20)))
+    assert studio.desk.skeleton.keypoints[studio.desk.keypoint] == "Torso"
+
+
+def test_a_click_lands_on_the_same_pixel_however_the_view_is_zoomed(hand, studio):
+    before = hand.spot([(30, 60), (35, 62)])
+    for _ in range(4):
+        hand.send("WHEELUPMOUSE", before[0])
+    after = hand.spot([(30, 60), (35, 62)])
+    assert after[0] == pytest.approx(before[0], abs=1)
+    assert after[1, 0] - after[0, 0] > 2 * (before[1, 0] - before[0, 0])
+    hand.click((35, 62))
+    assert studio.point("Head") == near((35, 62))
+
+
+def test_escape_lets_go_without_moving_and_ctrl_z_takes_a_click_back(hand, studio):
+    hand.click((40, 20))
+    for kind, point in (("LEFTMOUSE", (40, 20)), ("MOUSEMOVE", (70, 70)), ("ESC", (70, 70))):
+        hand.send(kind, hand.spot(point))
+    hand.send("LEFTMOUSE", hand.spot((70, 70)), "RELEASE")
+    assert studio.point("Head") == near((40, 20))
+    hand.send("Z", hand.spot((70, 70)), ctrl=True)
+    assert not studio.saved.labelled
+
+
+def test_a_thumbnail_shows_its_drawing(hand, studio):
+    name, box = list(hand.arrangement.thumbnails.items())[2]
+    hand.send("LEFTMOUSE", box.middle)
+    assert studio.desk.drawing == name
+
+
+def test_keys_cannot_edit_the_scene_behind_but_the_sidebar_and_saving_still_work(hand):
+    middle, beside = hand.arrangement.stage.middle, (hand.arrangement.whole.right + 5, 100)
+    assert hand.send("X", middle)
+    assert not hand.send("S", middle, ctrl=True)
+    assert not hand.send("LEFTMOUSE", beside)

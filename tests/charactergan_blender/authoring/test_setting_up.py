@@ -1,0 +1,90 @@
+"""Set CHARACTERGAN_TEST_SET_UP=1 to have the whole environment downloaded and built, too."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import bpy
+import pytest
+
+operators = bpy.ops.charactergan
+
+
+@pytest.fixture
+def newcomer(addon, monkeypatch):
+    """No Python has been named, and Blender may go online."""
+    monkeypatch.delenv("CHARACTERGAN_PYTHON")
+    bpy.context.preferences.system.use_online_access = True
+    yield
+    bpy.context.preferences.system.use_online_access = False
+    addon.engine.stop()
+    shutil.rmtree(addon.locations.user_folder())
+
+
+def test_ready_means_that_a_frame_was_drawn_and_names_the_device(addon, capfd):
+    assert operators.set_up() == {"FINISHED"}
+    assert "Ready. Frames are drawn on the" in capfd.readouterr().out
+
+
+def test_a_python_that_cannot_draw_is_not_ready(monkeypatch):
+    monkeypatch.setenv("CHARACTERGAN_PYTHON", sys.executable)
+    with pytest.raises(RuntimeError, match="No module named"):
+        operators.set_up()
+
+
+def test_nothing_is_downloaded_without_online_access(addon, newcomer):
+    bpy.context.preferences.system.use_online_access = False
+    with pytest.raises(RuntimeError, match="Allow Online Access"):
+        operators.set_up()
+    assert not list(addon.locations.user_folder().iterdir())
+
+
+def test_a_set_up_that_failed_or_was_cancelled_does_not_count(addon, newcomer, monkeypatch):
+    monkeypatch.setenv("UV_OFFLINE", "1")
+    with pytest.raises(RuntimeError, match="Installing the libraries failed"):
+        operators.set_up()
+    assert addon.preferences.own_interpreter().exists()
+    assert addon.preferences.interpreter() is None
+
+    steps = addon("authoring.setting_up.installer").build_environment(1)
+    next(steps)
+    steps.close()
+    assert addon.preferences.interpreter() is None
+
+
+def test_a_studios_mirror_is_used_instead_of_pytorchs_index(addon, monkeypatch, tmp_path):
+    sources = addon("authoring.setting_up.sources")
+    for name in (*sources.MIRRORS, "UV_TORCH_BACKEND"):
+        monkeypatch.delenv(name, raising=False)
+    assert sources.uv_environment(sources.CPU, tmp_path)["UV_TORCH_BACKEND"] == "cpu"
+    monkeypatch.setenv("PIP_FIND_LINKS", "/wheels/a /wheels/b")
+    variables = sources.uv_environment(sources.CPU, tmp_path)
+    assert (variables["UV_FIND_LINKS"], variables.get("UV_TORCH_BACKEND")) == ("/wheels/a,/wheels/b", None)
+    monkeypatch.setenv("UV_FIND_LINKS", "/wheels/c")
+    assert sources.uv_environment(sources.CPU, tmp_path)["UV_FIND_LINKS"] == "/wheels/c"
+
+
+def test_removing_the_sample_leaves_the_animators_own_objects(addon):
+    before = set(bpy.data.collections)
+    operators.add_sample()
+    operators.add_armature()
+    hat = bpy.data.objects.new("Hat", None)
+    bpy.context.scene.collection.objects.link(hat)
+    hat.parent = addon.characters.active_character(bpy.context).plane
+    operators.remove_sample()
+    assert {found.name for found in bpy.context.scene.objects if found.type != "CAMERA"} == {"Hat"}
+    assert set(bpy.data.collections) == before
+
+
+@pytest.mark.skipif(not os.environ.get("CHARACTERGAN_TEST_SET_UP"), reason="downloads torch")
+def test_one_button_builds_an_engine_that_draws_and_leaves_blenders_python_alone(addon, newcomer):
+    def installed():
+        return {path for path in Path(sys.prefix).rglob("*") if "__pycache__" not in path.parts}
+
+    before = installed()
+    operators.set_up()
+    operators.add_sample()
+    assert addon.engine.worker().python.is_relative_to(addon.locations.user_folder())
+    assert addon("preview.live").shown_frame(addon.characters.active_character(bpy.context)).pixels.any()
+    assert installed() == before

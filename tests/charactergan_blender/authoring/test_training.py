@@ -1,0 +1,80 @@
+import os
+import time
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+
+operators = bpy.ops.charactergan
+
+
+def only_character(addon):
+    (character,) = addon.characters.all_characters(bpy.context.scene)
+    return character
+
+
+def shown(addon):
+    addon("preview.watch").update(bpy.context, wait=True)
+    return addon("preview.live").shown_frame(only_character(addon))
+
+
+def trainers(folder):
+    lines = (path.read_bytes() for path in Path("/proc").glob("[0-9]*/cmdline") if path.exists())
+    return [line for line in lines if os.fsencode(folder) in line]
+
+
+def test_the_character_can_be_posed_early_and_keeps_its_keys_through_cancel_and_resume(addon, labelled):
+    folder, scene = labelled.desk.folder, bpy.context.scene
+    scene.charactergan_folder.minutes = 0.1
+    steps = addon("authoring.training").train(scene, resume=False)
+    while not addon.characters.all_characters(scene):
+        next(steps)
+        time.sleep(0.05)
+    assert only_character(addon).model == folder / "Pip.early.safetensors"
+    hand, rest = bpy.data.objects["Right-Hand"], shown(addon)
+    hand.location.z += 0.05
+    hand.keyframe_insert("location")
+    posed = shown(addon)
+    assert not np.array_equal(posed.pixels, rest.pixels)
+    assert trainers(folder)
+
+    steps.close()
+    assert not trainers(folder)
+    assert not (folder / "Pip.safetensors").exists()
+
+    scene.charactergan_folder.minutes = 0.02
+    operators.train(resume=True)
+    assert only_character(addon).model == folder / "Pip.safetensors"
+    assert not (folder / "Pip.early.safetensors").exists()
+    assert np.allclose(shown(addon).pose.points, posed.pose.points, atol=1)
+
+
+def test_each_missing_step_is_named(studio, art):
+    def refused(words):
+        with pytest.raises(RuntimeError, match=words):
+            operators.train()
+
+    refused("Import drawings first")
+    operators.open_folder(directory=str(art))
+    refused("Choose a skeleton first")
+    operators.use_template(template="bird")
+    refused("Label at least 2 drawings")
+    operators.toggle_bone(start="Beak", end="Head")
+    refused("Join the skeleton")
+
+
+def test_why_training_failed_stays_in_the_panel(addon, labelled):
+    broken = labelled.desk.folder / labelled.desk.drawing
+    broken.write_bytes(b"")
+    with pytest.raises(RuntimeError, match="Training failed"):
+        operators.train()
+    assert broken.name in addon("authoring.steps").failures["charactergan.train"]
+
+
+def test_a_file_of_the_models_name_that_is_no_model_is_not_overwritten(labelled):
+    theirs = labelled.desk.folder / "Pip.safetensors"
+    theirs.write_text("someone's weights")
+    with pytest.raises(RuntimeError, match="not a CharacterGAN model"):
+        operators.train()
+    assert theirs.read_text() == "someone's weights"
