@@ -21,6 +21,7 @@ from charactergan.character.pose import Points, Pose
 from charactergan.character.problems import Problems
 from charactergan.character.proposing.puppet import Example, Puppet
 from charactergan.character.proposing.search import Fit, Search
+from charactergan.character.proposing.sides import with_sides_by_shade
 from charactergan.character.proposing.sketch import Sketch, Spots, flow, pixel_at, scale_for
 from charactergan.character.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
@@ -63,7 +64,8 @@ def propose_points(skeleton: Skeleton, known: Sequence[Drawing], pixels: Pixels)
     if skeleton.bones:
         puppet = Puppet(skeleton, examples[:MOST_CUT_UP])
         search = Search(puppet, target, np.array([example.joints for example in examples]))
-        joints = _polished(search.improved(Fit(joints, np.zeros(len(joints), int))).joints, puppet, target)
+        fit = search.improved(Fit(joints, np.zeros(len(joints), int)))
+        joints = with_sides_by_shade(_polished(fit.joints, puppet, target), puppet, target)
     spots = (joints - target.shift) / target.scale
     points = np.c_[spots.real, spots.imag].clip(0, pixels.shape[1::-1]).round(1)
     points[np.all([example.hidden for example in examples], axis=0)] = np.nan

@@ -46,8 +46,8 @@ class Puppet:
         self.parents = {k: parent for k, parent in skeleton.parents().items() if parent is not None}
         self.twins = {a: b for pair in left_right_pairs(skeleton) for a, b in (pair, pair[::-1])}
         self.back_to_front = sorted(self.parents, key=lambda bone: self.layers[bone])
-        radii = self._radii(examples)
-        cuts = [self._cut(example, radii) for example in examples]
+        self.radii = self._measure_radii(examples)
+        cuts = [self.cut(example) for example in examples]
         self.parts = {bone: [cut[bone] for cut in cuts] for bone in self.parents}  # one from each example
 
     def children(self, keypoint: int) -> list[int]:
@@ -55,6 +55,10 @@ class Puppet:
 
     def branch(self, bone: int) -> list[int]:
         return [bone, *(below for child in self.children(bone) for below in self.branch(child))]
+
+    def twin_of(self, chain: Chain) -> Chain:
+        """The same limb on the other side. If there is none, this is not among the chains."""
+        return [self.twins.get(bone, -1) for bone in chain]
 
     def chains(self) -> list[Chain]:
         """The trunk's chains, then the limbs' from front to back. At a fork, the larger branch carries on."""
@@ -71,7 +75,7 @@ class Puppet:
                 chains.append(chain)
         return sorted(chains, key=lambda chain: (chain[0] in self.twins, -self.layers[chain[-1]]))
 
-    def _radii(self, examples: Sequence[Example]) -> dict[int, float]:
+    def _measure_radii(self, examples: Sequence[Example]) -> dict[int, float]:
         """Half of each bone's thickness, from the drawing and side where least else lies against it."""
         depths = [cv2.distanceTransform(e.sketch.figure.view(np.uint8), cv2.DIST_L2, 3) for e in examples]
         radii = {
@@ -86,7 +90,7 @@ class Puppet:
             for bone, radius in radii.items()
         }
 
-    def _cut(self, example: Example, radii: dict[int, float]) -> dict[int, Part]:
+    def cut(self, example: Example) -> dict[int, Part]:
         sketch, joints = example.sketch, example.joints
         spots, colours, looks = GRID[sketch.figure], sketch.picture[sketch.figure], sketch.looks()
         offsets, lengths, distances = {}, {}, []
@@ -94,7 +98,7 @@ class Puppet:
             vector = joints[bone] - joints[parent] + TINY
             lengths[bone] = abs(vector)
             offsets[bone] = (spots - joints[parent]) * abs(vector) / vector
-            away = np.abs(offsets[bone] - offsets[bone].real.clip(0, abs(vector))) / radii[bone]
+            away = np.abs(offsets[bone] - offsets[bone].real.clip(0, abs(vector))) / self.radii[bone]
             distances.append(away - FRONT_FIRST * self.layers[bone] + SIDELINED * example.hidden[bone])
         owners = np.argmin(distances, axis=0)
         owned = {bone: owners == index for index, bone in enumerate(self.parents)}

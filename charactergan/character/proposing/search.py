@@ -61,7 +61,7 @@ class Search:
     def improved(self, fit: Fit) -> Fit:
         chains, done = self.puppet.chains(), list[Chain]()
         for chain in chains:
-            twin = [self.puppet.twins.get(bone, -1) for bone in chain]
+            twin = self.puppet.twin_of(chain)
             if twin not in chains:
                 fit = min(fit, self._refit(chain, fit), key=self._cost)
             elif twin not in done:
