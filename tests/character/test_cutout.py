@@ -51,6 +51,13 @@ def test_eyes_and_gloves_stay_but_the_gap_under_an_arm_goes(quality):
     assert (alpha[EYE], alpha[GLOVE], alpha[GAP]) == (255, 255, 0)
 
 
+def test_a_small_break_in_an_outline_does_not_empty_a_white_glove():
+    picture = flattened(doll((160, 140))[0], WHITE)
+    picture[GLOVE[0] : GLOVE[0] + 2, : GLOVE[1]] = 255
+    alpha = cut_out([picture])[0][..., 3]
+    assert (alpha[GLOVE], alpha[GLOVE[0], 8]) == (255, 0)
+
+
 def test_bones_tell_a_gap_that_every_drawing_has():
     picture, bones = doll((85, 135))
     alpha = cut_out([flattened(picture, WHITE)] * 3, [bones] * 3)[0][..., 3]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from charactergan.character.canvas import Pixels
 from charactergan.character.cutting.backdrop import Mask, Paint, find_backdrop, find_paint
+from charactergan.character.cutting.outlines import with_outlines_closed
 from charactergan.character.cutting.patches import (
     OUTSIDE,
     Patch,
@@ -35,7 +36,7 @@ VERY_ALIKE = 16
 def cut_out(pictures: Sequence[Pixels], bones: Sequence[Bones | None] | None = None) -> list[Pixels]:
     """Drawings of one character with their backdrops transparent. One without is returned as it is."""
     backdrops = {i: backdrop for i, picture in enumerate(pictures) if (backdrop := find_backdrop(picture))}
-    paints = {i: find_paint(pictures[i], backdrop) for i, backdrop in backdrops.items()}
+    paints = {i: with_outlines_closed(find_paint(pictures[i], backdrop)) for i, backdrop in backdrops.items()}
     described = _describe(paints)
     results = list(pictures)
     for index, own in described.items():
@@ -53,7 +54,7 @@ def bones_of(skeleton: Skeleton, pose: Pose) -> Bones:
 
 
 def _describe(paints: dict[int, Paint]) -> dict[int, Patches]:
-    numbers = {index: number_patches(paint) for index, paint in paints.items()}
+    numbers = {index: number_patches(paint.mask) for index, paint in paints.items()}
     size = np.sqrt(np.median([np.count_nonzero(n != OUTSIDE) for n in numbers.values()] or 0))
     return {index: describe_patches(paint, numbers[index], size) for index, paint in paints.items()}
 

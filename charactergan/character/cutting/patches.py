@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.cutting.backdrop import Paint, disc
+from charactergan.character.cutting.backdrop import Mask, Paint, disc
 
 PAINT, OUTSIDE = 0, 1  # every higher number is an enclosed patch
 SAMPLES_OUTSIDE, SAMPLES_ENCLOSED, MOST_PATCHES = 1200, 48, 64
 # Where the colours that describe a piece of edge are taken, in hundredths of the figure's size.
 LOOK = np.add.outer([-0.5, 0.4, 0.8, 1.4, 2.2, 3.2, 4.5, 6], [-1j, 0, 1j]).ravel()
 WALL = np.array([1, 1.5, 2, 2.5, 3])
-SMALLEST_GAP = 5  # pixels
+SMALLEST_GAP = 5  # pixels, in a small figure
 
 Looks = NDArray[np.float32]  # [sample, colours around it], turned so that the paint lies ahead
 
@@ -33,8 +33,8 @@ class Patches:
     enclosed: tuple[Patch, ...]  # the largest
 
 
-def number_patches(paint: Paint) -> NDArray[np.int32]:
-    bare = np.pad(~paint.mask, 1, constant_values=True).view(np.uint8)
+def number_patches(paint: Mask) -> NDArray[np.int32]:
+    bare = np.pad(~paint, 1, constant_values=True).view(np.uint8)
     return np.asarray(cv2.connectedComponents(bare, connectivity=4)[1][1:-1, 1:-1], np.int32)
 
 
@@ -62,7 +62,9 @@ def describe_patches(paint: Paint, numbers: NDArray[np.int32], figure_size: floa
         floor = np.median(paint.contrast[numbers == number]) + paint.noise
         bold = around(number, paint.contrast, WALL).max(1) > 1.9 * floor
         thin = (around(number, numbers, WALL) == OUTSIDE).any(1)
-        return bool(areas[number] >= SMALLEST_GAP and np.mean(bold) > 0.65 and np.mean(thin) < 0.2)
+        return bool(
+            areas[number] >= SMALLEST_GAP * max(unit, 1) and np.mean(bold) > 0.65 and np.mean(thin) < 0.2
+        )
 
     largest = OUTSIDE + 1 + np.argsort(-areas[OUTSIDE + 1 :], kind="stable")[:MOST_PATCHES]
     enclosed = tuple(Patch(n, areas[n], looks(n, SAMPLES_ENCLOSED), is_walled(n)) for n in largest)
