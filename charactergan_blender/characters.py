@@ -43,8 +43,10 @@ class Character:
 
     @property
     def model(self) -> Path:
-        beside, last_seen = absolute(self.settings.model), Path(self.settings.model_last_seen)
-        return last_seen if not beside.is_file() and last_seen.is_file() else beside
+        places = [absolute(self.settings.model), Path(self.settings.model_last_seen)]
+        # An early model gives way to the finished one, even if the file was saved during training.
+        places += [Path(str(place).replace(".early.safetensors", ".safetensors")) for place in places]
+        return next((place for place in places if place.is_file()), places[0])
 
     @property
     def info(self) -> ModelInfo:

@@ -32,3 +32,7 @@ def unwatched() -> Iterator[None]:
 
 def watching() -> bool:
     return not _depth
+
+
+def playing() -> bool:
+    return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)

@@ -150,6 +150,7 @@ class UpdatePreview(CharacterOperator):
     def act(self, context: Context) -> None:
         if any(view.channel.problem for view in live.views.values()):
             engine.stop()
+            live.views.clear()
 
 
 CLASSES = (

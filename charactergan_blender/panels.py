@@ -60,7 +60,6 @@ def _draw_posing(layout: UILayout, character: Character) -> None:
 
 def _draw_status(layout: UILayout, character: Character) -> None:
     view = live.view_of(character)
-    frame = view.channel.frame
     if view.problem:
         box = layout.box()
         paragraph(box, view.problem, "ERROR")
@@ -68,22 +67,32 @@ def _draw_status(layout: UILayout, character: Character) -> None:
             box.operator("charactergan.restore_keypoints")
         elif not view.fault:
             box.operator("charactergan.update_preview")
-    elif frame is None and not view.baked:
-        layout.label(text="Drawing...", icon="TIME")
-    elif frame and view.pose and view.info:
-        labels = view.info.skeleton.keypoints
-        if not view.channel.waiting and (moved := marks.corrected_keypoints(view.pose, frame)):
-            box = layout.box()
-            paragraph(box, f"Moved to keep it whole: {', '.join(labels[k] for k in moved)}", "LINKED")
-            draw_task(box, "charactergan.accept_correction")
-        if not frame.whole:
-            paragraph(layout, "This pose tears the character apart.", "ERROR")
-        if marks.far_keypoints(frame):
-            paragraph(
-                layout, "Orange limbs are far from every drawing. If they look wrong, fix this frame.", "INFO"
-            )
+        return
+    # Always the same two rows, so that the panels below do not jump about during a drag or playback.
+    frame = view.channel.frame
+    corrected = bool(
+        frame and view.pose and not view.channel.waiting and marks.corrected_keypoints(view.pose, frame)
+    )
+    text, icon = _status(view, corrected)
+    layout.label(text=text, icon=icon)
+    row = layout.row()
+    row.enabled = corrected
+    draw_task(row, "charactergan.accept_correction")
     for mishap in engine.mishaps()[-1:]:
         paragraph(layout, mishap, "INFO")
+
+
+def _status(view: live.View, corrected: bool) -> tuple[str, str]:
+    frame = view.channel.frame
+    if frame is None:
+        return ("Baked frame", "RENDER_ANIMATION") if view.baked else ("Drawing...", "TIME")
+    if not frame.whole:
+        return "This pose tears it apart", "ERROR"
+    if corrected:
+        return "Red: moved to keep it whole", "INFO"
+    if marks.far_keypoints(frame):
+        return "Orange: unlike any drawing", "INFO"
+    return "Live preview", "CHECKMARK"
 
 
 class CharacterPanel(SidebarPanel):
@@ -170,7 +179,7 @@ class ClipList(UIList):
         index_name: str,
     ) -> None:
         layout.prop(clip, "name", text="", emboss=False, icon="ACTION" if clip.action else "TIME")
-        layout.prop(clip, "loop", text="", icon="FILE_REFRESH")
+        layout.prop(clip, "loop")
 
 
 class ClipsPanel(CharacterPanel):

@@ -82,6 +82,7 @@ class BakeRecord(PropertyGroup):
     image: PointerProperty(type=Image)  # the sequence, whose path says where the frames are
     canvas: IntVectorProperty(size=4)  # left, top, width and height, in the drawings' pixels
     first: IntProperty()
+    blend: StringProperty()  # the name of the file that it was baked for
     stamps: CollectionProperty(type=PropertyGroup)  # from `first` on, as names; painting loses a frame's own
     fresh: BoolProperty()  # it matched the animation when the file was saved
 

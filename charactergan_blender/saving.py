@@ -7,10 +7,11 @@ import contextlib
 from pathlib import Path
 
 import bpy
+from bpy.types import Scene
 
 from .baking.record import Bake
 from .characters import Character, all_characters, characters_among
-from .handlers import add_handlers, remove_handlers
+from .handlers import Handlers, add_handlers, remove_handlers
 from .paths import relative
 from .preview import surface
 from .tasks import USERS_ERRORS
@@ -21,25 +22,27 @@ _saved: dict[int, tuple[Path, Path | None]] = {}  # each character's model and f
 def _before_saving(blend: str = "", *_: object) -> None:
     for scene in list(bpy.data.scenes):
         for character in all_characters(scene):
-            if bake := Bake.of(character):
-                with contextlib.suppress(*USERS_ERRORS):
-                    bake.show(scene.frame_current)
-                    if (
-                        character.model.is_file()
-                    ):  # without it nothing can be told, so the last verdict stands
-                        character.settings.bake.fresh = False
-                        character.settings.bake.fresh = bake.first_stale_frame(scene) is None
-            surface.warn(character.plane, not (bake and character.settings.bake.fresh))
+            _settle_picture(character, scene)
     for character in _characters():
         bake, preview = Bake.of(character), character.settings.preview
-        model, frame = _saved[character.uid] = (
-            character.model,
-            bake.sequence.path(bake.frames.start) if bake else None,
-        )
+        model, frame = character.model, bake.sequence.path(bake.frames.start) if bake else None
+        _saved[character.uid] = model, frame
         # Blender itself moves an image's relative path from the old file's folder to the new one's.
         _store_paths(character, (model, blend), (frame, bpy.data.filepath or blend))
+        character.settings.bake.blend = character.settings.bake.blend or Path(bpy.data.filepath or blend).name
         if preview and preview.is_dirty:
             preview.pack()  # or Blender would ask about it on every quit
+
+
+def _settle_picture(character: Character, scene: Scene) -> None:
+    bake, record = Bake.of(character), character.settings.bake
+    with contextlib.suppress(*USERS_ERRORS):
+        if bake:
+            bake.show(scene.frame_current)
+        if bake and character.model.is_file():  # without it nothing can be told, so the last verdict stands
+            record.fresh = False  # and stays so if the rig cannot be read
+            record.fresh = bake.first_stale_frame(scene) is None
+    surface.warn(character.plane, not (bake and record.fresh))
 
 
 def _after_saving(*_: object) -> None:
@@ -65,7 +68,7 @@ def _characters() -> list[Character]:
     return characters_among(bpy.data.objects)
 
 
-HANDLERS = {
+HANDLERS: Handlers = {
     "save_pre": _before_saving,
     "save_post": _after_saving,
     "save_post_fail": _after_saving,

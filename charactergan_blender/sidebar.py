@@ -3,11 +3,11 @@
 import textwrap
 from enum import IntEnum, auto
 
+import blf
 import bpy
 from bpy.types import Panel, UILayout
 
-LETTER_WIDTH = 6.5  # of the interface's font, in pixels at a scale of 1
-MARGINS = 75
+MARGINS, ICON_WIDTH = 62, 20  # in pixels, at an interface scale of 1
 
 
 class Step(IntEnum):
@@ -31,10 +31,15 @@ class SidebarPanel(Panel):
 
 def paragraph(layout: UILayout, text: str, icon: str = "NONE") -> None:
     """A label that wraps to the sidebar's width instead of being cut off."""
-    width = bpy.context.region.width / bpy.context.preferences.system.ui_scale
+    preferences = bpy.context.preferences
+    room = bpy.context.region.width / preferences.system.ui_scale - MARGINS - ICON_WIDTH * (icon != "NONE")
+    blf.size(0, preferences.ui_styles[0].widget.points)
+    letters = int(1.2 * len(text) * room / max(blf.dimensions(0, text)[0], 1))
+    while letters > 8 and any(blf.dimensions(0, line)[0] > room for line in textwrap.wrap(text, letters)):
+        letters -= 1
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for line in textwrap.wrap(text, max(int((width - MARGINS) / LETTER_WIDTH), 12)):
+    for line in textwrap.wrap(text, max(letters, 8)):
         column.label(text=line, icon=icon)
         icon = "NONE" if icon == "NONE" else "BLANK1"
 

@@ -55,6 +55,7 @@ class TaskOperator(Operator):
     """
 
     bl_options: ClassVar = {"UNDO"}
+    _shown: object = ()
 
     def steps(self, context: Context) -> Steps:
         raise NotImplementedError
@@ -82,7 +83,10 @@ class TaskOperator(Operator):
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
         outcome = self._advance() if self._name in _steps else {"CANCELLED"}
-        redraw("UI")
+        progress = running.get(self._name)
+        if (shown := progress and (progress.title, round(progress.done, 2))) != self._shown:
+            self._shown = shown
+            redraw("UI")
         if outcome:
             self.cancel(context)
         return outcome or {"PASS_THROUGH"}

@@ -30,7 +30,8 @@ class Stamp:
 
     @classmethod
     def of(cls, fingerprint: str, settings: RenderSettings, canvas: Canvas, pose: Pose) -> "Stamp":
-        recipe = [fingerprint, vars(settings), vars(canvas), pose.states, pose.layers, pose.mirrored]
+        chosen = {name: value for name, value in vars(settings).items() if value is not None}
+        recipe = [fingerprint, chosen, vars(canvas), pose.states, pose.layers, pose.mirrored]
         return cls(hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16], pose.points, pose.points)
 
     @classmethod

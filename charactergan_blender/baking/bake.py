@@ -9,12 +9,12 @@ import bpy
 from bpy.types import Scene
 
 from charactergan.errors import CharacterGANError
-from server_bridge.stamps import png_size
 
 from ..characters import Character, characters_among, find_character
 from ..rig.sampling import frame_range, sample_poses
 from ..tasks import Progress
 from .drawing import Drawer
+from .paintings import keep_paintings
 from .record import Bake, Sequence, stamp_in
 
 
@@ -40,20 +40,18 @@ def bake_frames(
 
     character = find_character(uid)
     bake, earlier = Bake(character, _sequence_in(folder, character), canvas, frames), Bake.of(character)
-    files = bake.sequence.files()
-    painted = {frame for frame, path in files.items() if frame in frames and not stamp_in(path)}
-    _require_paintings(bake, earlier, painted)
-    outdated = [f for f in sorted(painted) if earlier and f in wanted and not earlier.has(f, poses[f])]
+    painted = keep_paintings(bake, earlier)
+    outdated = [f for f in sorted(painted) if earlier and not earlier.has(f, poses[f])]
     bake.store(list(poses.values()))
     todo = {bake.sequence.path(f): poses[f] for f in wanted if f not in painted and not bake.has(f, poses[f])}
-    for frame, path in files.items():
+    for frame, path in bake.sequence.files().items():
         if frame not in frames and stamp_in(path):
             path.unlink(missing_ok=True)
     numbers = {bake.sequence.path(frame): frame for frame in wanted}
 
     torn = yield from drawer.draw(todo, canvas)
     warnings = {
-        "The pose has changed, but your painted-over picture was kept, at frame": outdated,
+        "The pose or model has changed, but your painted-over picture was kept, at frame": outdated,
         "The character is in pieces at frame": [numbers[path] for path in torn],
     }
     return Outcome(
@@ -68,9 +66,10 @@ def listed(names: Collection[object], most: int = 8) -> str:
 
 
 def default_folder(character: Character) -> Path | None:
-    if bake := Bake.of(character):
+    """After Save As it is a new one: the earlier .blend still needs its frames."""
+    bake, blend = Bake.of(character), Path(bpy.data.filepath)
+    if bake and character.settings.bake.blend in ("", blend.name):
         return bake.sequence.folder
-    blend = Path(bpy.data.filepath)
     return blend.with_name(f"{blend.stem}_frames") / _file_name(character) if bpy.data.filepath else None
 
 
@@ -89,18 +88,3 @@ def _sequence_in(folder: Path, character: Character) -> Sequence:
     while prefix.casefold() in taken:
         prefix += "_"
     return Sequence(folder, prefix)
-
-
-def _require_paintings(bake: Bake, earlier: Bake | None, frames: Collection[int]) -> None:
-    """A file without our stamp may stay in the sequence if it is one of its frames, painted over."""
-    for frame in sorted(frames):
-        path = bake.sequence.path(frame)
-        if not (earlier and earlier.sequence == bake.sequence and frame in earlier.frames):
-            raise CharacterGANError(
-                f"{path} is in the way, and is not ours. Move it, or choose another folder"
-            )
-        if earlier.canvas != bake.canvas or png_size(path) != (bake.canvas.width, bake.canvas.height):
-            raise CharacterGANError(
-                f"{path} was painted over, and does not fit the canvas that the poses need now "
-                f"({bake.canvas.width} x {bake.canvas.height}). Move it, or choose another folder"
-            )

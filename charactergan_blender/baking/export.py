@@ -1,7 +1,7 @@
 """Exporting every clip of a character. Baked frames that still match are used, painted over or not."""
 
 import tempfile
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from pathlib import Path
 
 import bpy
@@ -68,8 +68,8 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
             "Packing", "sheet", clips=clips, path=path, settings=settings
         )
     in_pieces = [f"{sampled[index].name} {frame}" for (index, frame), file in files.items() if file in torn]
-    notes = {
-        "The pose has changed, so your painted-over picture was not used, at frame": left_out,
+    notes: dict[str, Collection[object]] = {
+        "The pose or model has changed, so your painted-over picture was not used, at frame": left_out,
         "The character is in pieces at": in_pieces,
     }
     return Outcome(

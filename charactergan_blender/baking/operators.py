@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
@@ -62,7 +63,7 @@ class BakeCharacter(TaskOperator):
         finally:
             watch.note_edit()
         if bake := Bake.of(find_character(uid)):
-            bake.show(bake.frames.start)
+            bake.show(bpy.context.scene.frame_current)
         report_outcome(self, outcome, mishaps)
 
 

@@ -13,6 +13,7 @@ from server_bridge.stamps import Stamp, png_size, read_stamp
 from server_bridge.until_changed import until_changed
 
 from ..characters import Character
+from ..handlers import playing
 from ..paths import absolute, relative
 from ..preview import surface
 from ..rig.sampling import sampling, scene_frames
@@ -84,6 +85,7 @@ class Bake:
         record.image.filepath = relative(self.sequence.path(self.frames.start), bpy.data.filepath)
         record.image.source = "SEQUENCE"
         record.canvas, record.first, record.fresh = astuple(self.canvas), self.frames.start, False
+        record.blend = Path(bpy.data.filepath).name
         record.stamps.clear()
         for pose in poses:
             record.stamps.add().name = self.stamp_for(pose).text()
@@ -94,8 +96,16 @@ class Bake:
     def show(self, frame: int) -> None:
         image, path = self.character.settings.bake.image, self.sequence.path(frame)
         version = path.stat().st_mtime_ns if path.is_file() else 0
-        if _shown_versions.setdefault(path, version) != version:
+        texture = surface.texture_of(self.character.plane)
+        rewritten = _shown_versions.setdefault(path, version) != version
+        if rewritten:
             _shown_versions.clear()
             _shown_versions[path] = version
             image.reload()
+        # After any change to the material, the viewport falls back on this number until the frame changes.
+        # Setting it is such a change, which plain playback can do without.
+        if texture.image_user.frame_current != frame and (
+            rewritten or texture.image != image or not playing()
+        ):
+            texture.image_user.frame_current = frame
         surface.show(self.character.plane, image, self.canvas)

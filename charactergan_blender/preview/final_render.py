@@ -1,26 +1,18 @@
 """F12 and farms: each frame is the baked one if that matches, is drawn on the spot if not, or is magenta."""
 
 import sys
-from dataclasses import dataclass
 
+import bpy
 from bpy.types import Depsgraph, Scene
 
 from ..baking.record import Bake
 from ..characters import Character, all_characters
-from ..handlers import add_handlers, remove_handlers
+from ..handlers import Handlers, add_handlers, remove_handlers
 from . import live, surface
 
 
-@dataclass
-class Render:
-    running: bool = False
-
-
-_render = Render()
-
-
 def in_progress() -> bool:
-    return _render.running
+    return bpy.app.is_job_running("RENDER")
 
 
 def prepare_frame(scene: Scene, depsgraph: Depsgraph) -> None:
@@ -48,17 +40,12 @@ def _fall_back_on_bake(character: Character, frame: int) -> bool:
     return True
 
 
-def _begin(scene: Scene, *_: object) -> None:
-    _render.running = True
-
-
 def _end(scene: Scene, *_: object) -> None:
     for character in all_characters(scene):
         surface.warn(character.plane, False)
-    _render.running = False
 
 
-HANDLERS = {"render_init": _begin, "render_complete": _end, "render_cancel": _end}
+HANDLERS: Handlers = {"render_complete": _end, "render_cancel": _end}
 
 
 def register() -> None:

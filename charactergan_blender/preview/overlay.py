@@ -9,14 +9,13 @@ import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 
+from charactergan.character.canvas import Canvas
 from charactergan.rendering.frame import Frame
 
 from ..characters import Character, all_characters
 from ..rig.space import to_local
 from . import live, marks, onion, surface
 
-BEFORE, AFTER = (0.1, 0.8, 0.2), (0.3, 0.3, 1.0)  # as Grease Pencil has them
-ONION_OPACITY = 0.35
 CAP_POINTS = 7
 
 _handlers: list[Any] = []
@@ -29,32 +28,30 @@ def _shown() -> list[Character]:
 
 
 def _draw_onion_skins() -> None:
-    if bpy.context.screen.is_animation_playing:
-        return
-    shader = gpu.shader.from_builtin("IMAGE")
-    gpu.state.blend_set("ALPHA")
-    for character in _shown():
-        plane = character.plane
-        for ahead, channel in onion.skins.get(character.uid, {}).items():
-            if frame := channel.frame:
-                box = frame.box
-                points = [(box.left + u * box.width, box.bottom - v * box.height) for u, v in surface.CORNERS]
-                corners = {
-                    "pos": [plane.matrix_world @ to_local(plane, p) for p in points],
-                    "texCoord": surface.CORNERS,
-                }
-                shader.uniform_sampler("image", _ghost(frame, ahead))
-                batch_for_shader(shader, "TRIS", corners, indices=((0, 1, 2), (0, 2, 3))).draw(shader)
-    gpu.state.blend_set("NONE")
+    for character in [] if bpy.context.screen.is_animation_playing else _shown():
+        channels, plane = onion.skins.get(character.uid, {}), character.plane
+        ghosts = tuple(
+            (ahead, channel.frame) for ahead, channel in channels.items() if ahead and channel.frame
+        )
+        if ghosts:
+            box, texture = _texture(ghosts, live.shown_frame(character) or channels[0].frame)
+            points = [(box.left + u * box.width, box.bottom - v * box.height) for u, v in surface.CORNERS]
+            corners = {
+                "pos": [plane.matrix_world @ to_local(plane, p) for p in points],
+                "texCoord": surface.CORNERS,
+            }
+            shader = gpu.shader.from_builtin("IMAGE")
+            shader.uniform_sampler("image", texture)
+            gpu.state.blend_set("ALPHA_PREMULT")
+            batch_for_shader(shader, "TRIS", corners, indices=((0, 1, 2), (0, 2, 3))).draw(shader)
+            gpu.state.blend_set("NONE")
 
 
-@lru_cache(32)
-def _ghost(frame: Frame, ahead: int) -> Any:
-    colours = surface.as_floats(frame.pixels).reshape(-1, 4)
-    colours[:, :3] = colours[:, :3].mean(axis=1, keepdims=True) * (AFTER if ahead > 0 else BEFORE)
-    colours[:, 3] *= ONION_OPACITY / abs(ahead)
-    data = gpu.types.Buffer("FLOAT", colours.size, colours.ravel())
-    return gpu.types.GPUTexture((frame.box.width, frame.box.height), format="RGBA16F", data=data)
+@lru_cache(8)
+def _texture(ghosts: onion.Ghosts, in_front: Frame | None) -> tuple[Canvas, Any]:
+    box, colours = onion.picture(ghosts, in_front)
+    data = gpu.types.Buffer("FLOAT", colours.size, colours[::-1].ravel())
+    return box, gpu.types.GPUTexture((box.width, box.height), format="RGBA16F", data=data)
 
 
 def _strokes(character: Character) -> list[marks.Stroke]:
@@ -79,7 +76,7 @@ def _draw_marks() -> None:
             start, end = (location_3d_to_region_2d(context.region, context.region_data, p) for p in places)
             if start and end:
                 corners.append(
-                    _capsule(
+                    capsule(
                         np.array(start), np.array(end), stroke.width * context.preferences.system.ui_scale
                     )
                 )
@@ -92,7 +89,7 @@ def _draw_marks() -> None:
         gpu.state.blend_set("NONE")
 
 
-def _capsule(start: np.ndarray, end: np.ndarray, width: float) -> np.ndarray:
+def capsule(start: np.ndarray, end: np.ndarray, width: float) -> np.ndarray:
     """Triangles for a line with round ends: wide lines and points are not drawn alike on every GPU."""
     angles = np.arctan2(*(end - start)[::-1]) + np.linspace(-np.pi / 2, np.pi / 2, CAP_POINTS)
     cap = np.column_stack([np.cos(angles), np.sin(angles)]) * width / 2
@@ -108,4 +105,4 @@ def register() -> None:
 def unregister() -> None:
     while _handlers:
         bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
-    _ghost.cache_clear()
+    _texture.cache_clear()

@@ -9,13 +9,14 @@ from bpy.types import Action, Context, Depsgraph, Object, Scene
 from .. import engine
 from ..baking import freshness
 from ..characters import all_characters
-from ..handlers import add_handlers, remove_handlers, unwatched, watching
+from ..handlers import Handlers, add_handlers, playing, remove_handlers, unwatched, watching
 from ..sidebar import redraw
 from . import final_render, frames, library, live, onion
 
 BUSY_SECONDS = 0.002
 IDLE_SECONDS = 0.25  # also how soon a new model, or a frame that was painted over, is noticed
 REST_SECONDS = 0.2  # without an edit, before the timeline is sampled
+DRAGS = ("TRANSFORM_OT", "ANIM_OT_change_frame")
 
 
 @dataclass
@@ -63,13 +64,9 @@ def tick() -> float:
 
 def _at_rest(context: Context) -> bool:
     """Sampling the timeline takes a moment, so it waits until nothing is being played or dragged."""
-    busy = (
-        window.screen.is_animation_playing
-        or window.screen.is_scrubbing
-        or any(operator.bl_idname.startswith("TRANSFORM") for operator in window.modal_operators if operator)
-        for window in context.window_manager.windows
-    )
-    return time.monotonic() - activity.last >= REST_SECONDS and not any(busy)
+    operators = (operator for window in context.window_manager.windows for operator in window.modal_operators)
+    dragging = any(operator and operator.bl_idname.startswith(DRAGS) for operator in operators)
+    return time.monotonic() - activity.last >= REST_SECONDS and not (playing() or dragging)
 
 
 def _redraw_if_changed() -> None:
@@ -135,7 +132,7 @@ def _forget(*_: object) -> None:
     _after_undo()
 
 
-HANDLERS = {
+HANDLERS: Handlers = {
     "depsgraph_update_post": _after_edit,
     "frame_change_post": _after_frame_change,
     "undo_post": _after_undo,

@@ -66,7 +66,7 @@ def sampling(character: Character, scene: Scene, frames: Iterable[float]) -> Ite
 
 
 @contextmanager
-def playing(armature: Object, action: Action) -> Iterator[None]:
+def action_alone(armature: Object, action: Action) -> Iterator[None]:
     """Only `action` moves the armature; bones that it does not key are at rest."""
     animation = armature.animation_data or armature.animation_data_create()
     if animation.use_tweak_mode:

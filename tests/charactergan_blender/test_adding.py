@@ -93,3 +93,11 @@ def test_a_duplicate_has_its_own_pose_picture_and_bake(pip, how):
     assert pip.stale_frame() is None
     assert pip.shown_image() == pip.settings.bake.image
     assert not np.array_equal(pip.baked(1), copy)
+
+
+def test_an_early_model_gives_way_to_the_finished_one(pip, model):
+    early = pip.folder / "hero.early.safetensors"
+    bpy.ops.charactergan.change_model(filepath=str(shutil.copy(model, early)))
+    finished = early.rename(pip.folder / "hero.safetensors")
+    assert pip.preview().any()
+    assert pip.character.model == finished

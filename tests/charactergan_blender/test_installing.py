@@ -37,3 +37,22 @@ def test_disabling_leaves_nothing_behind_and_enabling_brings_the_character_back(
     finally:
         bpy.ops.preferences.addon_enable(module=package)
     assert np.array_equal(pip.preview(), before)
+
+
+SCRIPT = """
+import sys, bpy
+archive, model, folder = sys.argv[1:]
+bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
+bpy.context.scene.frame_end = 2
+bpy.ops.charactergan.add_character(filepath=model)
+bpy.ops.charactergan.add_armature()
+bpy.ops.charactergan.bake(directory=folder + "/frames")
+bpy.ops.charactergan.export_sheet(filepath=folder + "/sheet.png")
+"""
+
+
+def test_a_plain_script_does_the_whole_job_and_exits_without_tidying_up(addon_zip, model, tmp_path):
+    environment = os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path)}
+    command = [sys.executable, "-c", SCRIPT, addon_zip, model, "out"]
+    subprocess.run(command, check=True, env=environment, cwd=tmp_path, timeout=60)
+    assert {"frames", "sheet.png", "sheet.json"} <= {path.name for path in (tmp_path / "out").iterdir()}

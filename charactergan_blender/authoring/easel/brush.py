@@ -11,7 +11,7 @@ from gpu_extras.batch import batch_for_shader
 
 from charactergan.character.pose import Points
 
-from ...preview.overlay import _capsule
+from ...preview.overlay import capsule
 from ...preview.surface import CORNERS, as_floats
 from .arrangement import Box, interface_scale
 from .cut_outs import CutOut
@@ -30,7 +30,7 @@ def fill(box: Box, colour: Colour) -> None:
 
 def lines(ends: Sequence[tuple[Points, Points]], width: float, colour: Colour) -> None:
     if ends:
-        _triangles(np.concatenate([_capsule(a, b, width * interface_scale()) for a, b in ends]), colour)
+        _triangles(np.concatenate([capsule(a, b, width * interface_scale()) for a, b in ends]), colour)
 
 
 def dots(spots: Sequence[Points], width: float, colour: Colour) -> None:

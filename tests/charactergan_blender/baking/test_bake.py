@@ -1,5 +1,7 @@
 import os
+import resource
 import signal
+import sys
 
 import bpy
 import numpy as np
@@ -201,3 +203,32 @@ def test_a_characters_name_cannot_lead_out_of_the_folder(pip):
 def test_a_bake_that_makes_no_sense_says_why(pip, options, cause):
     with pytest.raises(RuntimeError, match=cause):
         pip.bake(**options)
+
+
+def test_a_bake_after_save_as_leaves_the_earlier_files_frames_and_takes_its_paintings_along(pip):
+    bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "take 1.blend"))
+    first = pip.bake(directory="")
+    painting, before = paint_over(first[1]), versions(first)
+    bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "take 2.blend"))
+    pip.wave()
+    second = pip.bake(directory="")
+    assert versions(first) == before
+    assert second[1] == pip.folder / "take 2_frames/pip/pip_0001.png"
+    assert second[1].read_bytes() == painting
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process")
+def test_a_full_disk_is_reported_and_leaves_the_earlier_frames_whole(addon, pip):
+    before = {frame: path.read_bytes() for frame, path in pip.bake().items()}
+    pip.hand.location.z += 0.02
+    pid = addon.engine.worker().pid
+    limits = resource.prlimit(pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(RuntimeError, match="File too large"):
+            pip.bake()
+    finally:
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
+    assert [path.read_bytes() for path in sorted((pip.folder / "frames").iterdir())] == [
+        before[f] for f in (1, 2, 3)
+    ]

@@ -127,6 +127,12 @@ def test_onion_skins_show_the_neighbouring_frames_and_keep_unkeyed_edits(addon, 
     )
     assert pip.hand.location.z == 0.75
 
+    in_front = pip.view.channel.frame
+    box, colours = addon("preview.onion").picture(((-1, skins[-1].frame), (1, skins[1].frame)), in_front)
+    covered = in_front.on(box)[..., 3] == 255
+    assert colours[~covered].any()
+    assert not colours[covered].any()
+
 
 def test_the_pose_library_has_a_picture_of_a_drawing(addon, pip):
     library, drawing = addon("preview.library"), next(iter(pip.character.info.poses))
