@@ -9,14 +9,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.canvas import Pixels
-from charactergan.character.pictures import write_png
+from charactergan.character.pictures import read_picture, write_png
 from charactergan.sheets.clip import Clip
-from charactergan.sheets.export import export_sheet
+from charactergan.sheets.export import DATA_WRITERS, export_sheet
 from charactergan.sheets.settings import SheetSettings
 from samples.draw_pip import clip_poses, draw
 
@@ -36,29 +36,38 @@ def measure(folder: Path, output: Path, options: list[str]) -> str:
     return f"{seconds:.1f} s ({busy:.1f} s of CPU), peak {megabytes:.0f} MB"
 
 
-def main(scratch: Path, count: int, format: str) -> None:
-    clips: list[Clip] = []
-    pictures: list[Pixels] = []
+def report_fill(scratch: Path) -> None:
+    clips = []
     for name in CLIPS:
-        frames = {scratch / name / f"{n}.png": draw(pose) for n, pose in enumerate(clip_poses(name).values())}
-        for path, pixels in frames.items():
-            write_png(path, pixels)
+        frames = {scratch / name / f"{n}.png": pose for n, pose in enumerate(clip_poses(name).values())}
+        for path, pose in frames.items():
+            write_png(path, draw(pose))
         clips.append(Clip(name, tuple(frames)))
-        pictures += frames.values()
     for chosen in (*([clip] for clip in clips), clips):
         export = export_sheet(chosen, scratch / "fill" / "pip.png", SheetSettings("phaser", trim=True))
-        print(f"{', '.join(clip.name for clip in chosen)}: {export.fill:.1%} full, pages: {export.pages}")
+        names = ", ".join(clip.name for clip in chosen)
+        print(f"{names}: {export.fill:.1%} full, pages: {export.pages}", flush=True)
 
-    written = 0
-    for total in (count // 4, count):
-        for number in range(written, total):
-            pixels = pictures[number % len(pictures)].copy()
-            pixels[300, 256] = np.array([number // 256, number % 256, 0, 255])  # no two are alike
-            write_png(scratch / "long" / f"{number}.png", pixels)
-        written = total
-        for layout in ([], ["--trim"]) if format not in ("gif", "webp") else ([],):
-            result = measure(scratch / "long", scratch / "out" / "long.png", ["--format", format, *layout])
-            print(f"{total} frames of 512 px, {' '.join([format, *layout])}: {result}", flush=True)
+
+def write_long_clip(scratch: Path, count: int) -> None:
+    pictures = [read_picture(path) for name in CLIPS for path in sorted((scratch / name).iterdir())]
+    for number in range(count):
+        pixels = pictures[number % len(pictures)].copy()
+        pixels[300, 256] = np.array([number // 256, number % 256, 0, 255])  # no two are alike
+        write_png(scratch / "long" / f"{number}.png", pixels)
+
+
+def main(scratch: Path, count: int, format: str) -> None:
+    # A child's peak starts at its parent's, so this process leaves the drawing to another.
+    with ProcessPoolExecutor(1) as painter:
+        painter.submit(report_fill, scratch).result()
+        for total in (count // 4, count):
+            painter.submit(write_long_clip, scratch, total).result()
+            for layout in ([], ["--trim"]) if format in DATA_WRITERS else ([],):
+                result = measure(
+                    scratch / "long", scratch / "out" / "long.png", ["--format", format, *layout]
+                )
+                print(f"{total} frames of 512 px, {' '.join([format, *layout])}: {result}", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from charactergan.commands.progress import progress_bar
-from charactergan.errors import require_range
+from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_FPS
 
 KEPT_BYTES = 256 << 20  # of frames that were drawn to be measured, and need not be drawn again
@@ -32,6 +32,8 @@ def animate(
     from charactergan.sheets.clip_folder import write_frames
 
     require_range("frame rate", fps, 0.1, MAX_FPS)
+    if output.suffix.lower() in (".png", ".apng", ".mp4", ".mov", ".webm", ".avi") and not output.is_dir():
+        raise CharacterGANError(f"{output}: the output is a folder, a .gif or a .webp.")
     info = read_info(model)
     clip = in_betweens(info.skeleton, list(read_poses(poses, info.skeleton).values()), between, loop)
 

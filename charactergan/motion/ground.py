@@ -1,66 +1,13 @@
 """Feet that stay where they are put. Other proportions make other strides, so travel comes from the feet."""
 
-from dataclasses import dataclass
-from itertools import pairwise
-
 import numpy as np
-from numpy.typing import NDArray
 
 from charactergan.motion.body import Body, Limb
-from charactergan.motion.bones import Camera, Casting
 from charactergan.motion.plane import Plane, Reals, direction, smoothed
-from charactergan.motion.view import FORWARD, UP, View
+from charactergan.motion.steps import Flags, Steps
 
-# A foot is planted while it is this low and this slow, in leg lengths and leg lengths a second.
-LOW, SLOW = 0.07, 0.7
 LIFT = 0.07  # of the leg's length
 RELEASE_SECONDS = 0.15  # over which a foot's correction fades once it is lifted
-Flags = NDArray[np.bool_]
-
-
-@dataclass(frozen=True, eq=False)
-class Steps:
-    """What the performer's feet do, in the character's pixels."""
-
-    legs: list[Limb]
-    leg_length: float
-    planted: Flags  # [frame, leg]
-    clearance: Reals  # [frame] of the lowest foot
-    stride: Reals  # [frame] the body's own way since the frame before
-
-
-def steps_of(body: Body, casting: Casting, view: View, camera: Camera) -> Steps | None:
-    chains = {leg: casting.limbs[leg] for leg in body.legs if None not in casting.limbs.get(leg, (None,))}
-    if not chains:
-        return None
-    legs = list(chains)
-    joints = [np.array(chain) for chain in chains.values()]
-    theirs = np.mean(
-        [np.linalg.norm(np.diff(view.positions[:, j], axis=1), axis=-1).mean(0).sum() for j in joints]
-    )
-    ours = np.mean([sum(body.length(*bone) for bone in pairwise(leg.chain)) for leg in legs])
-    theirs = max(theirs, 1e-9)
-
-    # A performer on tiptoe is standing, even if the character has no toes.
-    ankles = [chain[-len(leg.sole)] for leg, chain in zip(legs, joints, strict=True)]
-    soles = np.array([(a, casting.toes.get(a, chain[-1])) for a, chain in zip(ankles, joints, strict=True)])
-    heights = view.positions[:, soles, UP]  # [frame, leg, (ankle, toe)]
-    heights = (heights - np.quantile(heights.min(axis=1), 0.05, axis=0)).clip(0)
-    low = heights < LOW * theirs
-    velocities = view.velocities[:, soles]
-    # A clip that walks on the spot stands on a moving floor.
-    lowest = low & (heights == heights.min(axis=(1, 2), keepdims=True))
-    belt = np.median(velocities[lowest, FORWARD]) * np.eye(3)[FORWARD] if lowest.any() else np.zeros(3)
-    travel = view.velocities[:, [chain[0] for chain in joints]].mean(axis=1) - belt
-    slow = np.maximum(SLOW * theirs, 0.5 * np.abs(travel[:, FORWARD]))[
-        :, None, None
-    ]  # a runner's never quite stops
-    planted = (low & (np.linalg.norm(velocities - belt, axis=-1) < slow)).any(axis=-1)
-    planted[1:-1] |= planted[:-2] & planted[2:] & (view.fps > 20)
-
-    clearance = np.where(planted.any(axis=1), 0, heights.min(axis=(1, 2)))
-    scale = ours / theirs
-    return Steps(legs, float(ours), planted, clearance * scale, camera.across(travel) / view.fps * scale)
 
 
 def grounded(points: Plane, body: Body, steps: Steps, fps: float) -> Plane:

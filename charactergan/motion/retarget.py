@@ -12,9 +12,10 @@ from charactergan.motion.body import Body, body_of
 from charactergan.motion.bones import Camera, Casting, posed
 from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.cycle import repeated_cycle
-from charactergan.motion.ground import grounded, steps_of
+from charactergan.motion.ground import grounded
 from charactergan.motion.joint_names import landmarks
 from charactergan.motion.plane import Plane, as_points, smoothed
+from charactergan.motion.steps import steps_of
 from charactergan.motion.view import view_of
 
 CYCLES = 3  # a loop is worked out between two copies of itself, so that its ends are like its middle
@@ -94,5 +95,6 @@ def _placed(points: Plane, body: Body, settings: MotionSettings) -> Plane:
         travel = steady + (way - steady).mean()
     else:
         travel = smoothed(way, TRAVEL_SECONDS * settings.fps)
-    spot = np.nanmean(body.drawn.real) - (points.real - travel[:, None]).mean()
+    sway = points.real.mean(axis=1) - travel
+    spot = np.nanmean(body.drawn.real) - (sway.min() + sway.max()) / 2  # as much room ahead as behind
     return points + spot - (travel[:1] if settings.root_motion else travel)[:, None]

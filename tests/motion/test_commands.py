@@ -7,6 +7,7 @@ from PIL import Image
 
 from charactergan.character.poses_file import read_poses, write_poses
 from charactergan.commands.app import app
+from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
 from tests.motion.performer import as_bvh, walk
 from tests.sheets.playback import assert_frames, play, visible
@@ -54,6 +55,11 @@ def test_an_animation_clips_no_pose(keys, tmp_path):
         assert animation.n_frames == 3
         animation.seek(2)
         assert np.array(animation)[..., 3].sum() == visible(tmp_path / "keys" / "b.png")[..., 3].sum()
+
+
+def test_a_film_is_refused_rather_than_written_as_a_folder(keys, tmp_path):
+    with pytest.raises(CharacterGANError, match="a folder, a"):
+        run("animate", MODEL, "--poses", keys(0), "-o", tmp_path / "walk.mp4")
 
 
 def test_motion_writes_poses_and_obeys_a_corrected_table(tmp_path):

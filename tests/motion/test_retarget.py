@@ -72,6 +72,12 @@ def test_with_root_motion_it_walks_forwards_and_planted_feet_do_not_slide(on_the
     assert worst_slide(points, TOES) < 0.01 * HEIGHT
 
 
+def test_feet_stay_planted_when_the_table_gives_the_toes_no_joint():
+    points = driven(walk(), table={"Left-Toe": "", "Right-Toe": ""}, root_motion=True)
+    assert points[-1, TORSO, 0] - points[0, TORSO, 0] > HEIGHT
+    assert worst_slide(points, TOES) < 0.02 * HEIGHT
+
+
 def test_axes_units_heading_rate_and_a_leading_t_pose_change_nothing():
     expected = driven(walk())
     other = walk(heading=2.0, fps=120)
