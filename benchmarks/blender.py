@@ -10,6 +10,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from samples.demo import PACKAGE, SAMPLES, blender_with_addon
 FRAMES, MOVES, REPEATS = 48, 100, 5
 
 
+@cache
 def module(name: str) -> Any:
     return importlib.import_module(f"{PACKAGE}.{name}")
 

@@ -43,10 +43,7 @@ class Character:
 
     @property
     def model(self) -> Path:
-        places = [absolute(self.settings.model), Path(self.settings.model_last_seen)]
-        # An early model gives way to the finished one, even if the file was saved during training.
-        places += [Path(str(place).replace(".early.safetensors", ".safetensors")) for place in places]
-        return next((place for place in places if place.is_file()), places[0])
+        return _found(self.settings.model, self.settings.model_last_seen)
 
     @property
     def info(self) -> ModelInfo:
@@ -79,6 +76,14 @@ class Character:
             known = looks[label].states.splitlines()
             if new := [state or BARE_STATE for state in drawn if (state or BARE_STATE) not in known]:
                 looks[label].states = "\n".join(known + new)
+
+
+def _found(*paths: str) -> Path:
+    """An early model gives way to the finished one, even if the .blend was saved during training."""
+    for path in (*paths, *(path.replace(".early.safetensors", ".safetensors") for path in paths)):
+        if (place := absolute(path)).is_file():
+            return place
+    return absolute(paths[0])
 
 
 def model_info(path: Path) -> ModelInfo:

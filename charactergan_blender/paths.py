@@ -13,7 +13,7 @@ PATH_OPTIONS = {"SKIP_SAVE", "HIDDEN"} | (
 
 def absolute(path: str) -> Path:
     """Without `..`, but with links left as they are, as Blender does it."""
-    return Path(os.path.normpath(Path(bpy.path.abspath(path)).expanduser().absolute()))
+    return Path(os.path.abspath(os.path.expanduser(bpy.path.abspath(path))))  # noqa: PTH100, PTH111
 
 
 def relative(path: Path, blend: str) -> str:

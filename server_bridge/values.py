@@ -12,6 +12,7 @@ import numpy as np
 
 from server_bridge.protocol import Message, ProtocolError
 
+PLAIN = frozenset({str, int, float, bool, type(None)})
 OUR_PACKAGES = ("charactergan.", "server_bridge.")
 
 
@@ -19,6 +20,8 @@ def pack(kind: str, value: Any) -> Message:
     payload = io.BytesIO()
 
     def encoded(value: Any) -> Any:
+        if type(value) in PLAIN:
+            return value
         if isinstance(value, np.ndarray):
             offset = payload.tell()
             payload.write(value.tobytes())
@@ -35,7 +38,7 @@ def pack(kind: str, value: Any) -> Message:
             return {"mapping": [encoded(item) for item in value.items()]}
         if isinstance(value, tuple | list | range):
             return [encoded(item) for item in value]
-        return value
+        raise TypeError(f"{value!r} cannot cross the pipe")
 
     def instance(value: Any, fields: Mapping[str, Any]) -> Any:
         return {"instance": [type(value).__module__, type(value).__name__, encoded(fields)]}

@@ -40,6 +40,10 @@ class Channel:
     def waiting(self) -> bool:
         return not self._settled
 
+    @property
+    def answered(self) -> bool:
+        return any(asked.request.done() for asked in self._asked)
+
     def want(self, character: Character, pose: Pose) -> None:
         settings = character.render_settings
         key = self._wanted = frame_key(character.info.fingerprint, pose, settings)

@@ -50,6 +50,10 @@ def waiting() -> bool:
     return any(view.channel.waiting for view in views.values())
 
 
+def answered() -> bool:
+    return any(view.channel.answered for view in views.values())
+
+
 def update(scene: Scene, depsgraph: Depsgraph, wait: bool = False) -> None:
     characters = all_characters(scene)
     separate_duplicates(characters)
@@ -70,7 +74,7 @@ def collect(scene: Scene) -> None:
     """Show the frames that have arrived, without reading the rigs again."""
     for character in all_characters(scene):
         view = view_of(character)
-        if view.channel.waiting:
+        if view.channel.answered:
             _show(character, view, wait=False)
 
 

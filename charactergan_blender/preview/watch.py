@@ -45,6 +45,8 @@ def update(context: Context, wait: bool = False) -> None:
 
 def tick() -> float:
     context = bpy.context
+    if live.waiting() and not live.answered() and time.monotonic() - activity.last_look < IDLE_SECONDS:
+        return BUSY_SECONDS
     if final_render.in_progress() or not (live.views or all_characters(context.scene)):
         return IDLE_SECONDS
     if time.monotonic() - activity.last_look >= IDLE_SECONDS:

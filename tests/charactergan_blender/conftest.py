@@ -16,6 +16,7 @@ PACKAGE = "bl_ext.user_default.charactergan"
 PROFILE = tempfile.TemporaryDirectory(prefix="blender profilé ")
 os.environ["BLENDER_USER_RESOURCES"] = PROFILE.name
 os.environ.setdefault("CHARACTERGAN_PYTHON", str(ROOT / ".venv/bin/python"))
+sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != ROOT.resolve()]  # `python -m pytest`
 
 import bpy  # noqa: E402 (it reads the profile's place as it loads)
 
