@@ -5,7 +5,7 @@ Blender imports this package under another name, so its modules import each othe
 
 import bpy
 
-from . import authoring, engine, operators, panels, preferences, properties, saving, tasks
+from . import authoring, engine, operators, panels, preferences, properties, saving, subpanels, tasks
 from .baking import operators as baking_operators
 from .baking import panels as baking_panels
 from .preview import final_render, library, overlay, watch
@@ -21,6 +21,7 @@ MODULES = (
     rig_operators,
     baking_operators,
     panels,
+    subpanels,
     baking_panels,
     library,
     overlay,

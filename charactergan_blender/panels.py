@@ -1,16 +1,12 @@
 """The Animate step of the sidebar."""
 
-from typing import ClassVar
-
-from bpy.types import Context, UILayout, UIList
+from bpy.types import Context, UILayout
 
 from . import engine
 from .baking.clips import armature_of
 from .characters import Character, all_characters, selected_character
-from .preview import library, live, marks
-from .properties import Clip, Keypoint
+from .preview import live, marks
 from .rig.armature import ik_rules
-from .rig.reading import is_attached
 from .sidebar import SidebarPanel, Step, paragraph
 from .tasks import draw_task
 
@@ -95,130 +91,4 @@ def _status(view: live.View, corrected: bool) -> tuple[str, str]:
     return "Live preview", "CHECKMARK"
 
 
-class CharacterPanel(SidebarPanel):
-    """A part of a step that is about the active character."""
-
-    bl_parent_id = AnimatePanel.bl_idname
-    bl_options: ClassVar = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return selected_character(context) is not None
-
-    def draw(self, context: Context) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        if character := selected_character(context):
-            self.draw_character(self.layout, character)
-
-    def draw_character(self, layout: UILayout, character: Character) -> None:
-        raise NotImplementedError
-
-
-class PoseLibraryPanel(CharacterPanel):
-    bl_idname = "CHARACTERGAN_PT_pose_library"
-    bl_label = "Poses of the Drawings"
-
-    def draw_character(self, layout: UILayout, character: Character) -> None:
-        view = live.view_of(character)
-        grid = layout.grid_flow(row_major=True, columns=3, even_columns=True)
-        for number, drawing in enumerate(view.info.poses if view.info and not view.fault else (), 1):
-            cell = grid.column(align=True)
-            cell.template_icon(library.icon_of(character, drawing), scale=3)
-            cell.operator("charactergan.use_drawing", text=str(number)).drawing = drawing
-
-
-class KeypointList(UIList):
-    bl_idname = "CHARACTERGAN_UL_keypoints"
-
-    def draw_item(
-        self,
-        context: Context,
-        layout: UILayout,
-        data: object,
-        keypoint: Keypoint,
-        icon: int,
-        owner: object,
-        index_name: str,
-    ) -> None:
-        layout.label(text=keypoint.name, translate=False, icon="DOT" if is_attached(keypoint) else "ERROR")
-
-
-class KeypointsPanel(CharacterPanel):
-    bl_idname = "CHARACTERGAN_PT_keypoints"
-    bl_label = "Keypoints and States"
-
-    def draw_character(self, layout: UILayout, character: Character) -> None:
-        settings, owner = character.settings, character.looks_owner.charactergan
-        layout.use_property_decorate = True
-        for look in owner.looks:
-            if "\n" in look.states:
-                layout.prop(look, "state", text=look.name, translate=False)
-        layout.prop(owner, "mirrored")
-        layout.template_list(KeypointList.bl_idname, "", settings, "keypoints", settings, "keypoint_index")
-        for keypoint in settings.keypoints[settings.keypoint_index :][:1]:
-            if look := owner.looks.get(keypoint.name):
-                layout.prop(look, "layer")
-                layout.prop(look, "hidden")
-            layout.prop(keypoint, "target")
-            if keypoint.target and keypoint.target.type == "ARMATURE":
-                layout.prop_search(keypoint, "bone", keypoint.target.data, "bones")
-                layout.row().prop(keypoint, "end", expand=True)
-
-
-class ClipList(UIList):
-    bl_idname = "CHARACTERGAN_UL_clips"
-
-    def draw_item(
-        self,
-        context: Context,
-        layout: UILayout,
-        data: object,
-        clip: Clip,
-        icon: int,
-        owner: object,
-        index_name: str,
-    ) -> None:
-        layout.prop(clip, "name", text="", emboss=False, icon="ACTION" if clip.action else "TIME")
-        layout.prop(clip, "loop")
-
-
-class ClipsPanel(CharacterPanel):
-    bl_idname = "CHARACTERGAN_PT_clips"
-    bl_label = "Clips"
-
-    def draw_character(self, layout: UILayout, character: Character) -> None:
-        settings, row = character.settings, layout.row()
-        row.template_list(ClipList.bl_idname, "", settings, "clips", settings, "clip_index", rows=3)
-        buttons = row.column(align=True)
-        buttons.operator("charactergan.add_clip", text="", icon="ADD")
-        buttons.operator("charactergan.remove_clip", text="", icon="REMOVE")
-        buttons.operator("charactergan.import_poses", text="", icon="IMPORT")
-        has_armature = armature_of(character) is not None
-        if has_armature:
-            buttons.operator("charactergan.add_action_clips", text="", icon="ACTION")
-        if not settings.clips:
-            paragraph(layout, "With no clips, the scene's range is one.")
-        for clip in settings.clips[settings.clip_index :][:1]:
-            column = layout.column(align=True)
-            for name in ("start", "end", "step"):
-                column.prop(clip, name)
-            if has_armature or clip.action:
-                layout.prop(clip, "action")
-
-
-class PreviewPanel(CharacterPanel):
-    bl_idname = "CHARACTERGAN_PT_preview"
-    bl_label = "Picture and Overlays"
-
-    def draw_character(self, layout: UILayout, character: Character) -> None:
-        layout.use_property_split = False
-        for group in (
-            ("fix", "share", "refine"),
-            ("show_skeleton", "show_warnings", "onion_skins", "onion_step"),
-        ):
-            column = layout.column(align=True)
-            for name in group:
-                column.prop(character.settings, name)
-
-
-CLASSES = (AnimatePanel, PoseLibraryPanel, KeypointList, KeypointsPanel, ClipList, ClipsPanel, PreviewPanel)
+CLASSES = (AnimatePanel,)

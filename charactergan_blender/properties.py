@@ -45,7 +45,9 @@ class Keypoint(PropertyGroup):
 
     target: PointerProperty(name="Object", description="What it follows", type=Object, update=remapped)
     bone: StringProperty(name="Bone", description="The armature's bone that it follows", update=remapped)
-    end: EnumProperty(name="End", items=[("HEAD", "Head", ""), ("TAIL", "Tail", "")], update=changed)
+    end: EnumProperty(
+        name="End", items=[("HEAD", "Head", ""), ("TAIL", "Tail", "")], options=set(), update=changed
+    )
     empty: PointerProperty(type=Object)  # the one that we made, kept with its keyframes to go back to
 
 

@@ -20,9 +20,7 @@ _saved: dict[int, tuple[Path, Path | None]] = {}  # each character's model and f
 
 
 def _before_saving(blend: str = "", *_: object) -> None:
-    for scene in list(bpy.data.scenes):
-        for character in all_characters(scene):
-            _settle_picture(character, scene)
+    _settle_pictures()
     for character in _characters():
         bake, preview = Bake.of(character), character.settings.preview
         model, frame = character.model, bake.sequence.path(bake.frames.start) if bake else None
@@ -32,6 +30,12 @@ def _before_saving(blend: str = "", *_: object) -> None:
         character.settings.bake.blend = character.settings.bake.blend or Path(bpy.data.filepath or blend).name
         if preview and preview.is_dirty:
             preview.pack()  # or Blender would ask about it on every quit
+
+
+def _settle_pictures() -> None:
+    for scene in list(bpy.data.scenes):
+        for character in all_characters(scene):
+            _settle_picture(character, scene)
 
 
 def _settle_picture(character: Character, scene: Scene) -> None:
@@ -50,18 +54,13 @@ def _after_saving(*_: object) -> None:
     for character in _characters():
         model, frame = _saved.pop(character.uid)
         _store_paths(character, (model, bpy.data.filepath), (frame, bpy.data.filepath))
-    _remove_tints()
+        surface.warn(character.plane, False)
 
 
 def _store_paths(character: Character, model: tuple[Path, str], frame: tuple[Path | None, str]) -> None:
     character.remember_model(*model)
     if frame[0]:
         character.settings.bake.image.filepath_raw = relative(frame[0], frame[1])
-
-
-def _remove_tints(*_: object) -> None:
-    for character in _characters():
-        surface.warn(character.plane, False)
 
 
 def _characters() -> list[Character]:
@@ -72,7 +71,6 @@ HANDLERS: Handlers = {
     "save_pre": _before_saving,
     "save_post": _after_saving,
     "save_post_fail": _after_saving,
-    "load_post": _remove_tints,
 }
 
 
@@ -82,3 +80,4 @@ def register() -> None:
 
 def unregister() -> None:
     remove_handlers(HANDLERS)
+    _settle_pictures()  # the open file has to stand on its own now, too

@@ -1,5 +1,6 @@
 """Baking a frame range to an image sequence, touching only what has changed and only what is ours."""
 
+import glob
 import re
 from collections.abc import Collection, Generator
 from dataclasses import dataclass
@@ -66,14 +67,21 @@ def listed(names: Collection[object], most: int = 8) -> str:
 
 
 def default_folder(character: Character) -> Path | None:
-    """After Save As it is a new one: the earlier .blend still needs its frames."""
+    """After Save As it is a new one, since the earlier .blend still needs its frames.
+
+    A .blend may be a stranger's, so it cannot start a bake outside its own folder.
+    """
     bake, blend = Bake.of(character), Path(bpy.data.filepath)
     if bake and character.settings.bake.blend in ("", blend.name):
-        return bake.sequence.folder
-    return blend.with_name(f"{blend.stem}_frames") / _file_name(character) if bpy.data.filepath else None
+        folder = bake.sequence.folder
+        if folder.is_relative_to(blend.parent) or any(
+            folder.glob(f"{glob.escape(bake.sequence.prefix)}*.png")
+        ):
+            return folder
+    return blend.with_name(f"{blend.stem}_frames") / file_name(character) if bpy.data.filepath else None
 
 
-def _file_name(character: Character) -> str:
+def file_name(character: Character) -> str:
     return re.sub(r"[^\w-]", "_", character.name)
 
 
@@ -84,7 +92,7 @@ def _sequence_in(folder: Path, character: Character) -> Sequence:
     if own and own.folder == folder:
         return own
     taken = {other.prefix.casefold() for other in bakes.values() if other.folder == folder}
-    prefix = f"{_file_name(character)}_"
+    prefix = f"{file_name(character)}_"
     while prefix.casefold() in taken:
         prefix += "_"
     return Sequence(folder, prefix)

@@ -1,5 +1,6 @@
 """Bake and Export Sheet, and editing the list of clips."""
 
+from pathlib import Path
 from typing import ClassVar
 
 import bpy
@@ -15,13 +16,15 @@ from ..paths import PATH_OPTIONS, absolute
 from ..preview import watch
 from ..rig.sampling import frame_range, scene_frames
 from ..tasks import ReportingOperator, Steps, TaskOperator
-from .bake import Outcome, bake_frames, default_folder
+from .bake import Outcome, bake_frames, default_folder, file_name
 from .clips import add_action_clips, add_clip
 from .export import export_clips
 from .record import Bake
 
 SUFFIXES = {"gif": ".gif", "webp": ".webp"}
 ONCE = {"SKIP_SAVE", "HIDDEN"}
+
+_last_exports: dict[int, Path] = {}  # by the character's uid; not in the .blend, which may be a stranger's
 
 
 def report_outcome(operator: Operator, outcome: Outcome, earlier_mishaps: int) -> None:
@@ -74,14 +77,15 @@ class ExportSheet(TaskOperator):
     bl_label = "Export Sheet"
     bl_options: ClassVar = set()
 
-    filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS - {"SKIP_SAVE"})
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS)
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     character: StringProperty(name="Character", description="If not the active one", options=ONCE)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         if character := selected_character(context):
             suffix = SUFFIXES.get(character.settings.sheet.format, ".png")
-            self.filepath = str(absolute(self.filepath or f"//{character.name}.png").with_suffix(suffix))
+            path = _last_exports.get(character.uid) or absolute(f"//{file_name(character)}")
+            self.filepath = self.filepath or str(path.with_suffix(suffix))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -94,6 +98,7 @@ class ExportSheet(TaskOperator):
             path = path.with_suffix(SUFFIXES.get(character.settings.sheet.format, ".png"))
             if path.exists():
                 raise CharacterGANError(f"{path} exists. To replace it, give its whole name")
+        _last_exports[character.uid] = path
         report_outcome(self, (yield from export_clips(character, context.scene, path)), mishaps)
 
 

@@ -3,8 +3,8 @@
 from bpy.types import Context, UILayout
 
 from ..characters import Character, selected_character
-from ..panels import CharacterPanel
 from ..sidebar import SidebarPanel, Step, paragraph
+from ..subpanels import CharacterPanel
 from ..tasks import draw_task, running
 from . import freshness
 from .bake import default_folder

@@ -1,5 +1,6 @@
 """Keeping each plane in step with its keypoints: the baked frame if that matches, else a new one."""
 
+import contextlib
 from dataclasses import dataclass, field
 
 from bpy.types import Depsgraph, Scene
@@ -75,7 +76,8 @@ def collect(scene: Scene) -> None:
     for character in all_characters(scene):
         view = view_of(character)
         if view.channel.answered:
-            _show(character, view, wait=False)
+            with contextlib.suppress(*USERS_ERRORS):  # the next update says what is wrong
+                _show(character, view, wait=False)
 
 
 def _want(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) -> None:
@@ -83,6 +85,7 @@ def _want(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) 
     if view.info is not character.info:
         view.info = character.info
         character.learn_looks()
+        surface.warn(character.plane, False)  # it was saved so for those who lack the add-on
     view.pose = read_pose(character, depsgraph)
     bake = Bake.of(character) if character.settings.show_bake or depsgraph.mode == "RENDER" else None
     view.baked = bake is not None and bake.has(scene.frame_current, view.pose)

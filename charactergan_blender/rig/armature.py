@@ -76,7 +76,9 @@ def _build(context: Context, character: Character) -> tuple[Object, list[str]]:
     for middle, end in _limbs(children):
         handle = armature.data.edit_bones.new(f"IK {made[end].name}")
         handle.head, handle.tail = joints[end], joints[end] + Vector((stub, 0, 0))
-        limbs.append((made[middle].name, handle.name))
+        limbs.append(
+            (made[middle].name, handle.name, character.settings.keypoints[info.skeleton.keypoints[end]].empty)
+        )
     for bone in armature.data.edit_bones:
         bone.align_roll(FRONT)
     bones = [bone.name for bone in made]  # Blender shortens long names
@@ -115,12 +117,18 @@ def _group_by_layer(armature: Object, bones: list[str], layers: tuple[int, ...])
         armature.data.bones[name].color.palette = layer_colours(layer)[1]
 
 
-def _add_ik(armature: Object, limbs: list[tuple[str, str]]) -> None:
+def _add_ik(armature: Object, limbs: list[tuple[str, str, Object]]) -> None:
     handles = armature.data.collections.new(IK_COLLECTION)
     handles.is_visible = False
-    for bone, handle in limbs:
+    for bone, handle, shape in limbs:
         handles.assign(armature.data.bones[handle])
         armature.data.bones[handle].color.palette = "THEME01"
+        ring = armature.pose.bones[handle]
+        ring.custom_shape, ring.use_custom_shape_bone_size, ring.custom_shape_scale_xyz = (
+            shape,
+            False,
+            (2.5, 2.5, 2.5),
+        )
         rule = armature.pose.bones[bone].constraints.new("IK")
         rule.target, rule.subtarget = armature, handle
         rule.chain_count, rule.use_stretch, rule.influence = 2, False, 0

@@ -1,5 +1,6 @@
 """Rigging and posing the active character."""
 
+import bpy
 import numpy as np
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
@@ -38,6 +39,8 @@ class AddArmature(CharacterOperator):
 
     def act(self, context: Context) -> None:
         add_armature(context, active_character(context))
+        if self.options.is_invoke:
+            bpy.ops.object.mode_set(mode="POSE")
 
 
 class SwitchIk(CharacterOperator):

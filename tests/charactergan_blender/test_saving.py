@@ -99,3 +99,18 @@ def test_a_file_from_a_newer_release_says_so(pip):
     pip.settings.version += 1
     pip.settle()
     assert "newer CharacterGAN" in pip.view.problem
+
+
+def test_a_file_of_the_first_format_still_opens(pip, model):
+    """Blender 4.2 wrote it: the sample on bones, reaching 10 pixels and smiling by frame 3."""
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("format_1.blend")))
+    bpy.ops.charactergan.change_model(filepath=str(model))
+    labels, poses = pip.character.info.skeleton.keypoints, []
+    for frame in (1, 3):
+        bpy.context.scene.frame_set(frame)
+        poses.append(pip.pose())
+    assert [pose.states[labels.index("Head")] for pose in poses] == ["", "smile"]
+    assert (poses[1].points - poses[0].points)[labels.index("Right-Hand")] == pytest.approx((10, 0), abs=0.02)
+    assert [(clip.name, clip.loop) for clip in pip.settings.clips] == [("reach", True)]
+    assert pip.settings.sheet.format == "phaser"
+    assert pip.preview().any()

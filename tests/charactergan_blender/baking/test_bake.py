@@ -232,3 +232,12 @@ def test_a_full_disk_is_reported_and_leaves_the_earlier_frames_whole(addon, pip)
     assert [path.read_bytes() for path in sorted((pip.folder / "frames").iterdir())] == [
         before[f] for f in (1, 2, 3)
     ]
+
+
+def test_a_strangers_blend_cannot_send_the_bake_out_of_its_folder(pip):
+    pip.bake()
+    pip.settings.bake.image.filepath = str(pip.folder / "elsewhere/x_0001.png")
+    (pip.folder / "download").mkdir()
+    bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "download/gift.blend"))
+    assert pip.bake(directory="")[1].is_relative_to(pip.folder / "download")
+    assert not (pip.folder / "elsewhere").exists()

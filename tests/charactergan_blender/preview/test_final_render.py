@@ -50,3 +50,17 @@ def test_a_farm_needs_neither_the_model_nor_a_worker_for_a_fresh_bake(pip, model
     bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
     bpy.context.scene.frame_set(3)
     assert look_alike(pip.render(), expected)
+
+
+def test_disabling_the_add_on_leaves_the_bake_to_render(addon, pip, look_alike):
+    pip.wave()
+    pip.bake()
+    expected, package = pip.baked(3), addon.engine.__package__
+    pip.hand.location.z += 0.1  # not keyed, so the plane is showing the live preview
+    pip.preview()
+    bpy.ops.preferences.addon_disable(module=package)
+    try:
+        bpy.context.scene.frame_set(3)
+        assert look_alike(pip.render(), expected)
+    finally:
+        bpy.ops.preferences.addon_enable(module=package)
