@@ -38,6 +38,8 @@ def show_in_viewports(context: Context, through_camera: bool) -> None:
                 space.shading.light = "FLAT"
         if through_camera:
             space.region_3d.view_perspective = "CAMERA"
+            if space.show_region_ui:
+                space.region_3d.view_camera_offset = (0.1, 0)  # out from under the sidebar
             space.overlay.show_relationship_lines = False
 
 

@@ -1,6 +1,6 @@
 """From nothing to a trained character: set up, import, skeleton, label, train, and fix a frame."""
 
-from . import fixing, folder, importing, training
+from . import fixing, folder, importing, training, training_panel
 from .easel import easel
 from .labelling import fields, label_operators, panels, skeleton_operators
 from .setting_up import set_up
@@ -15,5 +15,6 @@ MODULES = (
     easel,
     panels,
     training,
+    training_panel,
     fixing,
 )

@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,21 +17,24 @@ LINES_REPORTED = 6
 class Child:
     def __init__(self, process: subprocess.Popen[bytes], output: IO[bytes]) -> None:
         self._process, self._output = process, output
-        self._printed = b""
+        self._unfinished = b""
+        self._last_words: deque[str] = deque(maxlen=LINES_REPORTED)
 
     @property
     def running(self) -> bool:
         return self._process.poll() is None
 
-    def lines(self) -> list[str]:
-        """The whole lines that it has printed so far."""
-        self._printed += self._output.read()
-        return self._printed.rpartition(b"\n")[0].decode(errors="replace").splitlines()
+    def news(self) -> list[str]:
+        """The lines of JSON that it has printed since the last call. Others are kept, in case it fails."""
+        whole, _, self._unfinished = (self._unfinished + self._output.read()).rpartition(b"\n")
+        lines = [line.strip() for line in whole.decode(errors="replace").splitlines()]
+        self._last_words.extend(line for line in lines if line and not line.startswith("{"))
+        return [line for line in lines if line.startswith("{")]
 
     def raise_failure(self, what: str) -> None:
         if code := self._process.returncode:
-            words = [line.strip() for line in self.lines() if line.strip() and not line.startswith("{")]
-            cause = "\n".join(words[-LINES_REPORTED:]).removeprefix("Error: ") or f"exit code {code}"
+            self.news()
+            cause = "\n".join(self._last_words).removeprefix("Error: ") or f"exit code {code}"
             raise CharacterGANError(f"{what} failed: {cause}")
 
 

@@ -57,6 +57,11 @@ class Desk:
         """The drawings in which every keypoint is placed or hidden."""
         return [name for name in self.labels.labelled if not self.labels.unplaced[name]]
 
+    @property
+    def doubts(self) -> list[LabelWarning]:
+        """The warnings, less those of a drawing that is still being clicked through."""
+        return [warning for warning in self.warnings if warning.drawing != self.drawing or not self.unplaced]
+
     def turn_to(self, drawing: str) -> None:
         if drawing != self.drawing:
             self.drawing, self.proposal, self.problem = drawing, None, ""

@@ -8,7 +8,7 @@ from bpy.types import PropertyGroup, Scene
 
 from charactergan.errors import CharacterGANError
 
-from ..handlers import add_handlers, remove_handlers
+from ..handlers import Handlers, add_handlers, remove_handlers
 from ..paths import absolute, relative
 from .steps import NotYet, failures
 
@@ -74,7 +74,7 @@ def _after_loading(*_: object) -> None:
             settings.last_seen = str(absolute(settings.path))
 
 
-HANDLERS = {
+HANDLERS: Handlers = {
     "save_pre": _store_paths,
     "save_post": _after_saving,
     "save_post_fail": _after_saving,

@@ -62,8 +62,7 @@ class ImportDrawings(TaskOperator):
             grid = (self.columns, self.rows) if self.columns * self.rows > 1 else None
             names = yield from engine.run("Cutting out", "import", sources=sources, folder=folder, grid=grid)
             use_folder(bpy.context.scene, folder)
-            desk_of(bpy.context.scene).turn_to(names[0])
-            easel.show()
+            bpy.ops.charactergan.show_drawing(drawing=names[0])
         self.report({"INFO"}, f"Imported {len(names)} drawings into {folder}")
 
 

@@ -8,12 +8,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Scene, UILayout
+from bpy.types import Context, Scene
 
 from charactergan.character.label_warnings import skeleton_errors
-from charactergan.character.labels import Labels
 from charactergan.errors import CharacterGANError
-from charactergan.model.info import ModelInfo
 from server_bridge.process import engine_environment
 
 from .. import engine
@@ -22,13 +20,12 @@ from ..characters import active_character, all_characters, model_info
 from ..locations import ENGINE
 from ..preview import watch
 from ..rig.empties import attach_empties
-from ..sidebar import SidebarPanel, Step, paragraph
-from ..tasks import Progress, Steps, TaskOperator, cancel, draw_task, running
+from ..tasks import Progress, Steps, TaskOperator, cancel
 from .child import Child, started
 from .desk import Desk, desk_with_skeleton
 from .easel import easel
 from .folder import folder_of
-from .steps import NotYet, draw_failure, remembering_failure, saying_why_not
+from .steps import NotYet, remembering_failure
 
 LEAST_DRAWINGS = 2
 GUESS_FROM = 0.05  # of the run; before that, the time left would be wild
@@ -122,76 +119,22 @@ class Followers:
 
 
 def _watch(child: Child, followers: Followers) -> Steps:
-    progress, seen = Progress("Starting", 0), 0
+    progress = Progress("Starting", 0)
     while child.running:
         yield progress
-        lines = child.lines()
-        for news in [json.loads(line) for line in lines[seen:] if line.startswith("{")][-1:]:
+        for news in map(json.loads, child.news()[-1:]):
             title = _time_left(news["seconds_left"]) if news["done"] >= GUESS_FROM else "Starting"
             progress = Progress(title, round(news["done"], 2))
             if news["model"] and followers.model is None and Path(news["model"]).exists():
                 followers.use(Path(news["model"]))
-        seen = len(lines)
 
 
 def _time_left(seconds: float) -> str:
     return f"{round(seconds / 60)} min left" if seconds > 100 else f"{5 * math.ceil(seconds / 5)} s left"
 
 
-class TrainPanel(SidebarPanel):
-    bl_idname = "CHARACTERGAN_PT_train"
-    bl_label = "5. Train"
-    bl_order = Step.TRAIN
-
-    def draw(self, context: Context) -> None:
-        layout, scene = self.layout, context.scene
-        with saying_why_not(layout):
-            if Train.bl_idname in running:
-                draw_task(layout, Train.bl_idname)
-                posable = any(c.model == early_path(model_path(scene)) for c in all_characters(scene))
-                later = "The character appears here in a moment."
-                paragraph(
-                    layout, "You can pose it already. It gets better as it trains." if posable else later
-                )
-                return
-            desk = trainable_desk(scene)
-            draw_failure(layout, Train.bl_idname)
-            _draw_buttons(layout, scene, desk)
-
-
-def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
-    output, row = model_path(scene), layout.row(align=True)
-    if early_path(output).exists():
-        row.operator(Train.bl_idname, text="Resume", icon="PLAY").resume = True
-        row.operator(Train.bl_idname, text="Restart")
-    elif output.exists():
-        if _learnt(model_info(output), desk.labels):
-            row.label(text="Trained", icon="CHECKMARK")
-        else:
-            paragraph(layout, "The labels have changed since the last training.", "INFO")
-        row.operator(Train.bl_idname, text="Train Again")
-        if all(character.model != output for character in all_characters(scene)):
-            layout.operator("charactergan.add_character", text="Add to Scene").filepath = str(output)
-    else:
-        row.scale_y = 1.4
-        row.operator(Train.bl_idname, text="Start Training", icon="PLAY")
-    if left_out := len(desk.labels.poses) - len(desk.labels.labelled):
-        paragraph(layout, f"Drawings without labels are left out: {left_out}.", "INFO")
-    settings = scene.charactergan_folder
-    layout.prop(settings, "minutes", text="Minutes" if settings.minutes else "Minutes (0 is auto)")
-
-
-def _learnt(info: ModelInfo, labels: Labels) -> bool:
-    poses = labels.labelled
-    return (info.skeleton, info.poses.keys()) == (labels.skeleton, poses.keys()) and all(
-        np.allclose(old.points, new.points, equal_nan=True)
-        and (old.states, old.layers, old.mirrored) == (new.states, new.layers, new.mirrored)
-        for old, new in ((info.poses[name], poses[name]) for name in poses)
-    )
-
-
 def unregister() -> None:
     cancel(Train.bl_idname)  # while the characters' properties still exist
 
 
-CLASSES = (Train, TrainPanel)
+CLASSES = (Train,)

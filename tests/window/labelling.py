@@ -52,7 +52,7 @@ def build_skeleton(screen, wanted):
         for other in joined(wanted, name) - joined(built, name):
             select(screen, name)
             screen.press("Add a Bone To")
-            screen.press(other, None)
+            screen.press(other)
         for other in joined(built, name) - joined(wanted, name):
             select(screen, name)
             screen.press_at_end(f"Bone to {other}")
@@ -115,7 +115,7 @@ def label(screen, labels):
         for name, state in zip(labels.skeleton.keypoints, pose.states, strict=True):
             if state:
                 select(screen, name)
-                screen.press("State in this drawing")
+                screen.press_at_end("State")
                 screen.enter(state)
         if pose.mirrored:
             screen.press("Faces the Other Way")
@@ -124,13 +124,19 @@ def label(screen, labels):
         screen.point_at("WINDOW")
         screen.key("Return")
     screen.wait("the easel to close", lambda facts: "easel" not in facts)
-    assert len(saved(screen).labelled) == len(labels.poses)
+    result = saved(screen).with_skeleton(labels.skeleton).labelled
+    assert [pose.states for pose in result.values()] == [pose.states for pose in labels.poses.values()]
     print(f"{moved} of {proposed} proposed keypoints were corrected")
 
 
 def swap_there_and_back(screen, skeleton):
-    for left, _ in left_right_pairs(skeleton)[:1]:
+    lefts = [left for left, _ in left_right_pairs(skeleton)]
+    for left in [keypoint for keypoint in skeleton.parents() if keypoint in lefts][:1]:
+        before = screen.facts["points"]
         select(screen, skeleton.keypoints[left])
         screen.press("Swap Left and Right")
+        assert screen.facts["points"] != before
         screen.shoot("4-warning")
-        screen.press("Swap Left and Right")
+        screen.point_at("WINDOW")
+        screen.key("x")
+        np.testing.assert_equal(screen.facts["points"], before)

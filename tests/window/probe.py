@@ -1,5 +1,6 @@
 """Runs inside Blender, and tells the script what is on the screen and where. It presses nothing."""
 
+import itertools
 import json
 import os
 import sys
@@ -10,6 +11,7 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 PACKAGE = "bl_ext.user_default.charactergan"
 REPORT = Path(os.environ["HOME"], "probe.json")
+ticks = itertools.count()
 
 
 def module(name):
@@ -54,11 +56,11 @@ def look():
     area = max(window.screen.areas, key=lambda area: area.width * area.height)
     regions = {region.type: region for region in area.regions}
     facts = {"editor": area.type, "regions": {kind: box_of(region) for kind, region in regions.items()}}
-    facts |= {"frame": scene.frame_current, "file": bpy.data.filepath}
+    facts |= {"frame": scene.frame_current, "tick": next(ticks)}
     for timeline in (area.regions[-1] for area in window.screen.areas if area.ui_type == "TIMELINE"):
         zero, hundred = (timeline.view2d.view_to_region(frame, 0, clip=False)[0] for frame in (0, 100))
         facts["timeline"] = {
-            "zero": on_screen(timeline, zero, timeline.height - 12),
+            "zero": on_screen(timeline, zero, timeline.height - 5),
             "frame_width": (hundred - zero) / 100,
         }
     facts["installed"] = PACKAGE in bpy.context.preferences.addons

@@ -13,7 +13,7 @@ from PIL import ImageGrab, ImageOps
 
 WIDTH, HEIGHT = 1280, 800
 MAGNIFY = 3
-PAUSE = 0.35  # for Blender to take an event and redraw, on a software renderer
+TICKS = 3
 
 
 class Screen:
@@ -30,13 +30,12 @@ class Screen:
         deadline = time.monotonic() + seconds
         while not holds(facts := self.facts):
             if time.monotonic() > deadline or facts.get("failures"):
-                self.shoot("failure")
-                raise SystemExit(f"Waited in vain for {what}: {facts}")
-            time.sleep(0.2)
+                self.give_up(f"Waited in vain for {what}: {facts}")
+            time.sleep(0.05)
         return facts
 
     def wait_for_task(self, name, seconds=120):
-        time.sleep(2 * PAUSE)
+        self.settle()
         return self.wait(
             f"the end of {name}", lambda facts: name not in facts.get("running", [name]), seconds
         )
@@ -45,7 +44,12 @@ class Screen:
         subprocess.run(
             ["xdotool", *map(str, arguments)], check=True, env=os.environ | {"DISPLAY": self.display}
         )
-        time.sleep(PAUSE)
+        self.settle()
+
+    def settle(self):
+        """Blender's timers, events and drawing take turns, so a few ticks later all has been done."""
+        until = self.facts["tick"] + TICKS
+        self.wait("Blender to answer", lambda facts: facts["tick"] >= until)
 
     def move(self, x, y):
         # Blender lights a button up only once the pointer has moved on it.
@@ -99,7 +103,7 @@ class Screen:
             command, input=file.getvalue(), capture_output=True, check=True
         ).stdout.decode()
         words = [row for line in table.splitlines()[1:] if (row := line.split("\t"))[-1].strip()]
-        count = len(text.split())
+        count = len(text.split()) + 2 * text.count("-")  # a hyphen may be read as a word
 
         def likeness(run):
             wanted, read = (re.sub(r"\W", "", part) for part in (text, "".join(row[-1] for row in run)))
@@ -123,8 +127,7 @@ class Screen:
             if region == "UI" and attempt:
                 self.scroll(-1 if attempt % 4 == 3 else 1)
             time.sleep(1)
-        self.shoot("failure")
-        raise SystemExit(f'"{text}" is not on the screen')
+        return self.give_up(f'"{text}" is not on the screen')
 
     def cancel(self, task, below):
         """By the X of the progress bar under that title."""
@@ -135,7 +138,7 @@ class Screen:
         self.click(*self.locate(text, region, below=below))
 
     def press_at_end(self, text):
-        """The X at the end of the sidebar's row that says `text`."""
+        """The X or the field at the end of the sidebar's row that says `text`."""
         self.click(self.facts["regions"]["UI"][2] - 50, self.locate(text)[1])
 
     def scroll(self, way):
@@ -143,7 +146,11 @@ class Screen:
         self.move(left + 12, top + 200)  # in the margin, where no list takes it
         self.key(*["Next"] if way > 0 else ["Prior"] * 3)
 
+    def give_up(self, why):
+        ImageGrab.grab(xdisplay=self.display).save(self.pictures / "failure.png")
+        raise SystemExit(why)
+
     def shoot(self, name):
-        time.sleep(2 * PAUSE)
+        self.settle()
         ImageGrab.grab(xdisplay=self.display).save(self.pictures / f"{name}.png")
         print(name, flush=True)

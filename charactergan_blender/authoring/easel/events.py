@@ -25,6 +25,7 @@ KEYS: dict[str, Callable[[], object]] = {
 LABEL_KEYS: dict[str, Callable[[], object]] = {
     "RET": lambda: operators.accept_drawing(),
     "NUMPAD_ENTER": lambda: operators.accept_drawing(),
+    "X": lambda: operators.swap_sides(),
     "H": lambda: operators.hide_keypoint(),
 }
 

@@ -30,11 +30,13 @@ def paint(easel: Easel, desk: Desk, area: Area) -> None:
         brush.words(easel.cut_outs.problem or "Cutting out...", stage.middle, 14, GREY, stage.size[0])
     # These cover what a zoomed drawing spills over the stage.
     brush.fill(Box(0, 0, stage.left, region.height), GROUND)
+    brush.fill(Box(stage.right, 0, region.width, region.height), GROUND)
     brush.fill(Box(0, 0, region.width, stage.bottom), BAND)
     brush.fill(Box(0, arrangement.prompt.bottom, region.width, region.height), BAND)
     _paint_words(desk, arrangement)
     _paint_thumbnails(easel, desk, arrangement)
     _paint_example(easel, desk, arrangement.example)
+    _paint_layers(desk, arrangement.example)
 
 
 def _paint_pose(easel: Easel, desk: Desk, placing: Placing) -> None:
@@ -42,8 +44,8 @@ def _paint_pose(easel: Easel, desk: Desk, placing: Placing) -> None:
     if held := easel.held(desk, placing):
         selected, points[held[0]] = held
     spots = placing.to_screen(points)
-    doubted = {k for warning in desk.warnings if warning.drawing == desk.drawing for k in warning.keypoints}
-    brush.dots([spots[k] for k in doubted if not np.isnan(spots[k, 0])], 20, ORANGE)
+    doubted = {k for warning in desk.doubts if warning.drawing == desk.drawing for k in warning.keypoints}
+    brush.dots([spots[k] for k in doubted if not np.isnan(spots[k, 0])], 26, ORANGE)
     _paint_skeleton(desk.skeleton, spots, desk.pose.layers, selected, 10)
     if desk.proposal:
         brush.dots(list(spots[~np.isnan(spots[:, 0])]), 5, INK)
@@ -88,7 +90,7 @@ def _paint_words(desk: Desk, arrangement: Arrangement) -> None:
 
 
 def _paint_thumbnails(easel: Easel, desk: Desk, arrangement: Arrangement) -> None:
-    unit, finished, doubted = interface_scale(), desk.finished, {warning.drawing for warning in desk.warnings}
+    unit, finished, doubted = interface_scale(), desk.finished, {warning.drawing for warning in desk.doubts}
     for name, box in arrangement.thumbnails.items():
         if name == desk.drawing:
             brush.fill(box.grown(2 * unit), WHITE)
@@ -122,6 +124,15 @@ def _paint_example(easel: Easel, desk: Desk, box: Box) -> None:
         placing = Placing.fitting(figure, inner.grown(-8 * interface_scale()))
     brush.words("For example", np.array([box.middle[0], (box.top + inner.top) / 2]), 12, GREY)
     _paint_skeleton(skeleton, placing.to_screen(points), skeleton.layers, desk.keypoint, 4)
+
+
+def _paint_layers(desk: Desk, above: Box) -> None:
+    """What the colours mean."""
+    layers = sorted(set(desk.pose.layers), reverse=True)
+    for row, layer in enumerate(layers if len(layers) > 1 else (), 1):
+        where = {layers[0]: ": near", layers[-1]: ": far"}.get(layer, "")
+        spot = np.array([above.middle[0], above.bottom - 18 * row * interface_scale()])
+        brush.words(f"Layer {layer}{where}", spot, 12, layer_colours(layer)[2])
 
 
 def _likeness(template: Skeleton, skeleton: Skeleton) -> int:

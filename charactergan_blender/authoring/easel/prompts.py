@@ -5,14 +5,12 @@ from charactergan.character.label_warnings import left_right_pairs
 from ...tasks import running
 from ..desk import Desk
 
-LOOKING_KEYS = "Left, Right: other drawings     Wheel: zoom     Right drag: pan     Home: fit     Esc: close"
-LABELLING_KEYS = (
-    "Arrows: select     H: hidden     Ctrl Z: undo     Wheel: zoom     Right drag: pan     Esc: close"
-)
+LABEL_KEYS = ("H: hidden", "X: swap sides", "Ctrl Z: undo")
 
 
 def keys(desk: Desk) -> str:
-    return LABELLING_KEYS if desk.skeleton.keypoints else LOOKING_KEYS
+    editing = LABEL_KEYS if desk.skeleton.keypoints else ()
+    return "     ".join(("Arrows: select", *editing, "Wheel: zoom", "Right drag: pan", "Esc: close"))
 
 
 def prompt(desk: Desk) -> tuple[str, str]:
@@ -26,7 +24,10 @@ def prompt(desk: Desk) -> tuple[str, str]:
     if "charactergan.propose" in running:
         return "Looking for the keypoints...", "They are proposed from the drawings that you have labelled."
     if desk.proposal:
-        return "Are these keypoints right?", "Drag any that are off. Press Enter to accept them and go on."
+        return (
+            "Are these keypoints right?",
+            "Drag any that are off. If limbs are mixed up, select one and press X. Enter accepts.",
+        )
     if desk.keypoint in desk.unplaced:
         sided = any(desk.keypoint in pair for pair in left_right_pairs(desk.skeleton))
         advice = "Left and right are the character's own. " if sided else ""
@@ -40,6 +41,9 @@ def prompt(desk: Desk) -> tuple[str, str]:
             f"{names[desk.keypoint]} is hidden in this drawing",
             "Click to place it after all, or press Enter to go on.",
         )
+    for warning in desk.warnings:
+        if warning.drawing == desk.drawing:
+            return "Check the keypoints ringed in orange", warning.text
     if len(desk.finished) == len(desk.labels.poses):
         return (
             "Every drawing is labelled",

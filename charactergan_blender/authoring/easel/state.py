@@ -35,7 +35,7 @@ class Easel:
     def placing(self, arrangement: Arrangement, desk: Desk) -> Placing | None:
         """None until the drawing has arrived."""
         cut_out = self.cut_outs.by_name.get(desk.drawing)
-        return cut_out and (self.zoomed or Placing.fitting(cut_out.canvas, arrangement.stage))
+        return (self.zoomed or Placing.fitting(cut_out.canvas, arrangement.stage)) if cut_out else None
 
     def held(self, desk: Desk, placing: Placing) -> tuple[int, Points] | None:
         """The keypoint that letting go would move, and to where.

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
-from bpy.types import Context, PropertyGroup, WindowManager
+from bpy.types import PropertyGroup, WindowManager
 
 from charactergan.limits import MAX_LAYERS
 
@@ -45,10 +45,6 @@ def _change_pose(desk: Desk, **changes: Any) -> None:
     desk.change_pose(replace(desk.pose, **changes), desk.unplaced)
 
 
-def _drawn_states(owner: PropertyGroup, context: Context, typed: str) -> list[str]:
-    return [state for desk in _shown for state in desk.skeleton.states[desk.keypoint] if state]
-
-
 class KeypointRow(PropertyGroup):
     index: IntProperty()
     name: _field(
@@ -79,7 +75,6 @@ class Fields(PropertyGroup):
         lambda desk, k, text: _change_pose(desk, states=with_item(desk.pose.states, k, checked_state(text))),
         name="State",
         description="How this part looks in this drawing, such as smile or fist. Empty is its usual look",
-        search=_drawn_states,
     )
     layer: _field(
         IntProperty,

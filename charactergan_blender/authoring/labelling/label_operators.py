@@ -15,6 +15,7 @@ from ..desk import Desk, desk_of
 from ..easel import easel
 from .editing import ONCE, DeskOperator, keypoint_called
 from .proposing import Propose, propose_if_possible
+from .skeleton_edits import with_item
 
 
 class ShowDrawing(DeskOperator):
@@ -67,7 +68,9 @@ class HideKeypoint(DeskOperator):
 def _put(desk: Desk, keypoint: int, point: ArrayLike) -> None:
     points, asked_for = desk.pose.points.copy(), desk.keypoint in desk.unplaced
     points[keypoint] = point
-    desk.change_pose(desk.pose.with_points(points), desk.unplaced - {keypoint})
+    # Or a smile in the first drawing, being the only state so far, would pass to all the others.
+    states = with_item(desk.pose.states, keypoint, "") if keypoint in desk.unplaced else desk.pose.states
+    desk.change_pose(replace(desk.pose, points=points, states=states), desk.unplaced - {keypoint})
     # Adjusting an earlier keypoint does not lose the place in the order.
     start = desk.keypoint if asked_for else keypoint
     desk.keypoint = min(desk.unplaced, key=lambda k: (k < start, k), default=keypoint)
@@ -105,7 +108,7 @@ class ClearDrawing(DeskOperator):
 
 
 class SwapSides(DeskOperator):
-    """Exchange the selected keypoint, and the rest of its limb, with those of the other side"""
+    """Exchange the selected keypoint, and the rest of its limb, with those of the other side (X)"""
 
     bl_idname = "charactergan.swap_sides"
     bl_label = "Swap Left and Right"

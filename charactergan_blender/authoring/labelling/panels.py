@@ -1,5 +1,7 @@
 """The Skeleton and Label steps of the sidebar."""
 
+from typing import ClassVar
+
 from bpy.types import Context, Menu, UILayout, UIList
 
 from charactergan.character.label_warnings import skeleton_errors
@@ -13,7 +15,7 @@ from ..steps import saying_why_not
 from .fields import KeypointRow, fields_of
 from .proposing import can_propose
 
-WARNINGS_SHOWN = 3
+WARNINGS_SHOWN = 2
 
 
 class SkeletonList(UIList):
@@ -35,6 +37,7 @@ class SkeletonList(UIList):
 class BonesMenu(Menu):
     bl_idname = "CHARACTERGAN_MT_bones"
     bl_label = "Add a Bone To"
+    bl_options: ClassVar = {"SEARCH_ON_KEY_PRESS"}
 
     def draw(self, context: Context) -> None:
         desk = desk_of(context.scene)
@@ -132,7 +135,8 @@ def _draw_drawing(layout: UILayout, desk: Desk) -> None:
     column.label(text=desk.skeleton.keypoints[desk.keypoint], translate=False, icon="RESTRICT_SELECT_OFF")
     looks = column.column(align=True)
     looks.enabled = not desk.pose.hidden[desk.keypoint]
-    looks.prop(fields, "state", text="", placeholder="State in this drawing")
+    drawn = [state for state in desk.skeleton.states[desk.keypoint] if state]
+    looks.prop(fields, "state", placeholder=" or ".join(["none", *drawn]))
     looks.prop(fields, "layer", text="Layer Here")
     column.operator("charactergan.hide_keypoint")
     column.operator("charactergan.swap_sides")
@@ -150,10 +154,8 @@ def _draw_warnings(layout: UILayout, desk: Desk) -> None:
     if orphans := desk.labels.orphans:
         paragraph(layout, f"These pictures are gone: {', '.join(orphans)}.", "ERROR")
         layout.operator("charactergan.forget_orphans")
-    # A drawing that is being clicked through lacks points for a good reason.
-    busy = desk.drawing if easel.is_open() and desk.unplaced else None
     warnings = sorted(
-        (w for w in desk.warnings if w.drawing != busy), key=lambda w: w.drawing != desk.drawing
+        desk.doubts if easel.is_open() else desk.warnings, key=lambda w: w.drawing != desk.drawing
     )
     for warning in warnings[:WARNINGS_SHOWN]:
         column = layout.box().column()
@@ -163,7 +165,7 @@ def _draw_warnings(layout: UILayout, desk: Desk) -> None:
         button.drawing, button.keypoint = warning.drawing, desk.skeleton.keypoints[warning.keypoints[0]]
         paragraph(column, warning.text)
     if len(warnings) > WARNINGS_SHOWN:
-        layout.label(text=f"and {len(warnings) - WARNINGS_SHOWN} more")
+        layout.label(text=f"and {len(warnings) - WARNINGS_SHOWN} more, marked ! on the drawings")
 
 
 CLASSES = (SkeletonList, BonesMenu, SkeletonPanel, LabelPanel)

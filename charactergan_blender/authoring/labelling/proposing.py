@@ -1,5 +1,6 @@
 """Asking the worker where the keypoints of an unlabelled drawing are."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 import bpy
@@ -35,7 +36,7 @@ class Propose(TaskOperator):
                 drawing, labels = desk.drawing, desk.labels
                 pose = yield from engine.run("Proposing", "propose", folder=desk.folder, drawing=drawing)
                 if desk.drawing == drawing and desk.labels is labels:  # or the animator has gone on
-                    desk.proposal = pose
+                    desk.proposal = replace(pose, states=("",) * len(pose.states))
         except USERS_ERRORS as error:
             desk.problem = f"No keypoints could be proposed: {error}"
         finally:

@@ -4,7 +4,7 @@ import importlib.util
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -15,19 +15,17 @@ from ...locations import WHEELS, environment_folder, finished_marker, user_folde
 from ...preferences import own_interpreter
 from ...tasks import Progress, Steps
 from ..child import started
-from .sources import TORCH, UV, build_for_this_machine, uv_environment
+from .sources import TORCH, UV, Build, uv_environment
 
 FOLDERS_PER_STEP = 40
 
 
-def build_environment(share: float) -> Steps:
+def build_environment(build: Build, share: float) -> Steps:
     """Fills `share` of the progress bar. What was downloaded is kept for another try, until one succeeds."""
-    build, downloads = build_for_this_machine(), user_folder() / "downloads"
+    downloads = user_folder() / "downloads"
     variables = uv_environment(build, downloads / "libraries")
     _check_room(build.unpacked)
-    uv = shutil.which("uv") or downloads / "uv" / "bin" / ("uv.exe" if os.name == "nt" else "uv")
-    if not Path(uv).exists():
-        yield from _run("Getting the installer", _fetch_uv(downloads / "uv"), variables)
+    uv = yield from _uv(downloads / "uv", variables)
 
     finished_marker().unlink(missing_ok=True)
     shutil.rmtree(environment_folder(), ignore_errors=True)
@@ -43,14 +41,20 @@ def build_environment(share: float) -> Steps:
     shutil.rmtree(downloads, ignore_errors=True)
 
 
-def _fetch_uv(target: Path) -> list[str | Path]:
+def _uv(folder: Path, variables: Mapping[str, str]) -> Generator[Progress, None, Path]:
+    """A recent one of our own, which Blender's pip fetches. Some Linux distributions leave pip out."""
+    uv = folder / "bin" / ("uv.exe" if os.name == "nt" else "uv")
     if not importlib.util.find_spec("pip"):
+        if theirs := shutil.which("uv"):
+            return Path(theirs)
         raise CharacterGANError(
             "This Blender's Python has no pip. Use Blender from blender.org, or install your system's "
             "package of pip or uv."
         )
-    pip = ["pip", "install", "--no-input", "--no-cache-dir", "--disable-pip-version-check", "--upgrade"]
-    return [sys.executable, "-m", *pip, "--only-binary", ":all:", "--target", target, UV]
+    if not uv.exists():
+        pip = [sys.executable, "-m", "pip", "install", "--no-input", "--no-cache-dir", "--only-binary=:all:"]
+        yield from _run("Getting the installer", [*pip, "--upgrade", "--target", folder, UV], variables)
+    return uv
 
 
 def _run(title: str, command: Sequence[str | Path], variables: Mapping[str, str]) -> Steps:

@@ -23,6 +23,14 @@ class RemoveSample(ReportingOperator):
         for character in samples_in(context.scene):
             empties = (keypoint.empty for keypoint in character.settings.keypoints)
             parts |= {character.plane, character.settings.armature, *empties} - {None}
+        alone = len(samples_in(context.scene)) == len(all_characters(context.scene))
+        if (
+            parts
+            and alone
+            and (camera := context.scene.camera)
+            and camera.name.startswith("Character Camera")
+        ):
+            parts.add(camera)  # the next character brings its own
         homes = {home for part in parts for home in part.users_collection if not home.is_embedded_data}
         bpy.data.batch_remove(parts)
         bpy.data.batch_remove([home for home in homes if not home.all_objects])

@@ -4,6 +4,7 @@ from collections.abc import Generator
 from typing import ClassVar
 
 import bpy
+from bpy.props import BoolProperty
 from bpy.types import Context, UILayout
 
 from charactergan.errors import CharacterGANError
@@ -18,7 +19,7 @@ from ..steps import draw_failure, remembering_failure, saying_why_not
 from .installer import build_environment
 from .readiness import DEVICES, forget, readiness
 from .sample import RemoveSample, samples_in
-from .sources import WEIGHTS_MEGABYTES, build_for_this_machine, uses_mirror
+from .sources import CPU, NVIDIA, WEIGHTS_MEGABYTES, build_for_this_machine, uses_mirror
 
 LIBRARIES_SHARE = 0.5  # of the progress bar
 
@@ -30,13 +31,16 @@ class SetUp(TaskOperator):
     bl_label = "Set Up"
     bl_options: ClassVar = set()
 
+    processor_only: BoolProperty(name="Processor Only", options={"SKIP_SAVE"})
+
     def steps(self, context: Context) -> Steps:
         with remembering_failure(SetUp.bl_idname):
             try:
                 if not chosen_interpreter() and not (yield from _works()):
                     _require_online_access()
                     engine.stop()
-                    yield from build_environment(LIBRARIES_SHARE)
+                    build = CPU if self.processor_only else build_for_this_machine()
+                    yield from build_environment(build, LIBRARIES_SHARE)
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
                 device, has_weights = yield from engine.run(
                     "Drawing a frame", "readiness", span, model=SAMPLE_MODEL
@@ -111,6 +115,9 @@ def _draw_offer(layout: UILayout, context: Context) -> None:
             + (" It comes from your mirror, whose sizes may differ." if uses_mirror() else ""),
         )
         _draw_button(layout, context)
+        if build is NVIDIA and bpy.app.online_access:  # also the way out for a card that torch has dropped
+            text = f"Processor Only ({(CPU.download + WEIGHTS_MEGABYTES) / 1000:.1f} GB)"
+            layout.operator(SetUp.bl_idname, text=text).processor_only = True
 
 
 def _draw_button(layout: UILayout, context: Context) -> None:

@@ -89,6 +89,6 @@ def test_a_thumbnail_shows_its_drawing(hand, studio):
 
 def test_keys_cannot_edit_the_scene_behind_but_the_sidebar_and_saving_still_work(hand):
     middle, beside = hand.arrangement.stage.middle, (hand.arrangement.whole.right + 5, 100)
-    assert hand.send("X", middle)
+    assert hand.send("DEL", middle)
     assert not hand.send("S", middle, ctrl=True)
     assert not hand.send("LEFTMOUSE", beside)

@@ -81,6 +81,20 @@ def test_a_swapped_limb_is_warned_of_and_swapped_back(labelled):
     assert not labelled.desk.warnings
 
 
+def test_a_state_in_the_first_drawing_does_not_spread_to_the_next(labelled):
+    first, second, third, *_ = names = list(labelled.saved.poses)
+    for name in names[1:]:
+        labelled.desk.turn_to(name)
+        operators.clear_drawing()
+    operators.show_drawing(drawing=first, keypoint="Head")
+    labelled.fields.state = "wink"
+    operators.show_drawing(drawing=second)
+    assert labelled.desk.proposal.states[0] == ""
+    labelled.desk.turn_to(third)
+    operators.place_keypoint(keypoint="Head", x=40, y=40)
+    assert labelled.saved.poses[third].states[0] == ""
+
+
 def test_a_drawing_keeps_its_own_layers_and_facing(labelled):
     labelled.select("Left-Hand")
     labelled.fields.layer, labelled.fields.mirrored = 2, True

@@ -47,7 +47,9 @@ def test_a_set_up_that_failed_or_was_cancelled_does_not_count(addon, newcomer, m
     assert addon.preferences.own_interpreter().exists()
     assert addon.preferences.interpreter() is None
 
-    steps = addon("authoring.setting_up.installer").build_environment(1)
+    steps = addon("authoring.setting_up.installer").build_environment(
+        addon("authoring.setting_up.sources").CPU, 1
+    )
     next(steps)
     steps.close()
     assert addon.preferences.interpreter() is None
@@ -73,7 +75,7 @@ def test_removing_the_sample_leaves_the_animators_own_objects(addon):
     bpy.context.scene.collection.objects.link(hat)
     hat.parent = addon.characters.active_character(bpy.context).plane
     operators.remove_sample()
-    assert {found.name for found in bpy.context.scene.objects if found.type != "CAMERA"} == {"Hat"}
+    assert {found.name for found in bpy.context.scene.objects} == {"Hat"}
     assert set(bpy.data.collections) == before
 
 

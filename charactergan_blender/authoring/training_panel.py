@@ -1,0 +1,69 @@
+"""The Train step of the sidebar."""
+
+import numpy as np
+from bpy.types import Context, Scene, UILayout
+
+from charactergan.character.labels import Labels
+from charactergan.model.info import ModelInfo
+
+from ..characters import all_characters, model_info
+from ..sidebar import SidebarPanel, Step, paragraph
+from ..tasks import draw_task, running
+from .desk import Desk
+from .steps import draw_failure, saying_why_not
+from .training import Train, early_path, model_path, trainable_desk
+
+
+class TrainPanel(SidebarPanel):
+    bl_idname = "CHARACTERGAN_PT_train"
+    bl_label = "5. Train"
+    bl_order = Step.TRAIN
+
+    def draw(self, context: Context) -> None:
+        layout, scene = self.layout, context.scene
+        with saying_why_not(layout):
+            if Train.bl_idname in running:
+                draw_task(layout, Train.bl_idname)
+                posable = any(c.model == early_path(model_path(scene)) for c in all_characters(scene))
+                later = "The character appears here in a moment."
+                paragraph(
+                    layout, "You can pose it already. It gets better as it trains." if posable else later
+                )
+                return
+            desk = trainable_desk(scene)
+            draw_failure(layout, Train.bl_idname)
+            _draw_buttons(layout, scene, desk)
+
+
+def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
+    output, row = model_path(scene), layout.row(align=True)
+    if early_path(output).exists():
+        row.operator(Train.bl_idname, text="Resume", icon="PLAY").resume = True
+        row.operator(Train.bl_idname, text="Restart")
+    elif output.exists():
+        if _learnt(model_info(output), desk.labels):
+            row.label(text="Trained", icon="CHECKMARK")
+        else:
+            paragraph(layout, "The labels have changed since the last training.", "INFO")
+        row.operator(Train.bl_idname, text="Train Again")
+        if all(character.model != output for character in all_characters(scene)):
+            layout.operator("charactergan.add_character", text="Add to Scene").filepath = str(output)
+    else:
+        row.scale_y = 1.4
+        row.operator(Train.bl_idname, text="Start Training", icon="PLAY")
+    if left_out := len(desk.labels.poses) - len(desk.labels.labelled):
+        paragraph(layout, f"It leaves out {left_out} with no labels.", "INFO")
+    settings = scene.charactergan_folder
+    layout.prop(settings, "minutes", text="Minutes" if settings.minutes else "Minutes (0 is auto)")
+
+
+def _learnt(info: ModelInfo, labels: Labels) -> bool:
+    poses = labels.labelled
+    return (info.skeleton, info.poses.keys()) == (labels.skeleton, poses.keys()) and all(
+        np.allclose(old.points, new.points, equal_nan=True)
+        and (old.states, old.layers, old.mirrored) == (new.states, new.layers, new.mirrored)
+        for old, new in ((info.poses[name], poses[name]) for name in poses)
+    )
+
+
+CLASSES = (TrainPanel,)
