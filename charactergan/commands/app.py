@@ -13,6 +13,7 @@ from charactergan.commands.motion import motion
 from charactergan.commands.propose import propose
 from charactergan.commands.render import render
 from charactergan.commands.sheet import sheet
+from charactergan.commands.suggest import suggest
 from charactergan.commands.train import train
 from charactergan.errors import CharacterGANError
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (import_, propose, check, train, render, animate, sheet, motion, evaluate, doctor):
+for command in (import_, propose, check, train, render, animate, sheet, motion, suggest, evaluate, doctor):
     app.command(command.__name__.rstrip("_"))(command)
 
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.model.parts import Complex, Floats, Indices
+from charactergan.model.parts import Complex, Floats, Indices, as_complex
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,14 @@ class Atlas:
 
     def centres(self, tile: int) -> Complex:
         """[height, width]: where each texel of a tile lies in its part's frame."""
-        rows, columns = np.indices(self.slots[tile, :1:-1]) + 0.5
+        rows, columns = np.indices(self.slots[tile, :1:-1].tolist()) + 0.5
         return complex(*self.corner[tile]) + (columns + 1j * rows) * self.texel
+
+    def outline(self, tile: int, mask: np.ndarray) -> Complex:
+        """Points around a tile's `mask`, a texel apart, in its part's frame; at least one."""
+        contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+        texels = np.vstack(contours)[:, 0] if contours else self.slots[tile, None, 2:] / 2
+        return as_complex(self.corner[tile] + (texels + 0.5) * self.texel)
 
     def interior(self) -> Tensor:
         """[height, width]: 1 where a texel may be opaque."""

@@ -10,7 +10,7 @@ from torch import Tensor
 from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
-from charactergan.model.looks import nearest_layers
+from charactergan.model.looks import nearest_layers, state_numbers
 
 SIGMA = 0.04  # of the character's size, which is about the paper's 0.015 of the canvas
 DOTS_PER_BONE = 12
@@ -35,7 +35,7 @@ class KeypointMaps:
 
     def draw(self, pose: Pose, box: Canvas, step: int, device: torch.device) -> Tensor:
         """[layer, 3, height / step, width / step]; overlapping blobs add up."""
-        states = [*map(tuple.index, self.skeleton.states, pose.states)]
+        states = state_numbers(self.skeleton, pose)
         colours = np.where(
             self._is_keypoint[:, None], self._dots @ self._colours[self._first_colour[:-1] + states], 0.2
         )

@@ -6,9 +6,17 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from charactergan.character.canvas import Canvas
 from charactergan.model.design import Design
 
 SIZE_STEP = 16  # pictures' sides are multiples of this
+
+
+def whole_steps(canvas: Canvas) -> Canvas:
+    """The least picture at the origin that is as large as `canvas` and that the generator can draw."""
+    return Canvas(0, 0, max(canvas.width, 2 * SIZE_STEP), max(canvas.height, 2 * SIZE_STEP)).snapped(
+        SIZE_STEP
+    )
 
 
 def composed(layers: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from charactergan.model.parts import Complex, unit
 
 
 def with_hidden_placed(skeleton: Skeleton, points: Complex, drawn: Complex) -> Complex:
-    """`points` [keypoint] with each NaN put where it lies in the most alike of `drawn` [drawing, keypoint]."""
+    """`points` [keypoint] with each NaN put as in the most alike of `drawn` [drawing, keypoint]."""
     shown = ~np.isnan(points)
     placed = points.copy()
     for keypoint in np.flatnonzero(~shown):

@@ -30,6 +30,7 @@ class ModelInfo:
     preset: str
     design: Design
     pieces: int  # the most separate pieces that a drawing has
+    crisp: bool  # the drawings have nothing see-through but their edges
     fingerprint: str = ""  # of the weights
 
     @property
@@ -62,6 +63,7 @@ def read_info(path: Path) -> ModelInfo:
             str(fields["preset"]),
             Design(**{name: _tuples(value) for name, value in fields["design"].items()}),
             int(fields["pieces"]),
+            bool(fields["crisp"]),
             str(fields["fingerprint"]),
         )
 

@@ -14,7 +14,8 @@ from charactergan.model.parts import Complex, Floats, Indices, Parts, Placement,
 
 # Rows of (weight kept per bone of distance, weight of the angle, length scale, noise).
 KERNELS = np.array(list(product((0.15, 0.5), (0, 0.01, 0.1), (0.2, 1.0), (0.001, 0.01, 0.1))))
-KERNELS_PER_PART = 4
+KERNELS_PER_PART = 8
+HEDGING = 0.2  # how much less likely a kernel may be and still get a say: a dozen drawings prove little
 # Within about this share of the character's size, a pose takes on a drawing's own irregularities.
 DRAWN_RANGE = 0.03
 # The distance, likewise, at which a limb counts as far from every drawing.
@@ -40,7 +41,7 @@ class Likeness:
             self._drawn_views,
         )
         moves = (drawn_places - places).swapaxes(0, 1)
-        return moves.real**2 + moves.imag**2, np.abs(drawn_angles - angles).T ** 2
+        return np.abs(moves) ** 2, np.abs(drawn_angles - angles).T ** 2
 
     @cached_property
     def _nearness(self) -> Floats:
@@ -54,10 +55,10 @@ class Likeness:
         moves, turns = self._differences(placement, points)
         squared = (moves @ self._nearness).transpose(2, 0, 1)
         _, angle_weight, scale, noise = np.moveaxis(self.kernels, -1, 0)[..., None]
-        scaled = np.sqrt(3 * (squared[:-1] + angle_weight * turns)) / scale
+        scaled = np.sqrt(squared[:-1] + angle_weight * turns) / scale
         distances = np.sqrt(squared[-1])
         own = np.exp(-np.sqrt(squared[-1] + 0.01 * turns) / DRAWN_RANGE)
-        return 1 + (1 + scaled) * np.exp(-scaled) + noise * own, distances
+        return 1 + matern(scaled) + noise * own, distances
 
     @cached_property
     def precisions(self) -> Floats:
@@ -71,6 +72,9 @@ class Likeness:
         weights = (covariances[:, :, None] @ self.precisions)[:, :, 0]
         return (weights * self.shares[..., None]).sum(0), distances
 
+    def distances(self, points: Complex) -> Floats:
+        return self._compare(self.parts.place(points), points)[1]
+
     def weigh_without(self, drawing: int) -> Floats:
         """[part, drawing]: the weights for a drawing's pose, had it not been drawn."""
         rows = self.precisions[:, :, drawing]
@@ -79,8 +83,14 @@ class Likeness:
         return weights
 
 
+def matern(distances: Floats) -> Floats:
+    """The covariance of a once-differentiable process, at distances in length scales."""
+    return (1 + np.sqrt(3) * distances) * np.exp(-np.sqrt(3) * distances)
+
+
 def _view(parts: Parts, placement: Placement, points: Complex) -> tuple[Complex, Complex]:
-    places = (points[..., None, :] - placement.origin[..., None]) / (placement.turn[..., None] * parts.size)
+    places: Complex = points[..., None, :] - placement.origin[..., None]
+    places /= placement.turn[..., None] * parts.size
     return places, unit(placement.turn)
 
 
@@ -90,18 +100,21 @@ def hops_to_parts(skeleton: Skeleton, parts: Parts) -> Indices:
     return np.array([between[members].min(0) for members in parts.members])
 
 
+def plain_likeness(parts: Parts, drawn: Complex, hops: Indices, kernel: Floats = KERNELS[0]) -> Likeness:
+    return Likeness(parts, drawn, hops, np.tile(kernel, (1, len(parts), 1)), np.ones((1, len(parts))))
+
+
 def fit_likeness(parts: Parts, drawn: Complex, hops: Indices, shapes: Floats) -> Likeness:
     """Keep, for each part, the kernels under which its `shapes` [part, drawing, feature] are most likely."""
     centred = shapes - shapes.mean(1, keepdims=True)
     gram = centred @ centred.swapaxes(1, 2)
 
     def surprise(kernel: Floats) -> Floats:
-        alone = Likeness(parts, drawn, hops, np.tile(kernel, (1, len(parts), 1)), np.ones((1, len(parts))))
-        precision = alone.precisions[0]
+        precision = plain_likeness(parts, drawn, hops, kernel).precisions[0]
         volume = np.log(precision.sum((1, 2))) - np.linalg.slogdet(precision)[1]
         return np.log((precision * gram).sum((1, 2)) + 1e-9) + volume / max(len(drawn) - 1, 1)
 
     surprises = np.array([surprise(kernel) for kernel in KERNELS])
     best = surprises.argsort(0, kind="stable")[:KERNELS_PER_PART]
-    shares = np.exp((surprises.min(0) - np.take_along_axis(surprises, best, 0)) / 0.1)
+    shares = np.exp((surprises.min(0) - np.take_along_axis(surprises, best, 0)) / HEDGING)
     return Likeness(parts, drawn, hops, KERNELS[best], shares / shares.sum(0))

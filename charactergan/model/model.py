@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from charactergan.model.conditioning import KeypointMaps
 from charactergan.model.generator import Generator
 from charactergan.model.guide import Guide
 from charactergan.model.info import ModelInfo
+from charactergan.model.likeness import Likeness, hops_to_parts, plain_likeness
 from charactergan.model.parts import Complex, Parts
 
 
@@ -17,6 +20,8 @@ class Model:
     info: ModelInfo
     parts: Parts
     drawn: Complex  # [drawing, keypoint], all facing one way and none hidden
+    turned: NDArray[np.bool_]  # [drawing]: found to face the other way, and flipped for training
+    palette: NDArray[np.uint8]  # [colour, 3] of pixel art; otherwise empty
     generator: Generator
     guide: Guide | None
     pictures: tuple[bytes, ...]  # the drawings as PNG, where `drawn` has their keypoints
@@ -24,6 +29,11 @@ class Model:
     @property
     def device(self) -> torch.device:
         return next(self.generator.parameters()).device
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        """For distances from the drawings, which a model with no guide has too."""
+        return plain_likeness(self.parts, self.drawn, hops_to_parts(self.info.skeleton, self.parts))
 
     @cached_property
     def maps(self) -> KeypointMaps:

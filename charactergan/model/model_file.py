@@ -27,7 +27,12 @@ _LARGEST_ARRAYS = 8 << 30
 
 def save_model(path: Path, model: Model, extras: Mapping[str, Tensor] | None = None) -> None:
     """`extras` ride along untouched, for a checkpoint."""
-    arrays = {"drawn": model.drawn, **_flattened(model.parts, "parts")}
+    arrays = {
+        "drawn": model.drawn,
+        "turned": model.turned,
+        "palette": model.palette,
+        **_flattened(model.parts, "parts"),
+    }
     if model.guide:
         arrays |= _flattened(model.guide, "guide")
     archive = io.BytesIO()
@@ -53,7 +58,7 @@ def load_with_extras(path: Path, device: torch.device) -> tuple[Model, dict[str,
         tensors = {name: tensor.clone() for name, tensor in load_file(path).items()}
         if _fingerprint(tensors) != info.fingerprint:
             raise ValueError("its checksum is wrong")
-        arrays = np.load(io.BytesIO(tensors["arrays"].numpy()), allow_pickle=False)
+        arrays = np.load(io.BytesIO(tensors["arrays"].numpy().data), allow_pickle=False)
         if (
             sum(entry.file_size for entry in arrays.zip.infolist()) > _LARGEST_ARRAYS
             or info.design.blocks > 100
@@ -67,7 +72,10 @@ def load_with_extras(path: Path, device: torch.device) -> tuple[Model, dict[str,
         known["parts"] = _rebuilt(Parts, arrays, "parts", known, device)
         guide = _rebuilt(Guide, arrays, "guide", known, device) if info.design.guided else None
         pictures = tuple(tensors[f"picture.{index}"].numpy().tobytes() for index in range(len(info.poses)))
-    model = Model(info, known["parts"], known["drawn"], generator.to(device), guide, pictures)
+        turned, palette = arrays["turned"], arrays["palette"]
+    model = Model(
+        info, known["parts"], known["drawn"], turned, palette, generator.to(device), guide, pictures
+    )
     return model, under(tensors, "extra")
 
 

@@ -4,6 +4,7 @@ Only the small square blocks that a part touches are computed, so the cost follo
 area, not its canvas. The warp is taken at a block's corners and interpolated inside it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -75,6 +76,10 @@ class Strokes:
         return Strokes(self.slots[chosen], self.blocks[chosen], self.tiles[chosen])
 
 
+def joined(strokes: Sequence[Strokes]) -> Strokes:
+    return Strokes(*map(torch.cat, zip(*((s.slots, s.blocks, s.tiles) for s in strokes), strict=True)))
+
+
 @dataclass(frozen=True, eq=False)
 class Stack:
     """Strokes in painting order: the nearest of each cell, then the second of those that have one, ..."""
@@ -85,6 +90,11 @@ class Stack:
     counts: list[int]  # strokes at each depth
     cells: Tensor  # [cell]: picture * blocks + block, deepest stack first
     side: int
+
+
+def block_side(size: float) -> int:
+    """For a character of `size` samples: small enough to follow its bends."""
+    return 4 if size < 130 else 8
 
 
 def support_of(alpha: Tensor, margin: int) -> Tensor:
@@ -121,7 +131,7 @@ def find_strokes(warp: Warp, tiles: Tensor, atlas: Atlas, support: Tensor, grid:
 
 
 def stack_strokes(strokes: Strokes, pictures: Indices, depths: Indices, atlas: Atlas, grid: Blocks) -> Stack:
-    """Sort strokes, given for each [pose, part] the picture that it goes into and its depth (more is nearer)."""
+    """Sort strokes, given each [pose, part]'s picture to go into and its depth (more is nearer)."""
     slots = strokes.slots.cpu().numpy()
     cells = pictures.ravel()[slots] * len(grid) + strokes.blocks.cpu().numpy()
     by_cell = np.lexsort((-depths.ravel()[slots], cells))

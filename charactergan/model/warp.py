@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.model.parts import Placement, as_pairs
+from charactergan.model.parts import Complex, Placement, as_complex, as_pairs
 
 BEND_GRID = 13
 
@@ -19,7 +19,7 @@ class Warp:
     reach: Tensor  # [part, (left, top, right, bottom)] in the part's frame
 
     def apply(self, slots: Tensor, points: Tensor) -> Tensor:
-        """Take `points` [n, m, 2] on the canvas into the parts `slots` [n], counted as pose * parts + part."""
+        """Take `points` [n, m, 2] on the canvas into the parts `slots` [n], each pose * parts + part."""
         affine = self.affine.flatten(0, 1).index_select(0, slots)[:, None]
         local = points[..., :1] * affine[:, :, 0] + points[..., 1:] * affine[:, :, 1] + affine[:, :, 2]
 
@@ -32,13 +32,27 @@ class Warp:
         )
         return local + F.grid_sample(bends, across[None] * 2 - 1, align_corners=True)[0].permute(1, 2, 0)
 
+    def through(self, points: Complex) -> Complex:
+        """`apply` for every part at once, on points that broadcast to [pose, part, n]."""
+        shape = self.affine.shape[:2]
+        pairs = self.affine.new_tensor(as_pairs(points)).expand(*shape, -1, 2).flatten(0, 1)
+        moved = self.apply(torch.arange(len(pairs), device=pairs.device), pairs)
+        return as_complex(moved.unflatten(0, shape).cpu().numpy().astype(float))
 
-def affine_of(placement: Placement, device: torch.device) -> Tensor:
-    """[..., part, 3, 2], from the canvas into the parts' frames."""
-    x, y, origin = np.moveaxis(placement.to_part(np.array([1, 1j, 0])), -1, 0)
-    return torch.tensor(as_pairs(np.stack([x - origin, y - origin, origin], -1)), dtype=torch.float32).to(
-        device
-    )
+    def inverse(self, points: Complex, steps: int) -> Complex:
+        """[pose, part, n]: where `points` [part, n] of the parts are on the canvas."""
+        back = np.linalg.inv(self.affine[:, :, :2].cpu().numpy())
+        seen = as_complex((as_pairs(points) - self.affine[:, :, 2:].cpu().numpy()) @ back)
+        for _ in range(steps):
+            seen += 0.8 * as_complex(as_pairs(points - self.through(seen)) @ back)
+        return seen
+
+
+def affine_of(placement: Placement) -> Tensor:
+    """[..., part, 3, 2], from the canvas into the parts' frames; in float64, on the CPU."""
+    images = placement.to_part(np.array([1, 1j, 0]))
+    images[..., :2] -= images[..., 2:]
+    return torch.from_numpy(as_pairs(images))
 
 
 def nudged(affine: Tensor, nudges: Tensor) -> Tensor:

@@ -5,15 +5,14 @@ drawn pose: they stay where the animator put them, and their neighbours follow u
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import combinations
 
 import cv2
 import numpy as np
 
 from charactergan.character.canvas import Canvas, Pixels
-from charactergan.model.parts import Complex, Floats, Parts, as_complex, unit
-from charactergan.rendering.pieces import pieces_of
+from charactergan.model.parts import Complex, Floats, Parts, as_pairs, unit
+from charactergan.rendering.pieces import SPECK, labelled_pieces
 
 SLACK = 1.1  # keypoints of one part may be this much farther apart than in any drawing before they pull
 SWEEPS = 200
@@ -41,25 +40,19 @@ class Connectivity:
     def _reach(self, points: Complex) -> Floats:
         return self._lengths * np.abs(self.parts.place(points).turn[0])
 
-    def without_blots(self, pixels: Pixels, box: Canvas, points: Complex) -> tuple[Pixels, bool]:
-        """The picture less the loose pieces that no keypoint accounts for, and whether it is then whole."""
-        pieces = pieces_of(pixels)
-        if pieces.count <= self.pieces:
-            return pixels, True
-        extra = pieces.largest_first()[self.pieces :]
-        blots = []
-        for piece in extra:
-            rows, columns = np.nonzero(pieces.labels == piece)
-            places = as_complex(np.stack([columns + box.left, rows + box.top], 1) + 0.5)
-            if (
-                len(rows) < BLOT * self.parts.size**2
-                and np.abs(places[:, None] - points).min() > 1
-                or len(rows) < 5
-            ):
-                blots.append(piece)
-        is_blot = np.isin(pieces.labels, blots)
-        with_fringe = cv2.dilate(is_blot.astype(np.uint8), np.ones((5, 5))) & (is_blot | (pieces.labels == 0))
-        return np.where(with_fringe[..., None], np.uint8(0), pixels), len(blots) == len(extra)
+    def judge(self, pixels: Pixels, box: Canvas, points: Complex, erase: bool) -> tuple[Pixels, bool]:
+        """The picture, with `erase` less the blots that no keypoint accounts for, and whether it is whole."""
+        count, labels = labelled_pieces(pixels)
+        if count <= self.pieces or not erase:
+            return pixels, count <= self.pieces
+        areas = np.bincount(labels.ravel())
+        loose = np.argsort(-areas[1:], kind="stable")[self.pieces :] + 1
+        x, y = (as_pairs(points) - (box.left, box.top)).clip(0, (box.width - 1, box.height - 1)).astype(int).T
+        limits = np.where(np.isin(loose, labels[y, x]), SPECK, BLOT) * self.parts.size**2
+        blots = loose[areas[loose] < limits]
+        is_blot = np.isin(labels, blots)
+        with_fringe = cv2.dilate(is_blot.astype(np.uint8), np.ones((5, 5))) & (is_blot | (labels == 0))
+        return np.where(with_fringe[..., None], np.uint8(0), pixels), len(blots) == len(loose)
 
     def mended(
         self, points: Complex, share: float, is_whole: Callable[[Complex], bool], reshape: bool

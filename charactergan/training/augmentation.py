@@ -1,4 +1,4 @@
-"""The paper's augmentation: a translation, a flip and a thin-plate spline, for pictures and keypoints alike."""
+"""The paper's augmentation: a translation, a flip and a thin-plate spline."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -9,18 +9,20 @@ from torch import Tensor
 
 from charactergan.character.canvas import Canvas, reframed
 from charactergan.character.pose import Pose
-from charactergan.model.generator import SIZE_STEP
+from charactergan.model.generator import SIZE_STEP, whole_steps
 from charactergan.model.guide import Guide
 from charactergan.model.model import Model
 from charactergan.model.parts import as_pairs
 from charactergan.model.warp import nudged
 from charactergan.training.augmentation import Augmentation
 from charactergan.training.fitting.examples import Examples, premultiplied
-from charactergan.training.settings import E, Preset
+from charactergan.training.settings import Preset
 
 SCENES_KEPT = 12
 # A new guide is drawn whenever the crops since the last one add up to this share of the character's area.
 SCENE_USE = 2.0
+MOST_UNSEEN = 0.2  # how far a part strays toward the shape that it would get without its drawing
+NUDGE = 0.15  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +43,9 @@ class _Scene:
 class Batches:
     def __init__(self, model: Model, examples: Examples, preset: Preset, random: np.random.Generator) -> None:
         self._model, self._examples, self._preset, self._random = model, examples, preset, random
-        canvas = model.info.canvas
-        whole = Canvas(0, 0, max(canvas.width, 2 * SIZE_STEP), max(canvas.height, 2 * SIZE_STEP)).snapped(
-            SIZE_STEP
+        self._window = (
+            Canvas(0, 0, preset.crop, preset.crop) if preset.crop else whole_steps(model.info.canvas)
         )
-        self._window = Canvas(0, 0, preset.crop, preset.crop) if preset.crop else whole
         self._scenes = deque((self._scene() for _ in range(SCENES_KEPT)), SCENES_KEPT)
         self._used = 0.0
 
@@ -92,14 +92,14 @@ class Batches:
         """A guide that is already right teaches nothing. This one lacks the drawing's own details, and its
         parts are a little out of place: far enough to open seams, not so far that blurring would pay."""
         weights = guide.likeness.weigh_without(drawing)
-        unseen = self._random.uniform(0, E("UNSEEN", 0.3), (len(weights), 1))
+        unseen = self._random.uniform(0, MOST_UNSEEN, (len(weights), 1))
         weights *= unseen
         weights[:, drawing] = 1 - unseen[:, 0]
         pose = self._examples.poses[drawing].with_points(as_pairs(self._examples.points[drawing]))
-        posed = guide.pose(pose, weights)
-        nudges = self._random.normal(0, E("NUDGE", 0.2), (len(weights), 4)) * (0, 0, 1, 1)
+        posed = guide.pose(pose, bool(self._examples.turned[drawing]), weights)
+        nudges = self._random.normal(0, NUDGE, (len(weights), 4)) * (0, 0, 1, 1)
         warp = replace(posed.warp, affine=nudged(posed.warp.affine, posed.warp.affine.new_tensor(nudges)))
         posed.distances[:, drawing] = np.inf
         posed = replace(posed, warp=warp)
-        cover = guide.cover(posed, SIZE_STEP // 2, SIZE_STEP)
-        return cover.grid.box, guide.draw(posed, cover, self._model.info.layers)
+        box = guide.box(posed).snapped(SIZE_STEP)
+        return box, guide.draw(posed, box, self._model.info.layers)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from charactergan.character.canvas import Canvas, Pixels
@@ -12,9 +13,12 @@ from charactergan.character.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
-from charactergan.training.loop import train
+from charactergan.training import loop
 from charactergan.training.metrics import Figures, Judge
+from charactergan.training.pace import Progress
 from charactergan.training.settings import TrainingSettings
+
+UNREFINED = RenderSettings(refine=False)  # as the paper measures
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +34,8 @@ def evaluate(
     folder: Path,
     test: Path | None = None,
     every: int = 1,
-    training: TrainingSettings = TrainingSettings(),
-    rendering: RenderSettings = RenderSettings(),
+    training: TrainingSettings = loop.DEFAULTS,
+    rendering: RenderSettings = UNREFINED,
     report: Callable[[float], None] = lambda done: None,
 ) -> Iterator[Trial]:
     """With test drawings (`test`, or the folder's own test/) it trains once; otherwise once for each drawing
@@ -45,11 +49,15 @@ def evaluate(
         rounds = [((), unseen.skeleton, unseen.drawings[::every])]
     else:
         rounds = [((drawing.name,), character.skeleton, [drawing]) for drawing in character.drawings[::every]]
+
+    def report_round(index: int, progress: Progress) -> None:
+        report((index + progress.done) / len(rounds))
+
     for index, (excluded, skeleton, drawings) in enumerate(rounds):
         # Read again, since the cut-out of one drawing takes evidence from the others.
         seen = read_character(folder, excluded) if excluded else character
         poses = [_for_skeleton(drawing.pose, skeleton, seen) for drawing in drawings]
-        model = train(seen, None, training, lambda progress: report((index + progress.done) / len(rounds)))  # noqa: B023
+        model = loop.train(seen, None, training, partial(report_round, index))
         renderer, judge = Renderer(model), Judge(model.device)
         for drawing, pose in zip(drawings, poses, strict=True):
             true = drawing.pixels if drawing.uncut is None else drawing.uncut

@@ -1,6 +1,7 @@
 """What a training run is asked for, and the presets behind it. Needs no torch."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from charactergan.errors import CharacterGANError
@@ -8,12 +9,6 @@ from charactergan.model.design import Design
 
 PresetName = Literal["default", "paper"]
 Feature = Literal["layers", "scaling", "guide"]
-
-import os
-
-
-def E(name, default):
-    return float(os.environ.get(name, default))
 
 
 @dataclass(frozen=True)
@@ -35,8 +30,8 @@ class Preset:
 PRESETS: dict[PresetName, Preset] = {
     "default": Preset(
         Design(widths=(16, 32), blocks=1, scaling_width=16, slim=True, guided=True),
-        steps=int(E("STEPS", 600)), batch=8, crop=48, rate=E("RATE", 2e-3), discriminator_width=8, vgg_stages=int(E("VGG", 2)),
-        adversarial=E("ADV", 0.05), matching=E("FM", 1), perceptual=E("PERC", 10), pixels=E("PIX", 10),
+        steps=500, batch=8, crop=32, rate=2e-3, discriminator_width=8, vgg_stages=2,
+        adversarial=0.5, matching=5, perceptual=10, pixels=10,
     ),
     "paper": Preset(
         Design(widths=(32, 64, 128, 256, 512), blocks=9, scaling_width=64, slim=False, guided=False),
@@ -71,3 +66,8 @@ class TrainingSettings:
             scaled="scaling" not in self.without,
         )
         return replace(preset, design=design)
+
+
+def early_path(output: Path) -> Path:
+    """The model as it is so far, which is also the checkpoint."""
+    return output.with_name(f"{output.name.removesuffix('.safetensors')}.early.safetensors")

@@ -1,39 +1,51 @@
 """What the shared textures miss in each drawing, kept in the parts' frames."""
 
+import cv2
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.model.guide import DETAIL_UNIT
-from charactergan.model.painting import locate, paint, support_of
-from charactergan.training.fitting.level import E
+from charactergan.model.details import UNIT, Details
+from charactergan.model.painting import block_side, locate, paint, support_of
 from charactergan.training.fitting.puppet import Puppet
 
-STEPS = int(E("DSTEPS", 12))
+STEPS, RATE, MOMENTUM = 12, 0.5, 0.7
 # Details this faint are dropped: nobody sees them, and they would be most of the model file.
-FAINT = 1.5 * DETAIL_UNIT
+FAINT = 1.5 * UNIT
 
 
-def fit_details(puppet: Puppet) -> Tensor:
-    """[drawing, 4, height, width] int8.
+def no_details(puppet: Puppet) -> Details:
+    shape = len(puppet.examples), *puppet.textures.shape
+    return Details(*(torch.zeros(shape, dtype=torch.int8, device=puppet.device) for _ in range(2)))
 
-    Plain gradient descent from zero finds the least change that fits, so what is hidden stays untouched.
-    """
-    grid = puppet.examples.grid(1, 4 if puppet.parts.size < 130 else 8)
-    strokes, warp, shared = puppet.strokes(grid, margin=2), puppet.warp(), puppet.textures
-    near = support_of(shared[3], 2 + int(puppet.parts.size / 100)) * puppet.atlas.interior().to(puppet.device)
-    rates = torch.stack([torch.ones_like(near)] * 3 + [E("ARATE", 0.5) * near]) * E("DRATE", 0.5)
-    details = torch.zeros(len(puppet.examples), *shared.shape, dtype=torch.int8, device=puppet.device)
-    for drawing in range(len(puppet.examples)):
-        stack = puppet.stack(strokes.where(strokes.slots // len(puppet.parts) == drawing), grid)
-        wanted = grid.split(puppet.examples.sampled(drawing, grid)[None]).to(puppet.device)[
-            :, stack.cells % len(grid)
-        ]
-        addresses = locate(stack, warp)
+
+def fit_details(puppet: Puppet) -> Details:
+    """Plain gradient descent finds the least change that fits, so what is hidden stays untouched."""
+    grid = puppet.examples.grid(1, block_side(puppet.parts.size))
+    warp, shared = puppet.warp(), puppet.textures
+    margin = 2 + int(puppet.parts.size / 100)
+    near = support_of(shared[3], margin) * puppet.atlas.interior().to(puppet.device)
+    rates = torch.stack([torch.ones_like(near)] * 3 + [near / 2]) * RATE
+    details = no_details(puppet)
+    for drawing, (stack, exposure) in enumerate(
+        zip(puppet.stacks(grid, 2), puppet.exposures(3 * margin), strict=True)
+    ):
+        picture = puppet.examples.sampled(drawing, grid).to(puppet.device)
+        wanted, addresses = grid.split(picture[None])[:, stack.cells % len(grid)], locate(stack, warp)
         textures, velocity = shared.clone(), torch.zeros_like(shared)
         for _ in range(STEPS):
             loss = F.mse_loss(paint(stack, addresses, textures.requires_grad_()), wanted, reduction="sum") / 2
-            velocity.mul_(E("DMOM", 0.7)).addcmul_(torch.autograd.grad(loss, textures)[0], rates)
+            velocity.mul_(MOMENTUM).addcmul_(torch.autograd.grad(loss, textures)[0], rates)
             textures = textures.detach().sub_(velocity).clamp_(0, 1)
-        details[drawing] = (F.hardshrink(textures - shared, FAINT) / DETAIL_UNIT).round()
+        missed = (F.hardshrink(textures - shared, FAINT) / UNIT).round()
+        details.like[drawing] = (missed * _clear_of_others(exposure, near, margin)).round()
+        details.exact[drawing] = missed - details.like[drawing]
     return details
+
+
+def _clear_of_others(exposure: Tensor, near: Tensor, margin: int) -> Tensor:
+    """0 beside a part in front, where what is missed is that part's edge, and 1 well away from it."""
+    covered = (cv2.blur(exposure.cpu().numpy(), (3, 3)) < 0.5) & (near > 0).cpu().numpy()
+    away = cv2.distanceTransform((~covered).astype(np.uint8), cv2.DIST_L2, 3)
+    return (exposure.new_tensor(away).clamp(max=3 * margin) / margin - 1.5).clamp(0, 1)

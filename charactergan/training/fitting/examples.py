@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, reframed
@@ -14,6 +15,7 @@ from charactergan.character.skeleton import Skeleton
 from charactergan.model.hidden import with_hidden_placed
 from charactergan.model.painting import Blocks
 from charactergan.model.parts import Complex, as_complex
+from charactergan.training.fitting.flips import turned_drawings
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Examples:
     pictures: tuple[Pixels, ...]  # all of one size
     poses: tuple[Pose, ...]  # in those pictures
     points: Complex  # [drawing, keypoint], hidden ones placed
+    turned: NDArray[np.bool_]  # see `Model.turned`
     size: float  # see `Parts.size`
 
     def __len__(self) -> int:
@@ -49,10 +52,19 @@ def premultiplied(pixels: Pixels) -> np.ndarray:
 
 
 def examples_of(character: Character) -> Examples:
+    size = float(np.sqrt(np.mean([drawing.pixels[..., 3].sum() / 255 for drawing in character.drawings])))
+    as_labelled = _facing_one_way(character, size, np.zeros(len(character.drawings), bool))
+    turned = turned_drawings(character.skeleton, as_labelled.pictures, as_labelled.points, size)
+    return _facing_one_way(character, size, turned) if turned.any() else as_labelled
+
+
+def _facing_one_way(character: Character, size: float, turned: NDArray[np.bool_]) -> Examples:
     canvas = character.canvas
-    pictures = [d.pixels[:, ::-1] if d.pose.mirrored else d.pixels for d in character.drawings]
-    poses = [d.pose.flipped(canvas.width / 2) if d.pose.mirrored else d.pose for d in character.drawings]
-    size = float(np.sqrt(np.mean([picture[..., 3].sum() / 255 for picture in pictures])))
+    pictures, poses = [], []
+    for drawing, turn in zip(character.drawings, turned, strict=True):
+        flip = drawing.pose.mirrored != turn
+        pictures.append(drawing.pixels[:, ::-1] if flip else drawing.pixels)
+        poses.append(drawing.pose.flipped(canvas.width / 2) if flip else drawing.pose)
 
     boxes = [
         Canvas(*cv2.boundingRect(picture[..., 3].copy())).grown(int(size / 8) + 2) for picture in pictures
@@ -66,4 +78,4 @@ def examples_of(character: Character) -> Examples:
 
     clicked = np.array([as_complex(pose.points) for pose in poses])
     points = np.array([with_hidden_placed(character.skeleton, row, clicked) for row in clicked])
-    return Examples(character.skeleton, tuple(pictures), tuple(poses), points, size)
+    return Examples(character.skeleton, tuple(pictures), tuple(poses), points, turned, size)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from charactergan.model.atlas import Atlas
+from charactergan.model.looks import Looks
 from charactergan.model.parts import Complex, Floats, Indices, Parts, as_pairs
 from charactergan.training.fitting.examples import Examples
 from charactergan.training.fitting.filling import filled
@@ -68,9 +69,9 @@ def find_cores(examples: Examples, parts: Parts) -> Cores:
 
 
 def first_textures(
-    examples: Examples, parts: Parts, cores: Cores, depths: Indices, texel: float
+    examples: Examples, parts: Parts, cores: Cores, looks: Looks, depths: Indices, texel: float
 ) -> tuple[Atlas, Tensor]:
-    """One tile per part, [4, height, width] with straight alpha, given `depths` [drawing, part]."""
+    """The tiles, [4, height, width] with straight alpha, given `depths` [drawing, part]."""
     placement = parts.place(examples.points)
     grid = examples.grid(texel, 1)
     rows, columns = np.indices((grid.rows, grid.columns)) + 0.5
@@ -86,15 +87,17 @@ def first_textures(
     for part in range(len(parts)):
         held = as_pairs(np.concatenate([local[:, part][owned[:, part] > 0.5], cores.centres[part]]))
         boxes[part] = *(held.min(0) - 0.1 * parts.size), *(held.max(0) + 0.1 * parts.size)
-    atlas = Atlas.pack(boxes, texel)
+    atlas = Atlas.pack(boxes[looks.tile_part], texel)
     textures = torch.zeros(4, *atlas.shape)
-    for part, window in enumerate(atlas.windows):
-        seen = placement.to_canvas(atlas.centres(part).ravel())[:, part] / texel
-        total = np.zeros((6, seen.shape[1]))
+    for tile, (part, window) in enumerate(zip(looks.tile_part, atlas.windows, strict=True)):
+        # Drawings with another tile fill in only what its own do not show.
+        shares = np.where(looks.drawn_tiles[:, part] == tile, 1, 0.005)
+        seen = placement.to_canvas(atlas.centres(tile).ravel())[:, part] / texel
+        total = np.zeros((5, seen.shape[1]))
         for d, at in enumerate(seen):
-            layers = np.vstack([pictures[d] * visible[d, part], owned[d, part], pictures[d, 3]])
-            total += _read(layers.reshape(6, grid.rows, grid.columns), at)
-        sums = torch.from_numpy(total).float().unflatten(1, atlas.centres(part).shape) / len(examples)
+            layers = np.vstack([pictures[d] * visible[d, part], owned[d, part]])
+            total += shares[d] / shares.sum() * _read(layers.reshape(5, grid.rows, grid.columns), at)
+        sums = torch.from_numpy(total).float().unflatten(1, atlas.centres(tile).shape)
         textures[:3, *window] = filled(sums[:3] / (sums[3] + 1e-6), (sums[3] * 3).clamp(max=1))
         textures[3, *window] = (sums[4] * 2 - 0.4).clamp(0, 0.9)
     return atlas, textures

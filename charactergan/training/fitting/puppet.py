@@ -1,5 +1,6 @@
 """What is being fitted: shared textures, and a nudge and a bend for each part in each drawing."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +10,22 @@ from torch import Tensor
 
 from charactergan.model.atlas import Atlas
 from charactergan.model.looks import find_looks
-from charactergan.model.painting import Blocks, Stack, Strokes, find_strokes, stack_strokes, support_of
+from charactergan.model.painting import (
+    Blocks,
+    Stack,
+    Strokes,
+    find_strokes,
+    joined,
+    locate,
+    paint,
+    stack_strokes,
+    support_of,
+)
 from charactergan.model.parts import find_parts
 from charactergan.model.warp import BEND_GRID, Warp, affine_of, nudged
 from charactergan.training.fitting.examples import Examples
 from charactergan.training.fitting.first_guess import find_cores, first_order, first_textures
+from charactergan.training.fitting.flips import flipped_parts
 
 BEND_LEVELS = (3, 5, BEND_GRID)
 
@@ -24,21 +36,19 @@ class Puppet:
         self.device = device
         self.parts = find_parts(examples.skeleton, examples.points, examples.size)
         self.cores = find_cores(examples, self.parts)
-        self.looks = find_looks(examples.skeleton, self.parts, first_order(examples, self.parts))
-        self.layers = np.array([pose.layers for pose in examples.poses])[:, self.parts.owner]
-        self.tiles = self._tensor(self.looks.tiles(examples.skeleton, examples.poses))
-
-        atlas, textures = first_textures(
-            examples, self.parts, self.cores, self.looks.depths(self.layers), texel
+        flipped = flipped_parts(self.parts, examples.pictures, examples.points)
+        order = first_order(examples, self.parts)
+        self.looks = find_looks(
+            examples.skeleton, self.parts, examples.poses, examples.turned, flipped, order
         )
-        self.atlas = Atlas.pack(atlas.boxes[self.looks.tile_part], texel)
-        of_parts = Atlas(texel, atlas.corner[self.looks.tile_part], atlas.slots[self.looks.tile_part])
-        self.textures = self.atlas.resampled(textures, of_parts).to(
-            device
-        )  # [4, height, width], straight alpha
-        self.reach = self._tensor(atlas.boxes).float()
+        self.layers = np.array([pose.layers for pose in examples.poses])[:, self.parts.owner]
 
-        self.placed = affine_of(self.parts.place(examples.points), device)
+        depths = self.looks.depths(self.layers)
+        self.atlas, textures = first_textures(examples, self.parts, self.cores, self.looks, depths, texel)
+        self.textures = textures.to(device)  # [4, height, width], straight alpha
+        self.reach = self.textures.new_tensor(self.atlas.boxes[: len(self.parts)])
+
+        self.placed = affine_of(self.parts.place(examples.points)).float().to(device)
         shape = len(examples), len(self.parts)
         # In pixels at the part's rim, so that one learning rate suits all four.
         self.moves = torch.zeros(*shape, 4, device=device)
@@ -53,9 +63,6 @@ class Puppet:
             .to(device)
             for side in BEND_LEVELS[:-1]
         ]
-
-    def _tensor(self, values: np.ndarray) -> Tensor:
-        return torch.from_numpy(values).to(self.device)
 
     def nudges(self) -> Tensor:
         return self.moves / self.lever
@@ -74,14 +81,31 @@ class Puppet:
         # A drawing at a time bounds the memory.
         for d in range(len(self.examples)):
             one = replace(warp, affine=warp.affine[d : d + 1], bends=warp.bends[d : d + 1])
-            strokes = find_strokes(one, self.tiles[d], self.atlas, support, grid)
-            found.append((strokes.slots + d * len(self.parts), strokes.blocks, strokes.tiles))
-        return Strokes(*map(torch.cat, zip(*found, strict=True)))
+            strokes = find_strokes(
+                one, torch.from_numpy(self.looks.drawn_tiles[d]).to(self.device), self.atlas, support, grid
+            )
+            found.append(replace(strokes, slots=strokes.slots + d * len(self.parts)))
+        return joined(found)
 
     def stack(self, strokes: Strokes, grid: Blocks) -> Stack:
         """One picture per drawing."""
         drawings = np.indices(self.layers.shape)[0]
         return stack_strokes(strokes, drawings, self.looks.depths(self.layers), self.atlas, grid)
+
+    def stacks(self, grid: Blocks, margin: int) -> Iterator[Stack]:
+        """One for each drawing."""
+        strokes = self.strokes(grid, margin)
+        for drawing in range(len(self.examples)):
+            yield self.stack(strokes.where(strokes.slots // len(self.parts) == drawing), grid)
+
+    def exposures(self, margin: int) -> Iterator[Tensor]:
+        """For each drawing [height, width]: about 1 where nothing covers a texel, were it opaque."""
+        warp, alpha = self.warp(), self.textures[3:].clamp(min=1e-3)
+        as_sampled = F.avg_pool2d(alpha, 3, 1, 1).lerp(alpha, 0.4)
+        probe = torch.zeros_like(alpha, requires_grad=True)
+        for stack in self.stacks(self.examples.grid(self.atlas.texel, 8), margin):
+            seen = paint(stack, locate(stack, warp), torch.cat([probe, alpha]))[0].sum()
+            yield (torch.autograd.grad(seen, probe)[0] / as_sampled)[0]
 
     def repack(self, texel: float, margin: float) -> None:
         """Crop the tiles to what they hold, plus a margin in pixels, at a new resolution."""

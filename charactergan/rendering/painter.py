@@ -1,0 +1,86 @@
+"""One pass of the guide and the generator: the pixels of a pose exactly as it is."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from charactergan.character.canvas import Canvas, Pixels, union
+from charactergan.character.pose import Pose
+from charactergan.model.generator import SIZE_STEP, whole_steps
+from charactergan.model.likeness import DRAWN_RANGE
+from charactergan.model.looks import nearest_layers
+from charactergan.model.model import Model
+from charactergan.model.parts import Complex, Floats, as_pairs
+
+FAINT = 6  # alpha under this is noise
+FIRMING = 0.06  # resampling widens the edge of crisp art; this much steeper, it is as drawn
+
+
+@dataclass(frozen=True, eq=False)
+class Painting:
+    pixels: Pixels
+    box: Canvas
+    distances: Floats  # [part, drawing], see `Likeness`
+
+
+@dataclass(frozen=True, eq=False)
+class Painter:
+    """Paints one pose's states and layers, at any keypoints."""
+
+    model: Model
+    pose: Pose
+    turned: bool  # see `Model.turned`
+
+    def box(self, points: Complex) -> Canvas:
+        """That of the painting, without painting it."""
+        guide, placed = self.model.guide, self.pose.with_points(as_pairs(points))
+        return guide.box(guide.pose(placed, self.turned)) if guide else self._window(placed)
+
+    def shown(self, points: Complex) -> Pose:
+        return self.pose.with_points(np.where(self.pose.hidden[:, None], np.nan, as_pairs(points)))
+
+    def paint(self, points: Complex, layer: int | None = None) -> Painting:
+        model, placed = self.model, self.pose.with_points(as_pairs(points))
+        if model.guide:
+            posed = model.guide.pose(placed, self.turned)
+            box, distances = model.guide.box(posed), posed.distances
+            window = box.snapped(SIZE_STEP)
+            guide = model.guide.draw(posed, window, model.info.layers)
+        else:
+            box = window = self._window(placed)
+            guide, distances = None, model.likeness.distances(points)
+        maps = model.maps.draw(self.shown(points), window, model.info.design.map_step, model.device)
+        if layer is not None:
+            others = np.arange(len(maps)) != nearest_layers(model.info.layers, np.array(layer))
+            for inputs in (maps, guide):
+                if inputs is not None:
+                    inputs[others] = 0
+        # At a drawn pose the guide is the drawing, and needs no correction.
+        strength = min(distances.min(1).max() / DRAWN_RANGE, 1)
+        picture = model.generator(maps[None], None if guide is None else guide[None], strength)[0]
+        return Painting(
+            _bytes(picture, FIRMING * strength * model.info.crisp)[box.slices_in(window)], box, distances
+        )
+
+    def _window(self, pose: Pose) -> Canvas:
+        """Where an unguided generator draws: around the pose, as large as the canvas that it trained on."""
+        around, canvas = Canvas.around(pose.points), self.model.info.canvas
+        left, top = (
+            around.left + (around.width - canvas.width) // 2,
+            around.top + (around.height - canvas.height) // 2,
+        )
+        box = union([replace(canvas, left=left, top=top), around.grown(round(self.model.parts.size / 6))])
+        return replace(whole_steps(box), left=box.left, top=box.top)
+
+
+def _bytes(picture: Tensor, firming: float) -> Pixels:
+    """Premultiplied [4, height, width] as a frame's pixels, with alpha steepened by `firming`."""
+    scaled = (picture.permute(1, 2, 0) * 255).add_(0.5).clamp_(0, 255)
+    straight = cv2.cvtColor(scaled.to(torch.uint8).contiguous().cpu().numpy(), cv2.COLOR_mRGBA2RGBA)
+    levels = np.arange(256)
+    curve = (levels + firming * (levels - 127.5)).round().clip(0, 255) * (levels >= FAINT)
+    alpha = cv2.LUT(cv2.extractChannel(straight, 3), curve.astype(np.uint8))
+    return np.asarray(cv2.copyTo(cv2.insertChannel(alpha, straight, 3), alpha), np.uint8)

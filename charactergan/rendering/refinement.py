@@ -1,0 +1,129 @@
+"""The paper's patch refinement: PatchMatch against all the drawings, then a vote of the patches found.
+
+The search starts where the skeleton says that each patch came from, and its random steps are the same for
+every frame and every patch. So it needs few rounds, and what does not move does not flicker.
+"""
+
+import cv2
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from charactergan.character.canvas import Canvas, Pixels, reframed
+from charactergan.model.model import Model
+from charactergan.model.parts import Complex, Floats, as_pairs
+
+STRIDE = 2
+SIDE = 3 * STRIDE
+STARTS = 4  # the nearest drawings that each patch starts from
+ROUNDS = 3
+# A patch this far from its best match (RMS, of 255) counts half as much as the frame's own pixels.
+TRUST = 12
+
+
+class Refiner:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        pictures = [
+            cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_UNCHANGED) for picture in model.pictures
+        ]
+        drawings = _packed(
+            np.stack([cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA) for picture in pictures]), model.device
+        )
+        self._drawings = F.pad(drawings, (0, SIDE, 0, SIDE))
+        self._steps = (
+            np.random.default_rng(0).uniform(-1, 1, (ROUNDS, 6, 2))
+            * np.geomspace(model.parts.size / 8, 1.5, 6)[:, None]
+        )
+
+    def refined(self, pixels: Pixels, box: Canvas, points: Complex, distances: Floats) -> Pixels:
+        window = box.grown(SIDE).snapped(STRIDE)
+        frame = _packed(cv2.cvtColor(reframed(pixels, box, window), cv2.COLOR_RGBA2mRGBA), self._model.device)
+        patches = frame.unfold(0, SIDE, STRIDE).unfold(1, SIDE, STRIDE)
+        inked = patches.any(3).any(2)
+        rows, columns = inked.nonzero(as_tuple=True)
+        if len(rows) == 0:
+            return pixels
+        wanted = _channels(patches[rows, columns])
+        centres = (columns * STRIDE + window.left).cpu().numpy() + 1j * (
+            rows * STRIDE + window.top
+        ).cpu().numpy()
+        places, errors = self._search(
+            wanted, inked, self._starts(centres + SIDE / 2 * (1 + 1j), points, distances)
+        )
+
+        # Good matches outvote the frame; where no drawing has the like, the frame stays.
+        weights = (TRUST**2 / (errors / wanted.shape[1] + 1)) ** 2
+        own = _channels(frame).view(*frame.shape, 4)
+        votes = (
+            F.pad(self._patches(places).view(-1, SIDE, SIDE, 4), (0, 1), value=1)
+            * weights[:, None, None, None]
+        )
+        total = F.pad(own, (0, 1), value=1) * 2
+        for y in range(0, SIDE, STRIDE):
+            for x in range(0, SIDE, STRIDE):
+                cells = (
+                    total[y:, x:].unfold(0, STRIDE, STRIDE).unfold(1, STRIDE, STRIDE).permute(0, 1, 3, 4, 2)
+                )
+                cells[rows, columns] += votes[:, y : y + STRIDE, x : x + STRIDE]
+        voted = (total[..., :4] / total[..., 4:]).round().byte().cpu().numpy()
+        return reframed(np.asarray(cv2.cvtColor(voted, cv2.COLOR_mRGBA2RGBA), np.uint8), window, box)
+
+    def _starts(self, centres: Complex, points: Complex, distances: Floats) -> Tensor:
+        """[start, patch]: where the nearest bone's part has the patch in the drawings most like the pose."""
+        parts = self._model.parts
+        local = parts.place(points).to_part(centres)
+        reach = np.abs(parts.rest.real).max(1, keepdims=True) * ~parts.is_tip[:, None]
+        part = np.abs(local - local.real.clip(-reach, reach)).argmin(0)
+        drawings = distances.argsort(1, kind="stable")[part, :STARTS].T
+        drawn = parts.place(self._model.drawn)
+        local = local[part, np.arange(len(part))]
+        seen = (local.real * drawn.stretch[drawings, part] + 1j * local.imag) * drawn.turn[
+            drawings, part
+        ] + drawn.origin[drawings, part]
+        _, height, width = self._drawings.shape
+        x, y = np.moveaxis(
+            (as_pairs(seen) - SIDE / 2).round().clip(0, (width - SIDE, height - SIDE)).astype(int), -1, 0
+        )
+        return torch.from_numpy((drawings * height + y) * width + x).to(self._model.device)
+
+    def _search(self, wanted: Tensor, inked: Tensor, starts: Tensor) -> tuple[Tensor, Tensor]:
+        """Each patch's best place, counted through all the drawings' pixels, and its squared error."""
+        width = self._drawings.shape[2]
+        last = self._drawings.numel() - SIDE * width
+        best, least = starts[0], torch.full((len(wanted),), torch.inf, device=wanted.device)
+
+        def consider(places: Tensor) -> None:
+            nonlocal best, least
+            places = places.clamp(0, last)
+            errors = self._patches(places).sub_(wanted).square_().sum(1)
+            best, least = torch.where(errors < least, places, best), torch.minimum(errors, least)
+
+        for start in starts:
+            for step in (0, 1, -1, width, -width):
+                consider(start + step)
+        field = torch.zeros_like(inked, dtype=torch.long)
+        for steps in self._steps.round().astype(int).tolist():
+            for down, across in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+                field[inked] = best
+                consider(field.roll((down, across), (0, 1))[inked] + STRIDE * (down * width + across))
+            for across, down in (*steps, (0, 1), (1, 0), (0, -1), (-1, 0)):
+                consider(best + down * width + across)
+        return best, least
+
+    def _patches(self, places: Tensor) -> Tensor:
+        width = self._drawings.shape[2]
+        every = self._drawings.as_strided(
+            (self._drawings.numel() - SIDE * width + 1, SIDE, SIDE), (1, width, 1)
+        )
+        return _channels(every[places])
+
+
+def _packed(pixels: np.ndarray, device: torch.device) -> Tensor:
+    """A pixel's four bytes as one number, which is four times less to gather."""
+    return torch.from_numpy(pixels.view(np.int32)[..., 0]).to(device)
+
+
+def _channels(packed: Tensor) -> Tensor:
+    return packed.flatten(1).view(torch.uint8).float()
