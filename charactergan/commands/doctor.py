@@ -26,9 +26,7 @@ def doctor(
         from charactergan.training.vgg import cached_vgg_weights, vgg_weights
     except ImportError as error:
         raise CharacterGANError(f"A library does not load ({error}). Install CharacterGAN again.") from error
-    print(
-        f"torch {torch.__version__}, numpy {np.__version__}, OpenCV {cv2.__version__}, Pillow {PIL.__version__}"
-    )
+    print(", ".join(f"{library.__name__} {library.__version__}" for library in (torch, np, cv2, PIL)))
 
     device = best_device()
     name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
@@ -39,11 +37,9 @@ def doctor(
         ).sum().backward()
     except RuntimeError as error:
         raise CharacterGANError(
-            f"The generator does not run on {device.type}: {error} CHARACTERGAN_DEVICE=cpu avoids that device."
+            f"The generator does not run on {device.type}: {error} CHARACTERGAN_DEVICE=cpu avoids it."
         ) from error
     print(f"Device: {device.type} ({name}), trains in {'bfloat16' if has_bfloat16(device) else 'float32'}")
 
     weights = vgg_weights() if download else cached_vgg_weights()
-    print(
-        f"VGG16 weights: {weights or 'missing. The first training downloads them (553 MB), or use --download.'}"
-    )
+    print(f"VGG16 weights: {weights or 'missing; the first training, or --download, fetches 553 MB'}")

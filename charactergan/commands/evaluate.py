@@ -49,7 +49,5 @@ def evaluate(
         print(json.dumps({**asdict(mean), "drawings": each}, indent=2))
         return
     print("  PSNR   LPIPS  Sharpness    Haze  Drawing")
-    for name, figures in [*((trial.name, trial.figures) for trial in trials), ("(mean)", mean)]:
-        print(
-            f"{figures.psnr:6.2f}  {figures.lpips:6.4f}  {figures.sharpness:9.3f}  {figures.haze:6.4f}  {name}"
-        )
+    for name, score in [*((trial.name, trial.figures) for trial in trials), ("(mean)", mean)]:
+        print(f"{score.psnr:6.2f}  {score.lpips:6.4f}  {score.sharpness:9.3f}  {score.haze:6.4f}  {name}")

@@ -29,20 +29,21 @@ class KeypointMaps:
         )
         along = (np.arange(DOTS_PER_BONE)[:, None] + 0.5) / DOTS_PER_BONE
         each = np.eye(count)
-        self._dots = np.vstack([each, *(each[a] * (1 - along) + each[b] * along for a, b in skeleton.bones)])
-        self._is_keypoint = np.arange(len(self._dots)) < count
+        # [dot, keypoint]: the keypoints themselves, then points along each bone.
+        self.dots = np.vstack([each, *(each[a] * (1 - along) + each[b] * along for a, b in skeleton.bones)])
+        self._is_keypoint = np.arange(len(self.dots)) < count
         self._sigmas = SIGMA * size * np.where(self._is_keypoint, 1, 0.6)
 
     def draw(self, pose: Pose, box: Canvas, step: int, device: torch.device) -> Tensor:
         """[layer, 3, height / step, width / step]; overlapping blobs add up."""
         states = state_numbers(self.skeleton, pose)
         colours = np.where(
-            self._is_keypoint[:, None], self._dots @ self._colours[self._first_colour[:-1] + states], 0.2
+            self._is_keypoint[:, None], self.dots @ self._colours[self._first_colour[:-1] + states], 0.2
         )
         layers = np.eye(len(self.layers))[nearest_layers(self.layers, np.array(pose.layers))]
-        shown = self._dots @ pose.hidden == 0
-        paints = (self._dots @ layers).T[:, None] * colours.T * shown
-        places = (self._dots @ np.nan_to_num(pose.points) - (box.left, box.top)) / step - 0.5
+        shown = self.dots @ pose.hidden == 0
+        paints = (self.dots @ layers).T[:, None] * colours.T * shown
+        places = (self.dots @ np.nan_to_num(pose.points) - (box.left, box.top)) / step - 0.5
         sigmas = np.hypot(self._sigmas / step, 0.3)
 
         table = torch.tensor(np.vstack([places.T, sigmas, *paints]), dtype=torch.float32, device=device)

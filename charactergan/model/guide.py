@@ -27,7 +27,7 @@ from charactergan.model.painting import (
 )
 from charactergan.model.parts import Complex, Floats, Indices, Parts, as_complex, as_pairs
 from charactergan.model.steadying import Steadying
-from charactergan.model.stitches import Stitches
+from charactergan.model.stitches import Stitcher, Stitches
 from charactergan.model.warp import Warp, affine_of, nudged
 
 OUTLINE_POINTS = 96
@@ -70,7 +70,7 @@ class Guide:
         nudges = (weights[:, None] @ self.nudges)[:, 0] + self.steadying.nudges(placement, points)
         affine = nudged(affine_of(placement), torch.from_numpy(nudges))
         bends = (weights[:, None] @ self.bends.reshape(*weights.shape, -1)).reshape(self.bends[:, 0].shape)
-        bends += self.stitches.bends(affine.numpy(), weights).reshape(bends.shape)
+        bends += self._stitcher.bends(affine.numpy(), weights).reshape(bends.shape)
         warp = Warp(
             affine[None].float().to(self.reach.device), self.reach.new_tensor(bends[None]), self.reach
         )
@@ -99,6 +99,10 @@ class Guide:
             self.textures, [self.atlas.windows[tile] for tile in posed.tiles], posed.distances
         )
         return grid.join(paint(stack, locate(stack, posed.warp), textures), stack.cells, len(layers))
+
+    @cached_property
+    def _stitcher(self) -> Stitcher:
+        return Stitcher(self.stitches, self.reach.cpu().numpy(), self.parts.size)
 
     @cached_property
     def _widest_alpha(self) -> Tensor:

@@ -81,21 +81,34 @@ def reading_model(path: Path) -> Iterator[None]:
         ) from error
 
 
+def is_model(path: Path) -> bool:
+    """Whether it is meant as one, however old, new or damaged."""
+    return bool(_header(path))
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        length = int.from_bytes(file.read(8), "little")
+        header = file.read(length) if length < _LARGEST_HEADER else b""
+    return header if header.startswith(b"{") and f'"{_KEY}"'.encode() in header else b""
+
+
 def _header_fields(path: Path) -> Any:
     if not path.is_file():
         cause = "this is a folder, not a model" if path.is_dir() else "there is no such file"
         raise CharacterGANError(
             f"{path}: {cause}. `charactergan train` makes a model from a character folder."
         )
-    with path.open("rb") as file:
-        length = int.from_bytes(file.read(8), "little")
-        header = file.read(length) if length < _LARGEST_HEADER else b""
-    if not header.startswith(b"{") or f'"{_KEY}"'.encode() not in header:
+    header = _header(path)
+    if not header:
         raise CharacterGANError(f"{path}: this is not a CharacterGAN model.")
     with reading_model(path):
         tensors = json.loads(header)
         fields = json.loads(tensors.pop("__metadata__")[_KEY])
-        if 8 + length + max(tensor["data_offsets"][1] for tensor in tensors.values()) > path.stat().st_size:
+        if (
+            8 + len(header) + max(tensor["data_offsets"][1] for tensor in tensors.values())
+            > path.stat().st_size
+        ):
             raise ValueError("the file is too short")
         return fields
 

@@ -1,46 +1,61 @@
 """Keeping seams shut. Each part is posed by itself, so neighbours are bent until their shared edge meets."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from charactergan.model.likeness import matern
 from charactergan.model.parts import Complex, Floats, Indices, as_pairs
+from charactergan.model.warp import BEND_GRID
 
 PASSES = 3  # closing one seam may open the next
+# In character sizes.
+WIDTH = 0.15  # how far a pull bends the part
+BREAKING = 0.12  # beyond this gap a stitch lets go, rather than smear the parts
 
 
 @dataclass(frozen=True, eq=False)
 class Stitches:
-    """A stitch is a point that two parts share in every drawing. Arrays are [side, stitch, ...]."""
+    """A stitch is a point that two parts share in every drawing."""
 
-    between: Indices  # the two parts
-    places: Complex  # [..., drawing], in each part's frame before its bend
-    give: Floats  # the share of a gap that each side closes
-    influence: Floats  # [..., bend grid point], how a pull there bends the part
-    reading: Floats  # [..., bend grid point], how the bend moves the stitch
-    breaking: float  # the gap, in pixels, beyond which a stitch lets go rather than smear the parts
+    between: Indices  # [side, stitch], the two parts
+    places: Complex  # [side, stitch, drawing], in each part's frame before its bend
+    give: Floats  # [side, stitch], the share of a gap that each side closes
+    looseness: Floats  # [stitch]; at 1 it pulls half as hard
+
+
+class Stitcher:
+    """Arrays run over the stitches' ends: all first sides, then all second."""
+
+    def __init__(self, stitches: Stitches, reach: Floats, size: float) -> None:
+        self._parts, self._places = stitches.between.ravel(), np.concatenate(stitches.places)
+        self._give, self._breaking = stitches.give.ravel(), BREAKING * size
+        self._other_end = np.roll(np.arange(len(self._parts)), len(stitches.looseness))
+        self._owners = np.arange(len(reach))[:, None] == self._parts
+        # How a pull at an end bends its part, and how that bend moves every end.
+        self._influence = np.zeros((len(self._parts), BEND_GRID**2), np.float32)
+        self._response = np.zeros((len(self._parts),) * 2, np.float32)
+        for own, (left, top, right, bottom) in zip(self._owners, reach, strict=True):
+            grid = np.linspace(left, right, BEND_GRID) + 1j * np.linspace(top, bottom, BEND_GRID)[:, None]
+            at = self._places[own].mean(1)
+            among, to_grid = (matern(np.abs(at[:, None] - to) / (WIDTH * size)) for to in (at, grid.ravel()))
+            inverse = np.linalg.inv(among + np.diag(np.tile(stitches.looseness, 2)[own]))
+            self._influence[own], self._response[np.ix_(own, own)] = inverse @ to_grid, among @ inverse
 
     def bends(self, affine: Floats, weights: Floats) -> Floats:
         """[part, 2, bend grid point] that close the gaps, for parts at `affine`, mixed by `weights`."""
-        forward, back = affine[self.between, :2], np.linalg.inv(affine[:, :2])[self.between]
-        local = as_pairs((self.places * weights[self.between]).sum(-1)) - affine[self.between, 2]
-        pulls = np.zeros_like(local)
-        gap = self._gap(local, back)
-        holding = self.give / (1 + ((gap**2).sum(-1) / self.breaking**2) ** 2)
-        for _ in range(PASSES):
-            pulls += np.einsum("sni,snij->snj", gap * holding[..., None], forward)
-            gap = self._gap(local - (self._response @ pulls.reshape(-1, 2)).reshape(local.shape), back)
-        per_part = (np.arange(len(affine))[:, None] == self.between.ravel())[:, None] * pulls.reshape(-1, 2).T
-        return per_part @ np.concatenate(self.influence)
+        forward, back = affine[self._parts, :2], np.linalg.inv(affine[:, :2])[self._parts]
+        ends = as_pairs((self._places * weights[self._parts]).sum(1)) - affine[self._parts, 2]
+        pulls = np.zeros(ends.shape, np.float32)
+        for step in range(PASSES):
+            seen = _times(ends - self._response @ pulls if step else ends, back)
+            gaps = seen - seen[self._other_end]
+            if step == 0:
+                holding = self._give / (1 + ((gaps**2).sum(1) / self._breaking**2) ** 2)
+            pulls += _times(gaps * holding[:, None], forward)
+        per_part = (self._owners[:, None] * pulls.T).reshape(2 * len(affine), -1)
+        return (per_part @ self._influence).reshape(len(affine), 2, -1)
 
-    @staticmethod
-    def _gap(local: Floats, back: Floats) -> Floats:
-        seen = np.einsum("sni,snij->snj", local, back)
-        return seen - seen[::-1]
 
-    @cached_property
-    def _response(self) -> Floats:
-        """How a pull at each side of each stitch moves every other."""
-        parts = self.between.ravel()
-        return (np.concatenate(self.reading) @ np.concatenate(self.influence).T) * (parts[:, None] == parts)
+def _times(vectors: Floats, matrices: Floats) -> Floats:
+    return vectors[:, :1] * matrices[:, 0] + vectors[:, 1:] * matrices[:, 1]

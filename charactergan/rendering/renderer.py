@@ -20,11 +20,12 @@ from charactergan.model.likeness import FAR
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model
 from charactergan.model.parts import Complex, as_complex
-from charactergan.rendering.connectivity import Connectivity
+from charactergan.rendering.connectivity import mended, without_blots
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.painter import Painter, Painting
 from charactergan.rendering.palette import in_palette
 from charactergan.rendering.refinement import Refiner
+from charactergan.rendering.tethers import Tethers
 
 DEFAULTS = RenderSettings()
 _NOTHING = Canvas(0, 0, 1, 1)
@@ -35,7 +36,7 @@ class Renderer:
         self.model = model
         self.info = model.info
         self.device = model.device
-        self._connectivity = Connectivity(model.parts, model.drawn, model.info.pieces)
+        self._tethers = Tethers(model.parts, model.drawn)
 
     @classmethod
     def load(cls, path: Path | str) -> "Renderer":
@@ -73,23 +74,25 @@ class Renderer:
         if pose.hidden.all():
             return _NOTHING
         painter, points, flipped = self.upright(pose)
-        if self.model.guide is None or (settings.fix and self._connectivity.is_strained(points)):
+        if self.model.guide is None or (settings.fix and self._tethers.pull(points)):
             return self.render(pose, replace(settings, refine=False)).box
         return painter.box(points).flipped() if flipped else painter.box(points)
 
     def _frame(self, painter: Painter, points: Complex, settings: RenderSettings) -> Frame:
         def painted(points: Complex) -> tuple[Painting, bool]:
             painting = painter.paint(points)
-            cleaned, whole = self._connectivity.judge(painting.pixels, painting.box, points, settings.fix)
-            return replace(painting, pixels=cleaned), whole
+            bones = self.model.maps.dots @ points
+            pixels, whole = without_blots(
+                painting.pixels, painting.box, bones, self.info.pieces, self.model.parts.size
+            )
+            return replace(painting, pixels=pixels) if settings.fix else painting, whole
 
         painting, whole = painted(points)
-        if settings.fix and not whole:
-            mended = self._connectivity.mended(
-                points, settings.share, lambda moved: painted(moved)[1], self.model.guide is None
-            )
-            if mended is not None:
-                points = mended
+        # Parts stay joined until a tether pulls, which `bounds` relies on. A generator alone may tear sooner.
+        if settings.fix and not whole and (self.model.guide is None or self._tethers.pull(points)):
+            moved = mended(self._tethers.way_back(points, settings.share), lambda step: painted(step)[1])
+            if moved is not None:
+                points = moved
                 painting, whole = painted(points)
         if settings.layer is not None:
             painting = painter.paint(points, settings.layer)

@@ -12,6 +12,7 @@ from torch import Tensor
 from charactergan.character.character import Character
 from charactergan.device import best_device
 from charactergan.errors import CharacterGANError
+from charactergan.model.info import is_model
 from charactergan.model.model import Model
 from charactergan.model.model_file import save_model
 from charactergan.training.adversarial import Game
@@ -35,10 +36,10 @@ def train(
     report: Callable[[Progress], None] = lambda progress: None,
 ) -> Model:
     """`output` is replaced only at the end. Without one, nothing is written."""
-    if output and output.is_dir():
-        raise CharacterGANError(
-            f"{output}: this is a folder. Name the model's file, such as hero.safetensors."
-        )
+    if output and (
+        output.is_dir() or (output.exists() and output.suffix != ".safetensors" and not is_model(output))
+    ):
+        raise CharacterGANError(f"{output} exists, and is no model. Name a file such as hero.safetensors.")
     vgg_weights()
     pace = Pace(settings.minutes, report)
     device, preset = best_device(), settings.recipe()

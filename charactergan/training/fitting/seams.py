@@ -6,46 +6,28 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from charactergan.model.likeness import matern
-from charactergan.model.parts import Complex, Floats, as_complex, as_pairs
+from charactergan.model.parts import Complex, as_complex, as_pairs
 from charactergan.model.stitches import Stitches
-from charactergan.model.warp import BEND_GRID, Warp
+from charactergan.model.warp import Warp
 from charactergan.training.fitting.puppet import Puppet
 
-# All in character sizes.
+# Both in character sizes.
 SPACING = 0.035
 SLIDING = 0.015  # a stitch that slides this far between drawings pulls half as hard
-WIDTH = 0.15  # how far a pull bends the part
-BREAKING = 0.12
 
 
 def find_stitches(puppet: Puppet, warp: Warp) -> Stitches:
-    size = puppet.parts.size
     opaque = [(puppet.textures[3][window] > 0.5).byte().cpu().numpy() for window in puppet.atlas.windows]
     found = list(_shared_points(puppet, warp, opaque))
     between = np.array([parts for parts, _, _ in found], np.int64).reshape(-1, 2).T
     places = (
         np.array([places for _, places, _ in found], complex).reshape(-1, 2, len(warp.affine)).swapaxes(0, 1)
     )
-    noise = 0.1 + np.tile([slide for _, _, slide in found], (2, 1)) ** 4
-
-    influence, reading = np.zeros((2, *between.shape, BEND_GRID**2))
-    for part, (left, top, right, bottom) in enumerate(puppet.reach.tolist()):
-        grid = np.linspace(left, right, BEND_GRID) + 1j * np.linspace(top, bottom, BEND_GRID)[:, None]
-        own = between == part
-        at = places[own].mean(1) / size
-        influence[own] = np.linalg.solve(
-            _nearness(at, at) + np.diag(noise[own]), _nearness(at, grid.ravel() / size)
-        )
-        across = ((as_pairs(at) * size - (left, top)) / (right - left, bottom - top)).clip(0, 1) * (
-            BEND_GRID - 1
-        )
-        columns, rows = (1 - np.abs(across.T[..., None] - np.arange(BEND_GRID))).clip(min=0)
-        reading[own] = (rows[:, :, None] * columns[:, None]).reshape(-1, BEND_GRID**2)
+    looseness = 0.1 + np.array([slide for _, _, slide in found]) ** 4
     softness = (
         1 / np.array([1.0 + mask.sum() for mask in opaque])[between]
     )  # a small part yields to a large one
-    return Stitches(between, places, softness / softness.sum(0), influence, reading, BREAKING * size)
+    return Stitches(between, places, softness / softness.sum(0), looseness)
 
 
 def _shared_points(
@@ -72,7 +54,3 @@ def _shared_points(
         places = as_complex(as_pairs(points)[:, None] @ sides[:, :, :2] + sides[:, :, 2:]).T
         for point in np.flatnonzero((away * atlas.texel < 2 + 0.01 * size) & (slides < 3)):
             yield (front, back), places[point], slides[point]
-
-
-def _nearness(a: Complex, b: Complex) -> Floats:
-    return matern(np.abs(a[:, None] - b) / WIDTH)

@@ -1,0 +1,72 @@
+"""How often extreme poses come out whole, and how smoothly the correction sets in.
+
+python -m benchmarks.extremes MODEL...
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from charactergan.character.pose import Pose
+from charactergan.model.parts import as_complex, as_pairs
+from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.renderer import Renderer
+
+POSES = 200
+
+
+def bent(renderer: Renderer, random: np.random.Generator, spread: float) -> Pose:
+    """A drawn pose with the whole and each limb's joints turned at random, `spread` radians typically."""
+    skeleton, drawn = renderer.info.skeleton, renderer.model.drawn
+    start = drawn[random.integers(len(drawn))]
+    points, turns = start.copy(), np.ones(len(start), complex)
+    for keypoint, parent in skeleton.parents().items():
+        at_hub = parent is None or len(skeleton.neighbours(parent)) > 2
+        turns[keypoint] = np.exp(1j * random.normal(0, spread / 4 if at_hub else spread))
+        if parent is not None:
+            turns[keypoint] *= turns[parent]
+            points[keypoint] = points[parent] + (start[keypoint] - start[parent]) * turns[keypoint]
+    return Pose.of(skeleton, as_pairs(points - points.mean() + as_complex(renderer.info.rest.points).mean()))
+
+
+def extreme(renderer: Renderer, random: np.random.Generator) -> Pose:
+    """Bent by 35 degrees a joint, then one to three keypoints thrown up to 1.5 times the character's size."""
+    pose = bent(renderer, random, 0.6)
+    points = as_complex(pose.points)
+    for keypoint in random.choice(len(points), random.integers(1, 4), replace=False):
+        points[keypoint] += (
+            renderer.model.parts.size * random.uniform(0.3, 1.5) * np.exp(2j * np.pi * random.random())
+        )
+    return pose.with_points(as_pairs(points))
+
+
+def largest_jump(renderer: Renderer, keypoint: int) -> float:
+    """The most that any keypoint moves, in pixels, while one is dragged outwards a pixel at a time."""
+    rest = renderer.info.rest
+    outwards = rest.points[keypoint] - rest.points.mean(0)
+    drag = np.eye(len(rest.points))[keypoint, :, None] * outwards / np.linalg.norm(outwards)
+    steps = range(round(renderer.model.parts.size))
+    drawn = [renderer.render(rest.with_points(rest.points + step * drag)).pose.points for step in steps]
+    return float(np.linalg.norm(np.diff(drawn, axis=0), axis=2).max())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", type=Path, nargs="+")
+    for path in parser.parse_args().models:
+        renderer, random = Renderer.load(path), np.random.default_rng(0)
+        poses = [extreme(renderer, random) for _ in range(POSES)]
+        before, after = (
+            sum(renderer.render(pose, RenderSettings(fix=fix)).whole for pose in poses)
+            for fix in (False, True)
+        )
+        farthest = np.abs(renderer.model.drawn[0] - renderer.model.drawn[0].mean()).argsort()[-2:]
+        jump = max(largest_jump(renderer, keypoint) for keypoint in farthest)
+        print(
+            f"{path.name}: {before} of {POSES} whole without the correction, {after} with it; largest jump {jump:.1f} px"
+        )
+
+
+if __name__ == "__main__":
+    main()

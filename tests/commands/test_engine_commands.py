@@ -1,0 +1,117 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from charactergan.character.pictures import read_picture
+from charactergan.character.poses_file import write_poses
+from charactergan.commands.app import main
+from charactergan.model.info import read_info
+from charactergan.rendering.frame import RenderSettings
+from samples.draw_pip import SKELETON, clip_poses, drawn_poses, random_poses, write_character
+from tests.engine import SAMPLES, moved, picture
+
+MODEL = SAMPLES / "pip.safetensors"
+POSE = clip_poses("wave")["wave_005"]
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Gives the exit code or message, and what was printed."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["charactergan", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_character(tmp_path / "héro", drawn_poses(5, 64), 64)
+
+
+def test_train_leaves_out_what_it_is_told_to(run, folder, tmp_path):
+    model = tmp_path / "new folder" / "m.safetensors"
+    assert run("train", folder, "-o", model, "--minutes", 0.01, "--exclude", "02.png")[0] == 0
+    assert list(read_info(model).poses) == ["01.png", "03.png", "04.png", "05.png"]
+
+
+def test_train_never_replaces_a_file_that_is_no_model(run, folder):
+    before = (folder / "01.png").read_bytes()
+    assert "01.png" in run("train", folder, "-o", folder / "01.png", "--minutes", 0.01)[0]
+    assert (folder / "01.png").read_bytes() == before
+
+
+def test_a_missing_drawing_is_named(run, folder, tmp_path):
+    (folder / "03.png").unlink()
+    assert "03.png" in run("train", folder, "-o", tmp_path / "m.safetensors")[0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "settings"),
+    [
+        ((), RenderSettings()),
+        (("--no-fix",), RenderSettings(fix=False)),
+        (("--refine",), RenderSettings(refine=True)),
+        (("--layer", 2), RenderSettings(layer=2)),
+    ],
+)
+def test_render_writes_the_frames_of_the_python_api(run, sample, tmp_path, flags, settings):
+    torn = moved(POSE, "Left-Hand", (110, 60))
+    write_poses(tmp_path / "poses.csv", SKELETON, {"torn.jpg": torn})
+    assert run("render", MODEL, "--poses", tmp_path / "poses.csv", "-o", tmp_path / "out", *flags)[0] == 0
+    assert np.array_equal(read_picture(tmp_path / "out" / "torn.png"), picture(sample, torn, settings))
+
+
+def test_a_clipped_pose_is_reported_and_fit_holds_it(run, sample, tmp_path):
+    away = POSE.with_points(POSE.points - (256, 0))
+    write_poses(tmp_path / "poses.csv", SKELETON, {"away": away})
+    command = "render", MODEL, "--poses", tmp_path / "poses.csv", "-o", tmp_path / "out"
+    assert "away: clipped" in run(*command)[1].err
+    assert run(*command, "--canvas", "fit")[1].err == ""
+    assert (
+        read_picture(tmp_path / "out" / "away.png")[..., 3].sum() == sample.render(away).pixels[..., 3].sum()
+    )
+
+
+def test_an_unknown_label_and_a_file_that_is_no_model_are_named(run, tmp_path):
+    (tmp_path / "poses.csv").write_text("Antenna,1,2,a\n")
+    assert "Antenna" in run("render", MODEL, "--poses", tmp_path / "poses.csv", "-o", tmp_path / "out")[0]
+    message = run(
+        "render", tmp_path / "poses.csv", "--poses", tmp_path / "poses.csv", "-o", tmp_path / "out"
+    )[0]
+    assert "poses.csv: this is not a CharacterGAN model" in message
+
+
+def test_evaluate_leaves_drawings_out_or_uses_the_test_folder(run, folder, tmp_path):
+    left_out = json.loads(run("evaluate", folder, "--every", 3, "--minutes", 0.01, "--json")[1].out)
+    assert [drawing["name"] for drawing in left_out["drawings"]] == ["01.png", "04.png"]
+    assert 15 < left_out["psnr"] < 32  # a drawing that was trained on would score more
+    assert all(drawing["novelty"] > 0.1 for drawing in left_out["drawings"])
+
+    write_character(folder / "test", random_poses(3, size=64), 64)
+    printed = run("evaluate", folder, "--minutes", 0.01, "--contact-sheet", tmp_path / "sheet.png")[1].out
+    assert len(printed.splitlines()) == 5
+    assert read_picture(tmp_path / "sheet.png").std() > 20
+
+
+def test_suggest_names_a_pose_of_the_clips(run):
+    assert run("suggest", MODEL, SAMPLES / "clips" / "jump.csv")[1].out.startswith("Draw jump_")
+
+
+def test_doctor_names_the_device_and_refuses_one_that_is_not_there(run, monkeypatch):
+    assert "Device: " in run("doctor")[1].out
+    monkeypatch.setenv("CHARACTERGAN_DEVICE", "abacus")
+    assert "abacus" in run("doctor")[0]
+
+
+def test_help_does_not_wait_for_torch():
+    command = [sys.executable, "-X", "importtime", "-m", "charactergan", "train", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "typer" in result.stderr
+    assert " torch" not in result.stderr

@@ -1,0 +1,79 @@
+import cv2
+import numpy as np
+
+from benchmarks.extremes import extreme
+from charactergan.character.canvas import Canvas
+from charactergan.rendering.connectivity import without_blots
+from charactergan.rendering.frame import RenderSettings
+from samples.draw_pip import SKELETON, clip_poses, draw, drawn_poses
+from tests.engine import SIZE, character_of, moved, point, trained
+
+UNFIXED = RenderSettings(fix=False)
+WAVE = list(clip_poses("wave").values())
+
+
+def pieces(frame):
+    return cv2.connectedComponents((frame.pixels[..., 3] > 127).astype(np.uint8))[0] - 1
+
+
+def test_a_torn_off_hand_stays_put_and_the_arm_follows_it(sample):
+    pose = moved(WAVE[5], "Left-Hand", (130, 40))
+    torn, frame = sample.render(pose, UNFIXED), sample.render(pose)
+    assert pieces(torn) > 1
+    assert not torn.whole
+    assert pieces(frame) == 1
+    assert frame.whole
+    moves = dict(
+        zip(SKELETON.keypoints, np.linalg.norm(frame.pose.points - pose.points, axis=1), strict=True)
+    )
+    assert moves["Left-Hand"] < 2
+    assert moves["Left-Elbow"] > 20
+    assert moves["Right-Toe"] < moves["Left-Elbow"] / 2
+
+
+def test_a_whole_pose_is_left_alone(sample):
+    for pose in (WAVE[5], moved(WAVE[5], "Left-Hand", (15, 0))):
+        frame = sample.render(pose)
+        assert np.array_equal(frame.pose.points, pose.points)
+        assert np.array_equal(frame.pixels, sample.render(pose, UNFIXED).pixels)
+
+
+def test_extreme_poses_come_out_whole(sample):
+    random = np.random.default_rng(1)
+    poses = [extreme(sample, random) for _ in range(10)]
+    assert any(pieces(sample.render(pose, UNFIXED)) > 1 for pose in poses)
+    assert all(pieces(sample.render(pose)) == 1 for pose in poses)
+
+
+def test_a_slow_drag_through_the_tear_shows_no_jump(sample):
+    poses = [moved(WAVE[5], "Left-Hand", (step, step / 3)) for step in range(30, 120, 3)]
+    elbows = np.array([point(sample.render(pose).pose, "Left-Elbow") for pose in poses])
+    assert np.array_equal(elbows[0], point(WAVE[5], "Left-Elbow"))
+    assert np.linalg.norm(elbows[-1] - elbows[0]) > 10
+    assert np.linalg.norm(np.diff(elbows, axis=0), axis=1).max() < 9
+
+
+def test_a_blot_goes_but_a_piece_with_a_bone_in_it_stays():
+    pixels = np.zeros((100, 100, 4), np.uint8)
+    pixels[10:70, 10:70] = pixels[80:86, 20:26] = pixels[80:86, 80:86] = 255
+    cleaned, whole = without_blots(pixels, Canvas(0, 0, 100, 100), np.array([40 + 40j, 23 + 83j]), 1, 60)
+    assert not whole
+    assert cleaned[83, 23, 3] == 255
+    assert not cleaned[75:, 75:].any()
+    assert without_blots(pixels, Canvas(0, 0, 100, 100), np.array([40 + 40j]), 1, 60)[1]
+
+
+def test_a_character_drawn_in_separate_pieces_keeps_them():
+    def with_floating_head(pose):
+        pixels = draw(pose, SIZE)
+        neck = round(point(pose, "Neck")[1])
+        pixels[neck - 4 : neck] = 0
+        return pixels
+
+    poses = drawn_poses(6, SIZE)
+    renderer = trained(character_of(poses, with_floating_head))
+    pose = moved(poses["01.png"], "Right-Hand", (1, 0))
+    frame = renderer.render(pose)
+    assert frame.whole
+    assert pieces(frame) > 1
+    assert np.array_equal(frame.pose.points, pose.points)
