@@ -12,6 +12,8 @@ from bpy.types import Context, Scene
 
 from charactergan.character.label_warnings import skeleton_errors
 from charactergan.errors import CharacterGANError
+from charactergan.model.info import ModelInfo
+from charactergan.training.settings import early_path
 from server_bridge.process import engine_environment
 
 from .. import engine
@@ -31,13 +33,17 @@ LEAST_DRAWINGS = 2
 GUESS_FROM = 0.05  # of the run; before that, the time left would be wild
 
 
-def early_path(output: Path) -> Path:
-    return output.with_suffix(".early.safetensors")
-
-
 def model_path(scene: Scene) -> Path:
     folder = folder_of(scene)
     return folder / f"{folder.name}.safetensors"
+
+
+def earlier_model(output: Path) -> ModelInfo | None:
+    """Refuses a file in the model's place that we cannot read: it may not be ours to replace."""
+    try:
+        return model_info(output) if output.exists() else None
+    except CharacterGANError as error:
+        raise CharacterGANError(f"{error} Before training, move that file out of the folder.") from error
 
 
 def trainable_desk(scene: Scene) -> Desk:
@@ -75,8 +81,7 @@ class Train(TaskOperator):
 
 def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
     folder, output = trainable_desk(scene).folder, model_path(scene)
-    if output.exists():
-        model_info(output)  # refuses a file of that name that is not one of our models
+    earlier_model(output)
     command: list[str | Path] = [engine.required_interpreter(), "-m", "charactergan", "train", folder]
     command += ["-o", output, "--progress-json", *(["--resume"] if resume else [])]
     if minutes := scene.charactergan_folder.minutes:

@@ -5,13 +5,14 @@ from bpy.types import Context, Scene, UILayout
 
 from charactergan.character.labels import Labels
 from charactergan.model.info import ModelInfo
+from charactergan.training.settings import early_path
 
-from ..characters import all_characters, model_info
+from ..characters import all_characters
 from ..sidebar import SidebarPanel, Step, paragraph
 from ..tasks import draw_task, running
 from .desk import Desk
 from .steps import draw_failure, saying_why_not
-from .training import Train, early_path, model_path, trainable_desk
+from .training import Train, earlier_model, model_path, trainable_desk
 
 
 class TrainPanel(SidebarPanel):
@@ -40,8 +41,8 @@ def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
     if early_path(output).exists():
         row.operator(Train.bl_idname, text="Resume", icon="PLAY").resume = True
         row.operator(Train.bl_idname, text="Restart")
-    elif output.exists():
-        if _learnt(model_info(output), desk.labels):
+    elif info := earlier_model(output):
+        if _learnt(info, desk.labels):
             row.label(text="Trained", icon="CHECKMARK")
         else:
             paragraph(layout, "The labels have changed since the last training.", "INFO")

@@ -8,7 +8,7 @@ from charactergan.character.label_warnings import left_right_pairs
 from charactergan.character.labels import read_labels
 from charactergan.character.templates import TEMPLATES
 
-GOOD_ENOUGH = 0.03  # of the figure's height: a proposal this near is left as it is
+GOOD_ENOUGH = 0.03  # of the keypoints' height: a proposal this near is left as it is
 
 
 def saved(screen):

@@ -36,7 +36,7 @@ def build_environment(build: Build, share: float) -> Steps:
     sizes = _growing_size(Path(variables["UV_CACHE_DIR"]))
     for _ in _run("Installing the libraries", [*install, wheel, TORCH], variables):
         done = min(next(sizes) / 1e6 / build.unpacked, 1)
-        yield Progress(f"Libraries: {done:.0%}", share * round(done, 2))
+        yield Progress("Getting the libraries", share * round(done, 2))
     finished_marker().touch()
     shutil.rmtree(downloads, ignore_errors=True)
 

@@ -47,7 +47,7 @@ class SetUp(TaskOperator):
                 )
                 if not has_weights:
                     _require_online_access()
-                    yield from engine.run("Weights for training", "weights", (LIBRARIES_SHARE, 1))
+                    yield from engine.run("Getting the weights", "weights", (LIBRARIES_SHARE, 1))
             except GeneratorExit:
                 engine.stop()  # or the worker would go on downloading
                 raise

@@ -1,0 +1,16 @@
+"""Make the walk-through's pictures from a run's screenshots: `python -m tests.window.illustrate FOLDER`."""
+
+import re
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+DOCS = Path(__file__).parents[2] / "docs"
+VIEW = (0, 81, 1057, 719)  # the 3D view with its sidebar
+
+if __name__ == "__main__":
+    (DOCS / "images").mkdir(exist_ok=True)
+    for name in re.findall(r"\(images/(.+?)\)", (DOCS / "walk-through.md").read_text("utf-8")):
+        view = Image.open(Path(sys.argv[1], name)).convert("RGB").crop(VIEW)
+        view.quantize(256, Image.Quantize.FASTOCTREE).save(DOCS / "images" / name, optimize=True)
