@@ -21,7 +21,7 @@ def doctor(
         import torch
 
         from charactergan.device import best_device, has_bfloat16
-        from charactergan.model.generator import Generator
+        from charactergan.model.generator import Generator, Guided
         from charactergan.training.settings import PRESETS
         from charactergan.training.vgg import cached_vgg_weights, vgg_weights
     except ImportError as error:
@@ -32,9 +32,8 @@ def doctor(
     name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
     try:
         generator = Generator(PRESETS["default"].design, 1).to(device)
-        generator(
-            torch.rand(1, 1, 3, 8, 8, device=device), torch.rand(1, 1, 4, 32, 32, device=device)
-        ).sum().backward()
+        guide = Guided(torch.rand(1, 1, 4, 8, 8, device=device), torch.rand(1, 4, 32, 32, device=device))
+        generator(guide.layers[:, :, :3], guide).sum().backward()
     except RuntimeError as error:
         raise CharacterGANError(
             f"The generator does not run on {device.type}: {error} CHARACTERGAN_DEVICE=cpu avoids it."

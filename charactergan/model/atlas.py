@@ -72,6 +72,16 @@ class Atlas:
         rows = gain / self.texel, offset, (start + 0.5) * gain - 1, (end - 0.5) * gain - 1
         return torch.tensor(np.stack(np.broadcast_arrays(*rows), 1), dtype=torch.float32)
 
+    def addresses(self, tiles: Tensor) -> Tensor:
+        """[4, 2, n]: the `addressing` of these tiles."""
+        return (
+            self.addressing.flatten(1)
+            .T.contiguous()
+            .to(tiles.device)
+            .index_select(1, tiles)
+            .unflatten(0, (4, 2))
+        )
+
     def resampled(self, textures: Tensor, source: "Atlas") -> Tensor:
         """`textures` [channel, height, width], laid out by `source`, in this layout."""
         grid = torch.full((*self.shape, 2), -1.0)

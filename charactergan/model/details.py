@@ -41,4 +41,4 @@ class Details:
                 textures[:, *windows[part]].add_(
                     stored[drawing, :, *windows[part]], alpha=weights[part, drawing] * UNIT
                 )
-        return textures.clamp_(0, 1)
+        return textures

@@ -1,9 +1,9 @@
 """The paper's generator (its figure 2), which may also be handed a guide to correct."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from charactergan.character.canvas import Canvas
@@ -19,8 +19,16 @@ def whole_steps(canvas: Canvas) -> Canvas:
     )
 
 
+@dataclass(frozen=True, eq=False)
+class Guided:
+    """The guide as the generator takes it, premultiplied."""
+
+    layers: Tensor  # [batch, layer, 4, ...], the size of the keypoint maps
+    picture: Tensor  # [batch, 4, height, width], the layers composed at full size
+
+
 def composed(layers: Tensor) -> Tensor:
-    """Premultiplied [batch, layer, 4, height, width], back to front, as one picture each."""
+    """Premultiplied [batch, layer, 4, ...], back to front, as one picture each."""
     picture = layers[:, 0]
     for front in layers.unbind(1)[1:]:
         picture = torch.addcmul(front, picture, 1 - front[:, 3:])
@@ -56,7 +64,7 @@ class Generator(nn.Module):
         self.head = nn.Sequential(last)
         if design.slim:
             self.head = nn.Sequential(
-                _activated(_convolution(first, first, 3, design), design), last, nn.PixelShuffle(2)
+                _activated(_convolution(first, first, 3, design), design), last, _Unfold()
             )
         if design.guided:
             fold = 2 if design.slim else 1
@@ -65,14 +73,12 @@ class Generator(nn.Module):
             for weights in last.parameters():
                 nn.init.zeros_(weights)
 
-    def forward(self, maps: Tensor, guide: Tensor | None, strength: float = 1.0) -> Tensor:
+    def forward(self, maps: Tensor, guide: Guided | None, strength: float = 1.0) -> Tensor:
         """Premultiplied colour and the mask [batch, 4, height, width], not yet clamped to 0..1.
 
-        `maps` and `guide` are [batch, layer, channel, height, width]. `strength` scales the correction.
+        `maps` are [batch, layer, 3, ...]. `strength` scales the correction to the guide.
         """
-        layers = maps.flatten(0, 1)
-        if guide is not None:
-            layers = torch.cat([layers, F.avg_pool2d(guide.flatten(0, 1), self.design.map_step)], 1)
+        layers = (maps if guide is None else torch.cat([maps, guide.layers], 2)).flatten(0, 1)
         features = self.encoder(layers.contiguous(memory_format=torch.channels_last))
         features = features.unflatten(0, maps.shape[:2]).flatten(1, 2)
         if self.design.scaled:
@@ -81,8 +87,17 @@ class Generator(nn.Module):
         features = self.decoder(features.contiguous(memory_format=torch.channels_last))
         if guide is None:
             return self.head(features).float().sigmoid() * 1.1 - 0.05
-        picture = composed(guide)
-        return picture.add(self.head((features + self.guide_skip(picture)).relu_()), alpha=strength)
+        correction = self.head(self.guide_skip(guide.picture).add_(features).relu_())
+        return guide.picture.add(correction, alpha=strength)
+
+
+class _Unfold(nn.Module):
+    """Sixteen channels as two by two RGBA pixels. Unlike `PixelShuffle`, it is quick with channels last."""
+
+    def forward(self, features: Tensor) -> Tensor:
+        batch, _, height, width = features.shape
+        rows = features.permute(0, 2, 3, 1).unflatten(3, (2, 8)).transpose(2, 3)
+        return rows.reshape(batch, 2 * height, 2 * width, 4).permute(0, 3, 1, 2)
 
 
 class _Residual(nn.Module):

@@ -13,24 +13,18 @@ from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.model.atlas import Atlas
+from charactergan.model.blocks import Blocks, block_side
 from charactergan.model.details import Details
 from charactergan.model.likeness import Likeness
 from charactergan.model.looks import Looks, nearest_layers, state_numbers
-from charactergan.model.painting import (
-    Blocks,
-    block_side,
-    find_strokes,
-    locate,
-    paint,
-    stack_strokes,
-    support_of,
-)
+from charactergan.model.painting import clearance_of, find_strokes, locate, paint, stack_strokes
 from charactergan.model.parts import Complex, Floats, Indices, Parts, as_complex, as_pairs
 from charactergan.model.steadying import Steadying
 from charactergan.model.stitches import Stitcher, Stitches
 from charactergan.model.warp import Warp, affine_of, nudged
 
 OUTLINE_POINTS = 96
+FAINT = 0.02  # less alpha than this is not worth a stroke
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,26 +73,26 @@ class Guide:
         distances[tiles[:, None] != self.looks.drawn_tiles.T] = np.inf
         return Posed(warp, tiles, np.array(pose.layers)[self.parts.owner], distances)
 
+    def grid(self, box: Canvas) -> Blocks:
+        """The box's edges are multiples of 8, so blocks lie alike in all poses and still parts stay still."""
+        return Blocks.over(box, block_side(self.parts.size))
+
     def box(self, posed: Posed) -> Canvas:
         """Holds the parts' outlines, and a little more for what lies between the points taken on them."""
         outlines = posed.warp.inverse(self._outlines[posed.tiles], steps=2)
         return Canvas.around(as_pairs(outlines.ravel())).grown(2 + round(self.parts.size / 100))
 
-    def draw(self, posed: Posed, box: Canvas, layers: Sequence[int]) -> Tensor:
-        """[layer, 4, height, width] over `box`, premultiplied.
-
-        The box's edges are multiples of 8, so that blocks lie alike in all poses and still parts stay still.
-        """
-        grid = Blocks.over(box, block_side(self.parts.size))
+    def draw(self, posed: Posed, grid: Blocks, layers: Sequence[int]) -> Tensor:
+        """[layer, 4, block, sample], premultiplied."""
         tiles = torch.from_numpy(posed.tiles).to(self.textures.device)
-        strokes = find_strokes(posed.warp, tiles, self.atlas, self._support, grid)
+        strokes = find_strokes(posed.warp, tiles, self.atlas, self._clearance, grid)
         stack = stack_strokes(
             strokes, nearest_layers(layers, posed.layers), self.looks.depths(posed.layers), self.atlas, grid
         )
         textures = self.details.added(
             self.textures, [self.atlas.windows[tile] for tile in posed.tiles], posed.distances
         )
-        return grid.join(paint(stack, locate(stack, posed.warp), textures), stack.cells, len(layers))
+        return grid.spread(paint(stack, locate(stack, posed.warp), textures), stack.cells, len(layers))
 
     @cached_property
     def _stitcher(self) -> Stitcher:
@@ -109,10 +103,8 @@ class Guide:
         return self.textures[3] + self.details.most_alpha()
 
     @cached_property
-    def _support(self) -> Tensor:
-        return support_of(
-            self._widest_alpha, int(np.ceil(0.6 * block_side(self.parts.size) / self.atlas.texel))
-        )
+    def _clearance(self) -> Tensor:
+        return clearance_of(self._widest_alpha - FAINT)
 
     @cached_property
     def _outlines(self) -> Complex:

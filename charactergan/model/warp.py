@@ -19,33 +19,41 @@ class Warp:
     reach: Tensor  # [part, (left, top, right, bottom)] in the part's frame
 
     def apply(self, slots: Tensor, points: Tensor) -> Tensor:
-        """Take `points` [n, m, 2] on the canvas into the parts `slots` [n], each pose * parts + part."""
-        affine = self.affine.flatten(0, 1).index_select(0, slots)[:, None]
-        local = points[..., :1] * affine[:, :, 0] + points[..., 1:] * affine[:, :, 1] + affine[:, :, 2]
+        """Take `points` [2, m, n] on the canvas into the parts `slots` [n], each pose * parts + part.
+
+        Torch vectorises only along the last axis, so that is the long one.
+        """
+        per_x, per_y, origin = (
+            self.affine.reshape(-1, 6).T.contiguous().index_select(1, slots).view(3, 2, 1, -1)
+        )
+        local = torch.addcmul(torch.addcmul(origin, per_x, points[0]), per_y, points[1])
 
         # All bends are read as one tall picture.
         bends = self.bends.permute(2, 0, 1, 3, 4).reshape(1, 2, -1, BEND_GRID)
-        reach = self.reach[slots % len(self.reach), None]
-        across = ((local.detach() - reach[..., :2]) / (reach[..., 2:] - reach[..., :2])).clamp_(0, 1)
-        across[..., 1] = (across[..., 1] * (BEND_GRID - 1) + slots[:, None] * BEND_GRID) / (
-            bends.shape[2] - 1
+        low, high = self.reach.T.repeat(1, len(self.affine)).index_select(1, slots).view(2, 2, 1, -1)
+        x, y = ((local.detach() - low) / (high - low)).clamp_(0, 1)
+        y = (y * (BEND_GRID - 1) + slots * BEND_GRID) / (bends.shape[2] - 1)
+        return (
+            local + F.grid_sample(bends, torch.stack([x, y], -1)[None].mul_(2).sub_(1), align_corners=True)[0]
         )
-        return local + F.grid_sample(bends, across[None] * 2 - 1, align_corners=True)[0].permute(1, 2, 0)
 
     def through(self, points: Complex) -> Complex:
         """`apply` for every part at once, on points that broadcast to [pose, part, n]."""
         shape = self.affine.shape[:2]
-        pairs = self.affine.new_tensor(as_pairs(points)).expand(*shape, -1, 2).flatten(0, 1)
-        moved = self.apply(torch.arange(len(pairs), device=pairs.device), pairs)
-        return as_complex(moved.unflatten(0, shape).cpu().numpy().astype(float))
+        rows = np.broadcast_to(points, (*shape, points.shape[-1])).reshape(shape.numel(), -1).T
+        slots = torch.arange(shape.numel(), device=self.affine.device)
+        x, y = self.apply(slots, self.affine.new_tensor(np.stack([rows.real, rows.imag]))).cpu().numpy()
+        return (x + 1j * y).T.reshape(*shape, -1).astype(complex)
 
     def inverse(self, points: Complex, steps: int) -> Complex:
         """[pose, part, n]: where `points` [part, n] of the parts are on the canvas."""
-        back = np.linalg.inv(self.affine[:, :, :2].cpu().numpy())
-        seen = as_complex((as_pairs(points) - self.affine[:, :, 2:].cpu().numpy()) @ back)
+        affine = self.affine.cpu().numpy()
+        per_x, per_y = np.moveaxis(as_complex(np.linalg.inv(affine[:, :, :2])), -1, 0)[..., None]
+        miss, seen = points - as_complex(affine[:, :, 2:]), np.zeros(1, complex)
         for _ in range(steps):
-            seen += 0.8 * as_complex(as_pairs(points - self.through(seen)) @ back)
-        return seen
+            seen = seen + miss.real * per_x + miss.imag * per_y
+            miss = 0.8 * (points - self.through(seen))
+        return seen + miss.real * per_x + miss.imag * per_y
 
 
 def affine_of(placement: Placement) -> Tensor:

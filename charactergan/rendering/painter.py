@@ -9,9 +9,8 @@ from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, union
 from charactergan.character.pose import Pose
-from charactergan.model.generator import SIZE_STEP, whole_steps
+from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
 from charactergan.model.likeness import DRAWN_RANGE
-from charactergan.model.looks import nearest_layers
 from charactergan.model.model import Model
 from charactergan.model.parts import Complex, Floats, as_pairs
 
@@ -44,26 +43,28 @@ class Painter:
 
     def paint(self, points: Complex, layer: int | None = None) -> Painting:
         model, placed = self.model, self.pose.with_points(as_pairs(points))
+        layers, step = model.info.layers, model.info.design.map_step
+        left_out = [] if layer is None else [index for index, other in enumerate(layers) if other != layer]
         if model.guide:
             posed = model.guide.pose(placed, self.turned)
             box, distances = model.guide.box(posed), posed.distances
             window = box.snapped(SIZE_STEP)
-            guide = model.guide.draw(posed, window, model.info.layers)
+            grid = model.guide.grid(window)
+            blocks = model.guide.draw(posed, grid, layers)
+            for index in left_out:
+                blocks[index] = 0
+            guide = Guided(grid.join(blocks, step)[None], grid.join(composed(blocks[None])))
         else:
             box = window = self._window(placed)
             guide, distances = None, model.likeness.distances(points)
-        maps = model.maps.draw(self.shown(points), window, model.info.design.map_step, model.device)
-        if layer is not None:
-            others = np.arange(len(maps)) != nearest_layers(model.info.layers, np.array(layer))
-            for inputs in (maps, guide):
-                if inputs is not None:
-                    inputs[others] = 0
+        maps = model.maps.draw(self.shown(points), window, step, model.device)
+        for index in left_out:
+            maps[index] = 0
         # At a drawn pose the guide is the drawing, and needs no correction.
         strength = min(distances.min(1).max() / DRAWN_RANGE, 1)
-        picture = model.generator(maps[None], None if guide is None else guide[None], strength)[0]
-        return Painting(
-            _bytes(picture, FIRMING * strength * model.info.crisp)[box.slices_in(window)], box, distances
-        )
+        picture = model.generator(maps[None], guide, strength)[0]
+        pixels = _bytes(picture, FIRMING * strength * model.info.crisp)
+        return Painting(pixels[box.slices_in(window)], box, distances)
 
     def _window(self, pose: Pose) -> Canvas:
         """Where an unguided generator draws: around the pose, as large as the canvas that it trained on."""
@@ -78,7 +79,7 @@ class Painter:
 
 def _bytes(picture: Tensor, firming: float) -> Pixels:
     """Premultiplied [4, height, width] as a frame's pixels, with alpha steepened by `firming`."""
-    scaled = (picture.permute(1, 2, 0) * 255).add_(0.5).clamp_(0, 255)
+    scaled = picture.permute(1, 2, 0).mul_(255).add_(0.5).clamp_(0, 255)
     straight = cv2.cvtColor(scaled.to(torch.uint8).contiguous().cpu().numpy(), cv2.COLOR_mRGBA2RGBA)
     levels = np.arange(256)
     curve = (levels + firming * (levels - 127.5)).round().clip(0, 255) * (levels >= FAINT)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from charactergan.character.canvas import Canvas, reframed
 from charactergan.character.pose import Pose
-from charactergan.model.generator import SIZE_STEP, whole_steps
+from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
 from charactergan.model.guide import Guide
 from charactergan.model.model import Model
 from charactergan.model.parts import as_pairs
@@ -28,7 +29,7 @@ NUDGE = 0.15  # pixels
 @dataclass(frozen=True, eq=False)
 class Batch:
     maps: Tensor  # [batch, layer, 3, ...]
-    guides: Tensor | None  # [batch, layer, 4, height, width]
+    guides: Guided | None
     drawings: Tensor  # [batch, 4, height, width], premultiplied
 
 
@@ -63,7 +64,11 @@ class Batches:
             maps.append(model.maps.draw(pose, window, model.info.design.map_step, model.device))
             pictures.append(augmentation.of_pictures(scene.pictures, scene.box))
         stacked = torch.stack(pictures).unflatten(1, (-1, 4))
-        return Batch(torch.stack(maps), stacked[:, 1:] if model.guide else None, stacked[:, 0])
+        drawings, layers = stacked[:, 0], stacked[:, 1:]
+        if model.guide is None:
+            return Batch(torch.stack(maps), None, drawings)
+        small = F.avg_pool2d(layers.flatten(1, 2), model.info.design.map_step).unflatten(1, (-1, 4))
+        return Batch(torch.stack(maps), Guided(small, composed(layers)), drawings)
 
     def _placed_window(self, scene: _Scene) -> Canvas:
         sides = np.array([self._window.width, self._window.height])
@@ -102,4 +107,5 @@ class Batches:
         posed.distances[:, drawing] = np.inf
         posed = replace(posed, warp=warp)
         box = guide.box(posed).snapped(SIZE_STEP)
-        return box, guide.draw(posed, box, self._model.info.layers)
+        grid = guide.grid(box)
+        return box, grid.join(guide.draw(posed, grid, self._model.info.layers))

@@ -6,8 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from charactergan.model.blocks import block_side
 from charactergan.model.details import UNIT, Details
-from charactergan.model.painting import block_side, locate, paint, support_of
+from charactergan.model.painting import clearance_of, locate, paint
 from charactergan.training.fitting.puppet import Puppet
 
 STEPS, RATE, MOMENTUM = 12, 0.5, 0.7
@@ -25,7 +26,7 @@ def fit_details(puppet: Puppet) -> Details:
     grid = puppet.examples.grid(1, block_side(puppet.parts.size))
     warp, shared = puppet.warp(), puppet.textures
     margin = 2 + int(puppet.parts.size / 100)
-    near = support_of(shared[3], margin) * puppet.atlas.interior().to(puppet.device)
+    near = (clearance_of(shared[3]) <= margin) * puppet.atlas.interior().to(puppet.device)
     rates = torch.stack([torch.ones_like(near)] * 3 + [near / 2]) * RATE
     details = no_details(puppet)
     for drawing, (stack, exposure) in enumerate(

@@ -12,8 +12,8 @@ from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.character.character import Character
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
+from charactergan.model.blocks import Blocks
 from charactergan.model.hidden import with_hidden_placed
-from charactergan.model.painting import Blocks
 from charactergan.model.parts import Complex, as_complex
 from charactergan.training.fitting.flips import turned_drawings
 

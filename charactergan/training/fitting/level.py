@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
-from charactergan.model.painting import Stack, Strokes, block_side, locate, paint
+from charactergan.model.blocks import block_side
+from charactergan.model.painting import Stack, Strokes, locate, paint
 from charactergan.training.fitting.priors import Priors
 from charactergan.training.fitting.puppet import Puppet
 

@@ -9,17 +9,17 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from charactergan.model.atlas import Atlas
+from charactergan.model.blocks import Blocks
 from charactergan.model.looks import find_looks
 from charactergan.model.painting import (
-    Blocks,
     Stack,
     Strokes,
+    clearance_of,
     find_strokes,
     joined,
     locate,
     paint,
     stack_strokes,
-    support_of,
 )
 from charactergan.model.parts import find_parts
 from charactergan.model.warp import BEND_GRID, Warp, affine_of, nudged
@@ -74,7 +74,7 @@ class Puppet:
         return Warp(nudged(self.placed, self.nudges()), bends - bends.mean(0), self.reach)
 
     def strokes(self, grid: Blocks, margin: int) -> Strokes:
-        support = support_of(self.textures[3].detach(), margin + grid.side // 2)
+        clearance = clearance_of(self.textures[3].detach()) - margin
         with torch.no_grad():
             warp = self.warp()
         found = []
@@ -82,7 +82,7 @@ class Puppet:
         for d in range(len(self.examples)):
             one = replace(warp, affine=warp.affine[d : d + 1], bends=warp.bends[d : d + 1])
             strokes = find_strokes(
-                one, torch.from_numpy(self.looks.drawn_tiles[d]).to(self.device), self.atlas, support, grid
+                one, torch.from_numpy(self.looks.drawn_tiles[d]).to(self.device), self.atlas, clearance, grid
             )
             found.append(replace(strokes, slots=strokes.slots + d * len(self.parts)))
         return joined(found)
