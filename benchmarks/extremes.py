@@ -63,9 +63,7 @@ def main() -> None:
         )
         farthest = np.abs(renderer.model.drawn[0] - renderer.model.drawn[0].mean()).argsort()[-2:]
         jump = max(largest_jump(renderer, keypoint) for keypoint in farthest)
-        print(
-            f"{path.name}: {before} of {POSES} whole without the correction, {after} with it; largest jump {jump:.1f} px"
-        )
+        print(f"{path.name}: {before} of {POSES} whole uncorrected, {after} corrected; jump {jump:.1f} px")
 
 
 if __name__ == "__main__":

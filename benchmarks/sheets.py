@@ -4,16 +4,13 @@ python -m benchmarks.sheets [--frames 2000] [--format phaser]
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.processes import run_command
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.export import DATA_WRITERS, export_sheet
@@ -24,16 +21,8 @@ CLIPS = ("walk", "jump", "wave")
 
 
 def measure(folder: Path, output: Path, options: list[str]) -> str:
-    """The whole command in a process of its own, so that the peak is only its."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "charactergan", "sheet", str(folder), "-o", str(output), *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The export failed.")
-    megabytes = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-    seconds, busy = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    return f"{seconds:.1f} s ({busy:.1f} s of CPU), peak {megabytes:.0f} MB"
+    run = run_command("sheet", folder, "-o", output, *options)
+    return f"{run.seconds:.1f} s ({run.cpu_seconds:.1f} s of CPU), peak {run.megabytes:.0f} MB"
 
 
 def report_fill(scratch: Path) -> None:

@@ -1,6 +1,13 @@
 """Animate a 2D character from a few drawings by keyframing its keypoints.
 
-No package in here imports anything on its own, so Blender can use the modules that need only numpy.
+No package in here imports a library on its own, so Blender can use the modules that need only numpy.
 """
 
+import os
+
 __version__ = "0.1.0"
+
+# Torch's idle threads spin for long by default, which makes it several times slower while Blender or a second
+# torch wants a core too. It reads these as it loads.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+os.environ.setdefault("KMP_BLOCKTIME", "1")

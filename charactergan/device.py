@@ -1,8 +1,12 @@
 """Where the arithmetic runs."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 
 import torch
+from threadpoolctl import ThreadpoolController
 
 from charactergan.errors import CharacterGANError
 
@@ -28,3 +32,15 @@ def has_bfloat16(device: torch.device) -> bool:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast("cuda" if device.type == "cuda" else "cpu", torch.bfloat16, has_bfloat16(device))
+
+
+@contextmanager
+def cores_for_torch() -> Iterator[None]:
+    """After a matrix product numpy's own threads spin on the cores that torch needs, and halve its speed."""
+    with _numpy_threads().limit(limits=1):
+        yield
+
+
+@cache
+def _numpy_threads() -> ThreadpoolController:
+    return ThreadpoolController().select(internal_api="openblas")

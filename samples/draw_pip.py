@@ -8,7 +8,8 @@ from charactergan.character.canvas import Pixels
 from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
 from charactergan.character.poses_file import write_poses
-from charactergan.character.skeleton_files import write_skeleton
+from charactergan.character.skeleton_files import skeleton_tables
+from charactergan.character.table import write_tables
 from charactergan.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
 from samples.body import paint_arm, paint_leg, paint_scarf, paint_tail, paint_trunk
 from samples.head import paint_head
@@ -63,7 +64,7 @@ def write_character(folder: Path, poses: Mapping[str, Pose], size: int = SIDE) -
     for name, pose in files.items():
         write_png(folder / name, draw(pose, size))
     write_poses(folder / "keypoints.csv", SKELETON, files)
-    write_skeleton(folder, SKELETON)
+    write_tables(skeleton_tables(folder, SKELETON))
     return folder
 
 

@@ -98,7 +98,7 @@ def _jump(phase: float) -> Stance:
 def _hermite_weights(keys: NDArray[np.int_], frame: int) -> NDArray[np.float64]:
     """Each key's share of `frame` on a smooth curve that starts and ends at rest."""
     values = np.eye(len(keys))
-    slopes = np.gradient(values, keys, axis=0)
+    slopes = np.asarray(np.gradient(values, keys, axis=0))
     slopes[[0, -1]] = 0
     before = min(int(np.searchsorted(keys, frame, "right")), len(keys) - 1) - 1
     gap = keys[before + 1] - keys[before]

@@ -1,6 +1,6 @@
 """How much each drawing has to say about each part of a new pose: Gaussian-process regression.
 
-A part sees a pose as the keypoints near it, in its own frame, and as its angle on the canvas.
+A part sees a pose as the keypoints near it, in its own frame, as its angle on the canvas, and as a whole.
 """
 
 from dataclasses import dataclass
@@ -12,9 +12,10 @@ import numpy as np
 from charactergan.character.skeleton import Skeleton
 from charactergan.model.parts import Complex, Floats, Indices, Parts, Placement, unit
 
-# Rows of (weight kept per bone of distance, weight of the angle, length scale, noise).
-KERNELS = np.array(list(product((0.15, 0.5), (0, 0.01, 0.1), (0.2, 1.0), (0.001, 0.01, 0.1))))
-KERNELS_PER_PART = 8
+# Rows of: weight kept per bone of distance, weight of the angle, length scale, noise, weight of the whole.
+KERNELS = np.array(list(product((0.15, 0.5), (0, 0.01, 0.1), (0.2, 1), (0.001, 0.01, 0.1), (0, 0.03, 0.3))))
+WHOLE_RANGE = 0.3
+KERNELS_PER_PART = 12
 HEDGING = 0.2  # how much less likely a kernel may be and still get a say: a dozen drawings prove little
 # Within about this share of the character's size, a pose takes on a drawing's own irregularities.
 DRAWN_RANGE = 0.03
@@ -27,7 +28,7 @@ class Likeness:
     parts: Parts
     drawn: Complex  # [drawing, keypoint]
     hops: Indices  # [part, keypoint], bones between them
-    kernels: Floats  # [kernel, part, 4], rows of KERNELS
+    kernels: Floats  # [kernel, part, 5], rows of KERNELS
     shares: Floats  # [kernel, part], summing to one per part
 
     @cached_property
@@ -54,11 +55,12 @@ class Likeness:
         """Covariances [kernel, part, drawing] and distances [part, drawing]."""
         moves, turns = self._differences(placement, points)
         squared = (moves @ self._nearness).transpose(2, 0, 1)
-        _, angle_weight, scale, noise = np.moveaxis(self.kernels, -1, 0)[..., None]
+        _, angle_weight, scale, noise, whole_weight = np.moveaxis(self.kernels, -1, 0)[..., None]
         scaled = np.sqrt(squared[:-1] + angle_weight * turns) / scale
         distances = np.sqrt(squared[-1])
         own = np.exp(-np.sqrt(squared[-1] + 0.01 * turns) / DRAWN_RANGE)
-        return 1 + matern(scaled) + noise * own, distances
+        whole = np.exp(-(self.drawn - points).std(1) / (WHOLE_RANGE * self.parts.size))
+        return 1 + matern(scaled) + noise * own + whole_weight * whole, distances
 
     @cached_property
     def precisions(self) -> Floats:

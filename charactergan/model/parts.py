@@ -13,7 +13,7 @@ from charactergan.character.pose import Points
 from charactergan.character.skeleton import Skeleton
 
 Complex = NDArray[np.complex128]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 Indices = NDArray[np.int64]
 
 # Bones at a hub are one part if the distance between their ends varies less than this share of the size.

@@ -60,7 +60,8 @@ def _correction(planted: Flags, slide: Reals, height: Reals, fps: float) -> Plan
     step = np.cumsum(np.diff(down, prepend=down[0]) > 1)
     spots = np.bincount(step, slide[down]) / np.bincount(step)
     correction = np.interp(frames, down, spots[step] - slide[down] + 1j * height[down])
-    return correction * np.exp(-((_from_planted(planted, frames / fps) / RELEASE_SECONDS) ** 2))
+    fade = np.exp(-((_from_planted(planted, frames / fps) / RELEASE_SECONDS) ** 2))
+    return (correction * fade).astype(np.complex128)
 
 
 def _lift(planted: Flags, way: Reals, full: float) -> Reals:

@@ -4,10 +4,13 @@ The search starts where the skeleton says that each patch came from, and its ran
 every frame and every patch. So it needs few rounds, and what does not move does not flicker.
 """
 
+import io
+
 import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
+from PIL import Image
 from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, reframed
@@ -26,7 +29,7 @@ class Refiner:
     def __init__(self, model: Model) -> None:
         self._model = model
         pictures = [
-            cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_UNCHANGED) for picture in model.pictures
+            np.asarray(Image.open(io.BytesIO(picture), formats=["PNG"])) for picture in model.pictures
         ]
         drawings = _packed(
             np.stack([cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA) for picture in pictures]), model.device

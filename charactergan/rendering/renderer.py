@@ -11,7 +11,7 @@ import torch
 
 from charactergan.character.canvas import Canvas, union
 from charactergan.character.pose import Pose
-from charactergan.device import best_device
+from charactergan.device import best_device, cores_for_torch
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
 from charactergan.model.facing import faces_other_way
@@ -42,6 +42,7 @@ class Renderer:
     def load(cls, path: Path | str) -> "Renderer":
         return cls(load_model(Path(path), best_device()))
 
+    @cores_for_torch()
     @torch.inference_mode()
     def render(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Frame:
         self._check(pose, settings)
@@ -53,6 +54,7 @@ class Renderer:
             frame = frame.flipped()
         return replace(frame, pose=replace(frame.pose, mirrored=pose.mirrored))
 
+    @cores_for_torch()
     @torch.inference_mode()
     def bounds(self, poses: Iterable[Pose], settings: RenderSettings = DEFAULTS) -> Canvas:
         """A rectangle that holds the frames of all these poses, found without drawing most of them."""

@@ -27,6 +27,6 @@ def _bleed(pixels: Pixels) -> None:
     window = (2 * BLEED + 1,) * 2
     weighted = cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA)
     sums = cv2.boxFilter(weighted, cv2.CV_16U, window, normalize=False, borderType=cv2.BORDER_CONSTANT)
-    fringe = np.nonzero((sums[..., 3] > 0) & (pixels[..., 3] == 0))
-    around = sums[fringe].astype(np.float32)
-    pixels[*fringe, :3] = np.rint(around[:, :3] * 255 / around[:, 3:])
+    rows, columns = np.nonzero((sums[..., 3] > 0) & (pixels[..., 3] == 0))
+    around = sums[rows, columns].astype(np.float32)
+    pixels[rows, columns, :3] = np.rint(around[:, :3] * 255 / around[:, 3:])

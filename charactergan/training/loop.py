@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from charactergan.character.character import Character
-from charactergan.device import best_device
+from charactergan.device import best_device, cores_for_torch
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import is_model
 from charactergan.model.model import Model
@@ -29,6 +29,7 @@ GUIDE_SHARE = 0.5  # of the run
 CHECKPOINT_SECONDS = 30
 
 
+@cores_for_torch()
 def train(
     character: Character,
     output: Path | None,

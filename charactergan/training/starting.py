@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor
 
 from charactergan.character.character import Character
+from charactergan.character.pictures import encode_png
 from charactergan.character.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.model.generator import Generator
@@ -39,7 +39,6 @@ def untrained(
         pieces=max(count_pieces(picture, examples.size) for picture in examples.pictures),
         crisp=max(map(haze, examples.pictures)) < CRISP_HAZE,
     )
-    compression = cv2.IMWRITE_PNG_COMPRESSION, 4
     return Model(
         info=info,
         parts=find_parts(character.skeleton, examples.points, examples.size),
@@ -48,9 +47,7 @@ def untrained(
         palette=palette_of(examples.pictures),
         generator=Generator(info.design, len(info.layers)).to(device),
         guide=None,
-        pictures=tuple(
-            cv2.imencode(".png", picture, compression)[1].tobytes() for picture in examples.pictures
-        ),
+        pictures=tuple(map(encode_png, examples.pictures)),
     )
 
 

@@ -32,7 +32,7 @@ def skeleton_strokes(skeleton: Skeleton, pose: Pose) -> list[Stroke]:
 
     shown = ~pose.hidden
     lines = [stroke(a, b, 0.6, 2) for a, b in skeleton.bones if shown[a] and shown[b]]
-    return lines + [stroke(keypoint, keypoint, 1, 9) for keypoint in np.flatnonzero(shown)]
+    return lines + [stroke(keypoint, keypoint, 1, 9) for keypoint in np.flatnonzero(shown).tolist()]
 
 
 def far_keypoints(frame: Frame) -> list[int]:

@@ -156,7 +156,7 @@ class Search:
             offsets, planes = np.append(part.offsets, 0)[chosen], np.append(colours, 0)[chosen] * SIDE**2
             for stretch in STRETCHES:
                 samples = planes + _flat(np.outer(TURNS, stretch * offsets.real + 1j * offsets.imag))
-                vectors = TURNS * stretch * part.length
+                vectors = np.asarray(TURNS * stretch * part.length, complex)
                 costs = self._own_cost(bone, vectors, part.length)
                 weights, parts = np.full(len(TURNS), len(colours) / SAMPLES), np.full(len(TURNS), index)
                 rows.append((samples.astype(np.int32), weights, vectors, costs, parts))

@@ -37,7 +37,7 @@ def _log_odds(puppet: Puppet, found: dict[int, Part], bone: int, twin: int) -> f
     return float(np.sum(2 * seen * np.mean(known, axis=0) / variance))
 
 
-def _difference(part: Part, twin: Part) -> NDArray[np.float32] | None:
+def _difference(part: Part, twin: Part) -> NDArray[np.floating] | None:
     if min(len(part.looks), len(twin.looks)) < FEWEST_PIXELS:
         return None
     return np.median(part.looks[:, :3], axis=0) - np.median(twin.looks[:, :3], axis=0)

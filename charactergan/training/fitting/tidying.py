@@ -20,7 +20,7 @@ def remove_specks(puppet: Puppet) -> None:
     for window in puppet.atlas.windows:
         texture = puppet.textures[:, *window]
         alpha = texture[3].cpu().numpy()
-        _, labels = cv2.connectedComponents((alpha > 0.3).astype(np.uint8))
+        labels = np.asarray(cv2.connectedComponents((alpha > 0.3).astype(np.uint8))[1], np.intp)
         solid = np.bincount(labels.ravel(), alpha.ravel() ** 2)
         solid[0] = -1
         kept = (solid >= min(least, solid.max())) & (solid > 0)

@@ -1,0 +1,82 @@
+"""A warm frame through the Python API, beside the paper's network at the same size.
+
+python -m benchmarks.frames MODEL
+"""
+
+import argparse
+import platform
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.utils.flop_counter import FlopCounterMode
+
+from benchmarks.extremes import bent, extreme
+from charactergan.model.generator import Generator, whole_steps
+from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.renderer import Renderer
+from charactergan.training.settings import PRESETS
+
+
+def timings(action: Callable[[Any], object], inputs: Iterable[Any]) -> list[float]:
+    """Seconds for each input but the first, which warms up."""
+    seconds = []
+    for each in inputs:
+        start = time.perf_counter()
+        action(each)
+        seconds.append(time.perf_counter() - start)
+    return seconds[1:]
+
+
+@torch.inference_mode()
+def paper_timings(renderer: Renderer) -> list[float]:
+    """The network alone, with three layers, in float32. Untrained weights take as long as trained ones."""
+    generator = Generator(PRESETS["paper"].design, layers=3).to(renderer.device)
+    canvas = whole_steps(renderer.info.canvas)
+    maps = torch.rand(1, 3, 3, canvas.height, canvas.width, device=renderer.device)
+    return timings(
+        lambda _: generator(maps, None).cpu(), range(2 + 600_000 // (canvas.width * canvas.height))
+    )
+
+
+def main(model: Path) -> None:
+    renderer, random = Renderer.load(model), np.random.default_rng(0)
+    device, canvas = renderer.device, renderer.info.canvas
+    name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
+    print(f"{model.name}, {canvas.width} x {canvas.height}; {platform.machine()} {device.type}, {name}")
+    poses = [bent(renderer, random, 0.2) for _ in range(220)]
+    thrown = (extreme(renderer, random) for _ in range(16))
+    torn = [pose for pose in thrown if not renderer.render(pose, RenderSettings(fix=False)).whole]
+    rows = {
+        "The paper's network (P)": paper_timings(renderer),
+        "A frame, correction included": timings(renderer.render, poses[:200]),
+        "A refined frame": timings(
+            lambda pose: renderer.render(pose, RenderSettings(refine=True)), poses[200:]
+        ),
+        "A badly torn frame, mended": timings(renderer.render, torn),
+    }
+    paper = np.median(rows["The paper's network (P)"])
+    print(f"{'milliseconds':<32}{'median':>9}{'95th':>9}{'P / median':>12}")
+    for title, seconds in rows.items():
+        if seconds:
+            median, slow = np.percentile(seconds, [50, 95])
+            print(f"{title:<32}{median * 1000:>9.1f}{slow * 1000:>9.1f}{paper / median:>12.1f}")
+
+    with FlopCounterMode(display=False) as counter:
+        renderer.render(poses[0])
+    square = torch.rand(1024, 1024, device=device)
+    rate = 1024**3 / min(timings(lambda _: (square @ square)[0, 0].item(), range(6)))
+    work = counter.get_total_flops() / 2
+    share = work / np.median(rows["A frame, correction included"]) / rate
+    print(
+        f"{work / 1e6:.0f} M multiply-adds a frame: {share:.0%} of this device's {rate / 1e9:.0f} G a second"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", type=Path)
+    main(parser.parse_args().model)
