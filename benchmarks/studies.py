@@ -41,9 +41,10 @@ def score(title: str, renderer: Renderer, settings: RenderSettings = PLAIN) -> N
     mean = mean_figures(
         judge.figures(renderer.render(pose, settings).on(canvas), draw(pose, canvas.width)) for pose in poses
     )
+    figures = f"{mean.psnr:.2f} | {mean.lpips:.4f} | {mean.sharpness:.2f} | {mean.haze:.3f}"
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"| {title} | {mean.psnr:.2f} | {mean.lpips:.4f} | {mean.sharpness:.2f} | {mean.haze:.3f} | {peak:.0f} |",
+        f"| {title} | {figures} | {peak:.0f} |",
         flush=True,
     )
 
@@ -71,9 +72,7 @@ def refinement() -> None:
             on_white(renderer.render(p, settings).on(renderer.info.canvas)) - on_white(draw(p, SIZE))
             for p in slow
         ]
-        print(
-            f"Flicker, the RMS change of the error between slow frames: {np.diff(errors, axis=0).std() * 255:.2f}"
-        )
+        print(f"Flicker, as RMS change of the error: {np.diff(errors, axis=0).std() * 255:.2f}")
 
 
 def paper() -> None:

@@ -11,3 +11,5 @@ __version__ = "0.1.0"
 # torch wants a core too. It reads these as it loads.
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 os.environ.setdefault("KMP_BLOCKTIME", "1")
+# Not every release has the gradient of grid_sample on Apple's GPUs.
+os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")

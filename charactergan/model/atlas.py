@@ -89,7 +89,7 @@ class Atlas:
             gain, offset, low, high = source.addressing[tile]
             centres = torch.view_as_real(torch.from_numpy(self.centres(tile))).float()
             grid[window] = (centres * gain + offset).clamp(low, high)
-        return F.grid_sample(textures[None], grid[None].to(textures.device), "bilinear", "border", False)[0]
+        return F.grid_sample(textures[None], grid[None].to(textures.device), align_corners=False)[0]
 
 
 def _shelved(sizes: Indices, shelf_width: int) -> Indices:

@@ -82,16 +82,15 @@ class Guide:
         outlines = posed.warp.inverse(self._outlines[posed.tiles], steps=2)
         return Canvas.around(as_pairs(outlines.ravel())).grown(2 + round(self.parts.size / 100))
 
-    def draw(self, posed: Posed, grid: Blocks, layers: Sequence[int]) -> Tensor:
+    def draw(self, posed: Posed, grid: Blocks, layers: Sequence[int], detailed: bool = True) -> Tensor:
         """[layer, 4, block, sample], premultiplied."""
         tiles = torch.from_numpy(posed.tiles).to(self.textures.device)
         strokes = find_strokes(posed.warp, tiles, self.atlas, self._clearance, grid)
         stack = stack_strokes(
             strokes, nearest_layers(layers, posed.layers), self.looks.depths(posed.layers), self.atlas, grid
         )
-        textures = self.details.added(
-            self.textures, [self.atlas.windows[tile] for tile in posed.tiles], posed.distances
-        )
+        windows = [self.atlas.windows[tile] for tile in posed.tiles]
+        textures = self.details.added(self.textures, windows, posed.distances) if detailed else self.textures
         return grid.spread(paint(stack, locate(stack, posed.warp), textures), stack.cells, len(layers))
 
     @cached_property

@@ -81,33 +81,47 @@ class Renderer:
         return painter.box(points).flipped() if flipped else painter.box(points)
 
     def _frame(self, painter: Painter, points: Complex, settings: RenderSettings) -> Frame:
-        def painted(points: Complex) -> tuple[Painting, bool]:
-            painting = painter.paint(points)
-            bones = self.model.maps.dots @ points
-            pixels, whole = without_blots(
-                painting.pixels, painting.box, bones, self.info.pieces, self.model.parts.size
-            )
-            return replace(painting, pixels=pixels) if settings.fix else painting, whole
-
-        painting, whole = painted(points)
-        # Parts stay joined until a tether pulls, which `bounds` relies on. A generator alone may tear sooner.
-        if settings.fix and not whole and (self.model.guide is None or self._tethers.pull(points)):
-            moved = mended(self._tethers.way_back(points, settings.share), lambda step: painted(step)[1])
-            if moved is not None:
-                points = moved
-                painting, whole = painted(points)
+        points, painting, whole = self._corrected(painter, points, settings)
         if settings.layer is not None:
             painting = painter.paint(points, settings.layer)
 
         left, top, width, height = cv2.boundingRect(cv2.extractChannel(painting.pixels, 3))
         box = Canvas(painting.box.left + left, painting.box.top + top, max(width, 1), max(height, 1))
         pixels = painting.pixels[box.slices_in(painting.box)].copy()
-        if settings.refine:
+        # Pixel art is small, and snapping its blends to the palette would speckle the outlines.
+        if settings.refine or len(self.model.palette):
             pixels = self._refiner.refined(pixels, box, points, painting.distances)
         if len(self.model.palette):
             pixels = in_palette(pixels, self.model.palette)
         novelty = (self.model.parts.members * painting.distances.min(1)[:, None]).max(0) / FAR
         return Frame(pixels, box, painter.shown(points), whole, tuple(novelty.tolist()))
+
+    def _corrected(
+        self, painter: Painter, points: Complex, settings: RenderSettings
+    ) -> tuple[Complex, Painting, bool]:
+        """The keypoints after the connectivity correction, their painting, and whether that is whole."""
+        model = self.model
+
+        def painted(points: Complex) -> tuple[Complex, Painting, bool]:
+            painting, bones = painter.paint(points), model.maps.dots @ points
+            pixels, whole = without_blots(
+                painting.pixels, painting.box, bones, self.info.pieces, model.parts.size
+            )
+            return points, replace(painting, pixels=pixels) if settings.fix else painting, whole
+
+        def surely_torn(points: Complex) -> bool:
+            """Spares painting the vast, empty box of a keypoint that was thrown far away."""
+            return self.info.pieces == 1 and self._tethers.snap(points)
+
+        if not settings.fix:
+            return painted(points)
+        as_posed = None if surely_torn(points) else painted(points)
+        # Parts stay joined until a tether pulls, which `bounds` relies on. A generator alone may tear sooner.
+        if as_posed and (as_posed[2] or (model.guide and not self._tethers.pull(points))):
+            return as_posed
+        way = self._tethers.way_back(points, settings.share)
+        moved = mended(way, lambda step: not surely_torn(step) and painted(step)[2])
+        return painted(points if moved is None else moved)
 
     @cached_property
     def _refiner(self) -> Refiner:

@@ -39,6 +39,10 @@ class Tethers:
     def pull(self, points: Complex) -> bool:
         return bool((np.abs(self._sums @ points) > self._reach(points)).any())
 
+    def snap(self, points: Complex) -> bool:
+        """Whether one is so long that no part could span it."""
+        return bool((np.abs(self._sums @ points) > 2 * self._reach(points) + self._parts.size).any())
+
     def way_back(self, points: Complex, share: float) -> Complex:
         """[step, keypoint]. At each step the tethers take up `share` of their excess; when none pulls any
         more, the last step leads to the nearest drawn pose."""

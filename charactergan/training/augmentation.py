@@ -44,7 +44,8 @@ class Augmentation:
         if self.shifts is not None:
             places, weights = _pixel_weights(window.height, window.width)
             grid = seen.new_tensor(places + weights @ self.shifts)
-            seen = F.grid_sample(seen[None], grid[None], "bicubic", align_corners=False)[0].clamp(0, 1)
+            mode = "bilinear" if seen.is_mps else "bicubic"  # which MPS lacks
+            seen = F.grid_sample(seen[None], grid[None], mode, align_corners=False)[0].clamp(0, 1)
         return seen.flip(-1) if self.flipped else seen
 
     def of_points(self, points: Points) -> Points:

@@ -77,3 +77,9 @@ def test_a_character_drawn_in_separate_pieces_keeps_them():
     assert frame.whole
     assert pieces(frame) > 1
     assert np.array_equal(frame.pose.points, pose.points)
+
+
+def test_a_keypoint_thrown_far_away_takes_the_character_with_it(sample):
+    frame = sample.render(moved(WAVE[5], "Left-Hand", (5000, 5000)))
+    assert frame.whole
+    assert max(frame.box.width, frame.box.height) < 1000

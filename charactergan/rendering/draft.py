@@ -1,0 +1,39 @@
+"""A quick, small frame for a character in motion: the guide alone, with no details and no correction."""
+
+from dataclasses import astuple, replace
+
+import torch
+
+from charactergan.character.canvas import Canvas
+from charactergan.character.pose import Pose
+from charactergan.model.blocks import Blocks, block_side
+from charactergan.model.generator import composed
+from charactergan.model.likeness import FAR
+from charactergan.model.parts import as_pairs
+from charactergan.rendering.frame import Frame
+from charactergan.rendering.painter import _bytes
+from charactergan.rendering.palette import in_palette
+from charactergan.rendering.renderer import DEFAULTS, Renderer
+
+
+@torch.inference_mode()
+def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
+    """For a guided model. Its box counts samples that are `step` pixels apart; its pose stays in pixels."""
+    renderer._check(pose, DEFAULTS)
+    model, guide = renderer.model, renderer.model.guide
+    assert guide
+    if pose.hidden.all():
+        return renderer.render(pose)
+    painter, points, flipped = renderer.upright(pose)
+    posed = guide.pose(painter.pose.with_points(as_pairs(points)), painter.turned)
+    side = block_side(model.parts.size / step)
+    box = guide.box(posed).snapped(side * step)
+    samples = Canvas(*(length // step for length in astuple(box)))
+    grid = Blocks(box.left, box.top, samples.height // side, samples.width // side, side, step)
+    blocks = guide.draw(posed, grid, model.info.layers, detailed=False)
+    pixels = _bytes(grid.join(composed(blocks[None]))[0], firming=0)
+    if len(model.palette):
+        pixels = in_palette(pixels, model.palette)
+    novelty = (model.parts.members * posed.distances.min(1)[:, None]).max(0) / FAR
+    frame = Frame(pixels, samples, pose, True, tuple(novelty.tolist()))
+    return replace(frame.flipped(), pose=pose) if flipped else frame
