@@ -1,23 +1,58 @@
-"""Writing files so that a crash or a full disk leaves the earlier one whole."""
+"""Writing files so that a crash or a full disk leaves the earlier ones whole."""
 
+import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+
+from charactergan.errors import CharacterGANError
+
+SCRATCH = ".charactergan-{}.part"
+ABANDONED_SECONDS = 24 * 3600  # a younger scratch file may be another process's work in hand
+
+
+@contextmanager
+def replacing_all(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
+    """Yield a scratch path beside each path. Only if the whole block succeeds do they take their places."""
+    scratches = {path: path.with_name(SCRATCH.format(uuid.uuid4().hex)) for path in paths}
+    for folder in {path.parent for path in scratches}:
+        if folder.is_file():
+            raise CharacterGANError(f"{folder} is a file, where a folder is needed. Choose another name.")
+        folder.mkdir(parents=True, exist_ok=True)
+        _sweep(folder)
+    try:
+        yield scratches
+        for path, scratch in scratches.items():
+            scratch.replace(path)
+    except OSError as error:
+        # A full disk names no file, and a scratch file's name would mean nothing to the user.
+        meant = {None: next(iter(scratches))} | {str(scratch): path for path, scratch in scratches.items()}
+        if not error.errno or error.filename not in meant:
+            raise
+        raise OSError(error.errno, error.strerror, str(meant[error.filename])) from error
+    finally:
+        for scratch in scratches.values():
+            with suppress(OSError):
+                scratch.unlink()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, which takes its place if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+    with replacing_all([path]) as scratches:
+        yield scratches[path]
 
 
 def write_whole(path: Path, data: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(data)
+
+
+@cache
+def _sweep(folder: Path) -> None:
+    """Remove what killed runs left behind."""
+    for scratch in folder.glob(SCRATCH.format("*")):
+        with suppress(OSError):
+            if time.time() - scratch.stat().st_mtime > ABANDONED_SECONDS:
+                scratch.unlink()

@@ -13,7 +13,7 @@ from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.label_formats.table import FORMATS
 from charactergan.character.label_warnings import label_warnings, skeleton_errors
 from charactergan.character.labels import Labels, gather_labels
-from charactergan.character.layout import BONES_FILE, LABELS_FILE, drawings_folder
+from charactergan.character.layout import BONES_FILE, LABELS_FILE, drawings_folder, file_called
 from charactergan.character.marks import Mark, refuse_one_spot
 from charactergan.character.names import folded
 from charactergan.character.pictures import read_picture, stored_size
@@ -102,7 +102,9 @@ def _check_labels(folder: Path, labels: Labels, marks: dict[str, list[Mark]], pr
         problems.errors.append(
             f"{folder}: only one drawing is labelled. It takes 2 at least, and 8 to 15 is best."
         )
-    problems.errors += [f"{folder / BONES_FILE}: {error}" for error in skeleton_errors(skeleton)]
+    bones_file = file_called(folder, BONES_FILE)
+    cure = "" if bones_file.exists() else " Write this file, with a row such as Head,Neck for each bone."
+    problems.errors += [f"{bones_file}: {error}{cure}" for error in skeleton_errors(skeleton)]
     never_shown = np.all([pose.hidden for pose in labelled.values()], axis=0)
     if unused := [name for name, never in zip(skeleton.keypoints, never_shown, strict=True) if never]:
         problems.errors.append(f"{folder}: the skeleton has {', '.join(unused)}, which no drawing places.")

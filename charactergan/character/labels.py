@@ -17,10 +17,11 @@ from charactergan.character.layout import (
 from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, with_drawn_states
 from charactergan.character.names import folded
 from charactergan.character.pose import Pose
-from charactergan.character.poses_file import write_poses
+from charactergan.character.poses_file import poses_table
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton import Skeleton
-from charactergan.character.skeleton_files import read_skeleton, write_skeleton
+from charactergan.character.skeleton_files import read_skeleton, skeleton_tables
+from charactergan.character.table import write_tables
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_DRAWINGS
 
@@ -67,10 +68,8 @@ def read_labels(folder: Path) -> Labels:
 
 def save_labels(folder: Path, labels: Labels) -> None:
     folder = drawings_folder(folder)
-    write_skeleton(folder, labels.skeleton)
-    write_poses(
-        file_called(folder, LABELS_FILE), labels.skeleton, labels.poses | labels.orphans, labels.unplaced
-    )
+    points = poses_table(labels.skeleton, labels.poses | labels.orphans, labels.unplaced)
+    write_tables(skeleton_tables(folder, labels.skeleton) | {file_called(folder, LABELS_FILE): points})
 
 
 def gather_labels(

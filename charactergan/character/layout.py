@@ -18,7 +18,10 @@ INNER_FOLDERS = ("train", "images", "images/default")
 def drawings_folder(folder: Path) -> Path:
     """The folder itself, or the one inside it that holds the drawings."""
     if not folder.is_dir():
-        raise CharacterGANError(f"{folder}: there is no such folder.")
+        cause = (
+            "this is a file. Name the folder of drawings" if folder.exists() else "there is no such folder"
+        )
+        raise CharacterGANError(f"{folder}: {cause}.")
     choices = [path for path in (folder, *(folder / inner for inner in INNER_FOLDERS)) if picture_names(path)]
     return max(choices, key=lambda path: file_called(path, LABELS_FILE).exists(), default=folder)
 

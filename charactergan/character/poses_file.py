@@ -10,7 +10,7 @@ from charactergan.character.number_text import AMBIGUOUS, parse_number
 from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton import Skeleton
-from charactergan.character.table import Row, read_rows, write_rows
+from charactergan.character.table import Row, Table, read_rows, write_tables
 from charactergan.errors import CharacterGANError
 
 Columns = tuple[int, int, int, int]  # of the label, x, y and the file
@@ -31,14 +31,13 @@ def read_poses(path: Path, skeleton: Skeleton) -> dict[str, Pose]:
     return poses
 
 
-def write_poses(
-    path: Path, skeleton: Skeleton, poses: Mapping[str, Pose], unplaced: Mapping[str, Set[int]] | None = None
-) -> None:
-    """Write every keypoint of every pose, but for those that `unplaced` lists under the pose's name."""
-    rows = (
-        row for name, pose in poses.items() for row in _rows(name, pose, skeleton, (unplaced or {}).get(name))
-    )
-    write_rows(path, rows)
+def write_poses(path: Path, skeleton: Skeleton, poses: Mapping[str, Pose]) -> None:
+    write_tables({path: poses_table(skeleton, poses, {})})
+
+
+def poses_table(skeleton: Skeleton, poses: Mapping[str, Pose], unplaced: Mapping[str, Set[int]]) -> Table:
+    """Every keypoint of every pose, but for those that `unplaced` lists under the pose's name."""
+    return (row for name, pose in poses.items() for row in _rows(name, pose, skeleton, unplaced.get(name)))
 
 
 def _rows(

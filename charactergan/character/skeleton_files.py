@@ -9,7 +9,7 @@ from charactergan.character.marks import MIRRORED, parse_layer
 from charactergan.character.names import folded, spellings
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton import Skeleton
-from charactergan.character.table import Row, read_rows, write_rows
+from charactergan.character.table import Row, Table, read_rows
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_KEYPOINTS
 
@@ -46,12 +46,12 @@ def read_skeleton(
     )
 
 
-def write_skeleton(folder: Path, skeleton: Skeleton) -> None:
+def skeleton_tables(folder: Path, skeleton: Skeleton) -> dict[Path, Table]:
     names = skeleton.keypoints
     check_keypoint_names(str(folder), names)
     bones = ([name, *(names[n] for n in skeleton.neighbours(index))] for index, name in enumerate(names))
-    write_rows(file_called(folder, BONES_FILE), bones)
-    write_rows(file_called(folder, LAYERS_FILE), zip(names, skeleton.layers, strict=True))
+    layers = zip(names, skeleton.layers, strict=True)
+    return {file_called(folder, BONES_FILE): bones, file_called(folder, LAYERS_FILE): layers}
 
 
 def check_keypoint_names(place: str, names: Sequence[str]) -> None:

@@ -3,14 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
+from charactergan.files import replacing_all
 from charactergan.limits import MAX_LABEL_FILE_BYTES
 
+Table = Iterable[Sequence[str | float]]
 DELIMITERS = ",;\t|"
 # A spreadsheet runs a cell that starts like this, unless an apostrophe stands before it.
 FORMULA = re.compile(r"'*[=+\-@]")
@@ -27,7 +28,8 @@ class Row:
 
 def read_bytes(path: Path) -> bytes:
     if not path.is_file():
-        raise CharacterGANError(f"{path}: there is no such file.")
+        cause = "this is a folder, not a file" if path.is_dir() else "there is no such file"
+        raise CharacterGANError(f"{path}: {cause}.")
     if path.stat().st_size > MAX_LABEL_FILE_BYTES:
         raise CharacterGANError(f"{path}: a label file may hold at most {MAX_LABEL_FILE_BYTES >> 20} MB.")
     return path.read_bytes()
@@ -56,10 +58,12 @@ def read_rows(path: Path, columns: int) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
-def write_rows(path: Path, rows: Iterable[Sequence[str | float]]) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_guarded(cell) for cell in row] for row in rows)
-    write_whole(path, text.getvalue().encode())
+def write_tables(tables: Mapping[Path, Table]) -> None:
+    """All of them or none, since they name each other's keypoints."""
+    with replacing_all(tables) as scratch:
+        for path, rows in tables.items():
+            with scratch[path].open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file, lineterminator="\n").writerows(map(_guarded, row) for row in rows)
 
 
 def _guarded(cell: str | float) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from charactergan.commands.progress import progress_bar
-from charactergan.errors import CharacterGANError, require_range
+from charactergan.errors import require_range
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_FPS
 
 KEPT_BYTES = 256 << 20  # of frames that were drawn to be measured, and need not be drawn again
@@ -28,12 +28,10 @@ def animate(
     from charactergan.model.info import read_info
     from charactergan.motion.between import in_betweens
     from charactergan.rendering.frame import Frame, RenderSettings
-    from charactergan.sheets.animation_file import SUFFIXES, write_animation
+    from charactergan.sheets.animation_file import WRITERS, write_animation
     from charactergan.sheets.clip_folder import write_frames
 
     require_range("frame rate", fps, 0.1, MAX_FPS)
-    if output.suffix.lower() in (".png", ".apng", ".mp4", ".mov", ".webm", ".avi") and not output.is_dir():
-        raise CharacterGANError(f"{output}: the output is a folder, a .gif or a .webp.")
     info = read_info(model)
     clip = in_betweens(info.skeleton, list(read_poses(poses, info.skeleton).values()), between, loop)
 
@@ -57,7 +55,7 @@ def animate(
             report(index / len(clip))
             return kept.get(index) or renderer.render(clip[index], settings)
 
-        if output.suffix.lower() in SUFFIXES:
+        if output.suffix.lower() in WRITERS:
             times = [index / fps for index in range(len(clip) + 1)]
             write_animation(output, lambda index: draw(index).on(canvas), times, loop)
         else:

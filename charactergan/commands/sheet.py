@@ -21,6 +21,7 @@ def sheet(
     ] = None,
     format: Annotated[Format | None, typer.Option(case_sensitive=False, help="Default: aseprite.")] = None,
     trim: Annotated[bool, typer.Option("--trim", help="Pack tightly, in place of a plain grid.")] = False,
+    grid: Annotated[bool, typer.Option("--grid", help="Keep the plain grid, on however many pages.")] = False,
     crop: Annotated[bool, typer.Option("--crop", help="Shrink the canvas to what the poses cover.")] = False,
     loop: Annotated[list[str] | None, typer.Option(metavar="CLIP", help="Make this clip loop.")] = None,
     step: Annotated[list[str] | None, typer.Option(metavar="[CLIP=]N", help="2 plays on twos.")] = None,
@@ -50,6 +51,7 @@ def sheet(
     settings = SheetSettings(
         format=format or by_suffix.get(output.suffix.lower(), SheetSettings.format),
         trim=trim,
+        grid=grid,
         crop=crop,
         scale=scale,
         mirror=mirror,

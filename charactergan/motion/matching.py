@@ -6,7 +6,7 @@ from pathlib import Path
 
 from charactergan.character.names import folded, spellings
 from charactergan.character.skeleton import Skeleton
-from charactergan.character.table import read_rows, write_rows
+from charactergan.character.table import read_rows, write_tables
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
 from charactergan.motion.joint_names import LIMBS, landmarks, role_of, side_and_word
@@ -64,4 +64,4 @@ def read_table(path: Path, skeleton: Skeleton, motion: Motion) -> Table:
 
 
 def write_table(path: Path, table: Mapping[str, str]) -> None:
-    write_rows(path, [("keypoint", "joint"), *table.items()])
+    write_tables({path: [("keypoint", "joint"), *table.items()]})

@@ -12,17 +12,15 @@ from charactergan.character.canvas import Pixels
 from charactergan.files import replacing
 
 Draw = Callable[[int], Pixels]
-SUFFIXES = (".gif", ".webp")
 TRANSPARENT = 255  # the palette's last entry
 PALETTE_FRAMES = 12
 PALETTE_PIXELS = 20_000  # from each of those
 
 
-def write_animation(path: Path, draw: Draw, times: Sequence[float], loop: bool, comment: str = "") -> None:
+def write_animation(path: Path, draw: Draw, times: Sequence[float], loop: bool) -> None:
     """`times` has the second at which each frame appears, and then the end."""
-    write = _write_gif if path.suffix.lower() == ".gif" else _write_webp
     with replacing(path) as scratch:
-        write(scratch, draw, times, loop, comment)
+        WRITERS[path.suffix.lower()](scratch, draw, times, loop, "")
 
 
 def _write_webp(path: Path, draw: Draw, times: Sequence[float], loop: bool, comment: str) -> None:
@@ -62,6 +60,9 @@ def _write_gif(path: Path, draw: Draw, times: Sequence[float], loop: bool, comme
     rest = map(indexed, range(1, len(shown)))
     duration = durations if len(durations) > 1 else durations[0]
     indexed(0).save(path, "GIF", save_all=True, append_images=rest, duration=duration, **options)
+
+
+WRITERS = {".gif": _write_gif, ".webp": _write_webp}
 
 
 def _palette(draw: Draw, frames: list[int]) -> Image.Image:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from charactergan.character.canvas import Canvas
+from charactergan.character.layout import PICTURE_SUFFIXES
 from charactergan.character.names import folded, natural_order
 from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
@@ -23,7 +24,7 @@ from charactergan.sheets.ownership import file_name, is_sheet
 
 RECORD = "clip.json"
 VERSION_KEY, VERSION = "charactergan_clip", 1
-PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
+NOT_FOLDERS = (*PICTURE_SUFFIXES, ".apng", ".mp4", ".mov", ".webm", ".avi")
 FRAMES_IN_FLIGHT = 4
 
 
@@ -40,6 +41,10 @@ def write_frames(
 
     Names are checked before the first frame is asked for, and each frame is encoded while the next is drawn.
     """
+    if folder.suffix.lower() in NOT_FOLDERS and not folder.is_dir():
+        raise CharacterGANError(
+            f"{folder}: the output is a folder of frames. `animate` can also write a .gif or a .webp."
+        )
     files = _file_names(names)
     earlier = _read_record(folder) if (folder / RECORD).exists() else {"frames": []}
     ours = set(earlier["frames"])
@@ -75,7 +80,7 @@ def read_clip(folder: Path) -> tuple[Clip, list[Path]]:
         raise CharacterGANError(f"{folder}: there is no such folder. A clip is a folder of frames.")
     visible = (path for path in folder.iterdir() if not path.name.startswith(".") and path.is_file())
     pictures = sorted(
-        (path for path in visible if path.suffix.lower() in PICTURES and not is_sheet(path)),
+        (path for path in visible if path.suffix.lower() in PICTURE_SUFFIXES and not is_sheet(path)),
         key=lambda path: (natural_order(path.stem), path.name),
     )
     if not pictures:
@@ -131,7 +136,7 @@ def _file_names(names: Sequence[str]) -> list[str]:
     files: dict[str, tuple[str, str]] = {}
     for name in names:
         stem, dot, extension = name.rpartition(".")
-        file = file_name(stem if (dot + extension).lower() in PICTURES else name) + ".png"
+        file = file_name(stem if (dot + extension).lower() in PICTURE_SUFFIXES else name) + ".png"
         if folded(file) in files:
             other = files[folded(file)][0]
             raise CharacterGANError(

@@ -13,11 +13,11 @@ from PIL.PngImagePlugin import PngInfo
 from charactergan.character.canvas import Pixels
 from charactergan.character.names import folded
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing, write_whole
-from charactergan.sheets.animation_file import write_animation
+from charactergan.files import replacing_all, write_whole
+from charactergan.sheets.animation_file import WRITERS
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.formats import aseprite, clip_data, godot, phaser, pixi, preview
-from charactergan.sheets.layout import Page, Sheet, lay_out
+from charactergan.sheets.layout import Sheet, lay_out
 from charactergan.sheets.ownership import file_name, mark_of, remove_stale, require_ours
 from charactergan.sheets.painting import paint
 from charactergan.sheets.settings import SheetSettings
@@ -29,7 +29,7 @@ DATA_WRITERS: dict[str, Callable[[Sheet], dict[Path, str]]] = {
     "pixi": pixi.data_files,
     "godot": godot.data_files,
 }
-Writes = dict[Path, Callable[[], None]]
+Writes = dict[Path, Callable[[Path], None]]  # each is given the scratch file to fill
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ def export_sheet(
 ) -> Export:
     """Write the sheet `path`, and beside it the files that begin with its name. `report` is told 0 to 1."""
     is_sheet = settings.format in DATA_WRITERS
+    if path.is_dir():
+        raise CharacterGANError(f"{path} is a folder. Name a file, such as {path / 'hero.png'}.")
     if is_sheet and path.suffix.lower() != ".png":
         raise CharacterGANError(f"{path}: a sheet is a PNG file, so its name must end in .png.")
     sources = {frame.resolve() for clip in clips for frame in clip.frames}
@@ -65,10 +67,12 @@ def export_sheet(
     timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total))
 
     mark = mark_of(path, "sheet" if is_sheet else settings.format)
-    sheet = lay_out(timeline, path, settings, settings.format == "aseprite", mark) if is_sheet else None
+    sheet = lay_out(timeline, path, settings, mark) if is_sheet else None
     texts = {} if settings.format in ("gif", "webp") else clip_data.data_files(timeline, path, mark)
     if sheet:
-        pictures: Writes = {page.path: partial(_write_page, page, settings, mark) for page in sheet.pages}
+        pictures: Writes = {
+            page.path: partial(_write_png, partial(paint, page, sheet.settings), mark) for page in sheet.pages
+        }
         texts |= DATA_WRITERS[settings.format](sheet)
     else:
         pictures = _clip_pictures(timeline, path, settings.format, mark)
@@ -78,13 +82,14 @@ def export_sheet(
         raise CharacterGANError(f"{clash} is one of the frames. Choose another name for the export.")
     require_ours(files, path)
 
-    with ThreadPoolExecutor(2) as pool:  # the encoders release the interpreter
-        for done, _ in enumerate(pool.map(lambda write: write(), pictures.values()), 1):
+    # All at once, since new pages with the old data would show the wrong pixels.
+    with replacing_all([*pictures, *texts]) as scratch, ThreadPoolExecutor(2) as encoders:
+        for done, _ in enumerate(encoders.map(lambda file: pictures[file](scratch[file]), pictures), 1):
             report(0.3 + 0.7 * done / len(pictures))
+        for file, text in texts.items():
+            scratch[file].write_bytes(text.encode())
     if sheet and previews:
-        texts[previews[0]] = preview.page(sheet)
-    for file, text in texts.items():
-        write_whole(file, text.encode())
+        write_whole(previews[0], preview.page(sheet).encode())
     remove_stale(path, mark, files)
 
     pages = sheet.pages if sheet else ()
@@ -96,7 +101,7 @@ def export_sheet(
         timeline.pivot,
         len(pages),
         covered / max(sum(page.width * page.height for page in pages), 1),
-        aseprite.warnings(sheet) if sheet and settings.format == "aseprite" else (),
+        aseprite.warnings(sheet, settings) if sheet and settings.format == "aseprite" else (),
     )
 
 
@@ -114,12 +119,14 @@ def _clip_pictures(timeline: Timeline, path: Path, suffix: str, mark: str) -> Wr
             shown = [index for index, length in enumerate(track.lengths()) for _ in range(length)]
             for number, index in enumerate(shown, 1):
                 file = path.with_name(f"{name}-{number:04}.png")
-                writes[file] = partial(_write_png, file, partial(draw, index), mark)
+                writes[file] = partial(_write_png, partial(draw, index), mark)
         else:
             alone = len(timeline.tracks) == 1 and path.suffix.lower() == f".{suffix}"
             file = path if alone else path.with_name(f"{name}.{suffix}")
             times = [start / track.clip.fps for start in track.starts]
-            writes[file] = partial(write_animation, file, draw, times, track.clip.loop, mark)
+            writes[file] = partial(
+                WRITERS[f".{suffix}"], draw=draw, times=times, loop=track.clip.loop, comment=mark
+            )
     return writes
 
 
@@ -127,12 +134,7 @@ def _draw(timeline: Timeline, track: Track, index: int) -> Pixels:
     return track.sprites[index].on(timeline.canvas)
 
 
-def _write_page(page: Page, settings: SheetSettings, mark: str) -> None:
-    _write_png(page.path, partial(paint, page, settings), mark)
-
-
-def _write_png(path: Path, draw: Callable[[], Pixels], mark: str) -> None:
+def _write_png(draw: Callable[[], Pixels], mark: str, path: Path) -> None:
     info = PngInfo()
     info.add_text("Software", mark)
-    with replacing(path) as scratch:
-        Image.fromarray(draw()).save(scratch, "PNG", pnginfo=info, compress_level=4)
+    Image.fromarray(draw()).save(path, "PNG", pnginfo=info, compress_level=4)

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Hashable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -34,6 +35,7 @@ class Sheet:
     timeline: Timeline
     pages: tuple[Page, ...]
     cells: dict[Sprite, Cell]
+    settings: SheetSettings  # as it was laid out, which may be trimmed unasked
     mark: str  # goes into every file, see ownership.py
 
     @property
@@ -41,14 +43,23 @@ class Sheet:
         return self.pages[0].path.stem
 
 
-def lay_out(
-    timeline: Timeline, path: Path, settings: SheetSettings, separate_pages: bool, mark: str
-) -> Sheet:
-    """Fill pages in playing order.
+def lay_out(timeline: Timeline, path: Path, settings: SheetSettings, mark: str) -> Sheet:
+    """Aseprite's format cannot join pages, so its grid gives way to trimmed frames where they need fewer."""
+    sheet = _fill_pages(timeline, path, settings, mark)
+    if settings.format == "aseprite" and len(sheet.pages) > 1 and not (settings.trim or settings.grid):
+        with suppress(CharacterGANError):  # extruded, a frame may no longer fit a page
+            trimmed = _fill_pages(timeline, path, replace(settings, trim=True), mark)
+            return min(sheet, trimmed, key=lambda choice: len(choice.pages))
+    return sheet
 
-    With `separate_pages` each page must serve as a sheet by itself: it borrows no frame from another,
+
+def _fill_pages(timeline: Timeline, path: Path, settings: SheetSettings, mark: str) -> Sheet:
+    """In playing order.
+
+    In Aseprite's format each page must serve as a sheet by itself: it borrows no frame from another,
     and a clip is split only if it is too long for one.
     """
+    separate_pages = settings.format == "aseprite"
     canvas, border = timeline.canvas, settings.border
     side = 1 << settings.max_size.bit_length() - 1 if settings.power_of_two else settings.max_size
     sprites = [sprite for track in timeline.tracks for sprite in track.sprites]
@@ -97,7 +108,7 @@ def lay_out(
         pages.append(Page(page_path, packing.width, packing.height, contents))
         if separate_pages:
             places.clear()
-    return Sheet(timeline, tuple(pages), cells, mark)
+    return Sheet(timeline, tuple(pages), cells, settings, mark)
 
 
 def _require_room(needed: int, side: int) -> None:

@@ -27,10 +27,13 @@ class SheetSettings:
     max_size: int = 2048  # of a page's side; what does not fit spills onto more pages
     power_of_two: bool = False
     preview: bool = False  # also an HTML page that plays the sheet
+    grid: bool = False  # never trimmed unasked, however many of Aseprite's pages that takes
 
     def __post_init__(self) -> None:
         if self.format not in get_args(Format):
             raise CharacterGANError(f"The format is one of {', '.join(get_args(Format))}, not {self.format}.")
+        if self.trim and self.grid:
+            raise CharacterGANError("A sheet is either trimmed or a plain grid. Choose one of the two.")
         for name, (least, most) in RANGES.items():
             require_range(name.replace("_", " "), getattr(self, name) or 0, least, most)
         for fraction in self.pivot or ():

@@ -47,6 +47,10 @@ def evaluate(
     if test:
         unseen = read_character(test)
         rounds = [((), unseen.skeleton, unseen.drawings[::every])]
+    elif len(character.drawings) < 3:
+        raise CharacterGANError(
+            f"{folder}: leaving one out takes 3 drawings at least. Add one, or give --test."
+        )
     else:
         rounds = [((drawing.name,), character.skeleton, [drawing]) for drawing in character.drawings[::every]]
 

@@ -41,6 +41,8 @@ def train(
         output.is_dir() or (output.exists() and output.suffix != ".safetensors" and not is_model(output))
     ):
         raise CharacterGANError(f"{output} exists, and is no model. Name a file such as hero.safetensors.")
+    if output and (early := early_path(output)).is_file() and not is_model(early):
+        raise CharacterGANError(f"{early} is in the way, and is no model. Move it, or choose another name.")
     vgg_weights()
     pace = Pace(settings.minutes, report)
     device, preset = best_device(), settings.recipe()

@@ -69,14 +69,13 @@ def listed(names: Collection[object], most: int = 8) -> str:
 def default_folder(character: Character) -> Path | None:
     """After Save As it is a new one, since the earlier .blend still needs its frames.
 
-    A .blend may be a stranger's, so it cannot start a bake outside its own folder.
+    A .blend may be a stranger's, so outside its own folder it can only go on with frames that we baked.
     """
     bake, blend = Bake.of(character), Path(bpy.data.filepath)
     if bake and character.settings.bake.blend in ("", blend.name):
         folder = bake.sequence.folder
-        if folder.is_relative_to(blend.parent) or any(
-            folder.glob(f"{glob.escape(bake.sequence.prefix)}*.png")
-        ):
+        frames = folder.glob(f"{glob.escape(bake.sequence.prefix)}*.png")
+        if folder.is_relative_to(blend.parent) or any(map(stamp_in, frames)):
             return folder
     return blend.with_name(f"{blend.stem}_frames") / file_name(character) if bpy.data.filepath else None
 

@@ -1,5 +1,6 @@
 """Exporting every clip of a character. Baked frames that still match are used, painted over or not."""
 
+import shutil
 import tempfile
 from collections.abc import Collection, Generator
 from pathlib import Path
@@ -33,13 +34,12 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
         for index, clip in enumerate(sampled)
         for frame, pose in zip(clip.frames, clip.poses, strict=True)
     }
-    baked, left_out = _baked_files(bake, sampled, poses) if bake else ({}, [])
-    unbaked = [pose for place, pose in poses.items() if place not in baked]
-    canvas = yield from drawer.canvas_for(list(poses.values()), unbaked, bake.canvas if bake else None)
-
     # Blender empties its own temporary folder, should we be killed.
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
         files = {place: Path(scratch, "{}_{}.png".format(*place)) for place in poses}
+        baked, left_out = _copy_baked(bake, sampled, poses, files) if bake else ({}, [])
+        unbaked = [pose for place, pose in poses.items() if place not in baked]
+        canvas = yield from drawer.canvas_for(list(poses.values()), unbaked, bake.canvas if bake else None)
         if bake and baked:
             canvas = union([canvas, bake.canvas])
             if canvas == bake.canvas:
@@ -77,15 +77,18 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
     )
 
 
-def _baked_files(
-    bake: Bake, clips: list[SampledClip], poses: dict[Place, Pose]
+def _copy_baked(
+    bake: Bake, clips: list[SampledClip], poses: dict[Place, Pose], files: dict[Place, Path]
 ) -> tuple[dict[Place, Path], list[int]]:
-    """The files that match, and the frames whose painted-over file does not."""
+    """Copies of the files that match, and the frames whose painted-over file does not.
+
+    Another Blender may bake into the same folder before the sheet is packed.
+    """
     matching, left_out = {}, []
     for (index, frame), pose in poses.items():
         path = bake.sequence.path(frame)
         if bake.has(frame, pose):
-            matching[index, frame] = path
+            matching[index, frame] = shutil.copyfile(path, files[index, frame].with_suffix(".baked"))
         elif clips[index].on_timeline and path.is_file() and not stamp_in(path):
             left_out.append(frame)
     return matching, left_out

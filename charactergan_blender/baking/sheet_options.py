@@ -29,6 +29,7 @@ def option(kind: Any, field: str, name: str, description: str, **more: Any) -> A
 class SheetOptions(PropertyGroup):
     format: option(EnumProperty, "format", "Format", "What to write", items=FORMATS)
     trim: option(BoolProperty, "trim", "Trim and Pack", "Pack tightly, in place of a plain grid")
+    grid: option(BoolProperty, "grid", "Always a Grid", "Keep the plain grid, on however many pages")
     crop: option(BoolProperty, "crop", "Crop", "Shrink the canvas to what the poses cover")
     scale: option(FloatProperty, "scale", "Scale", "The frames' size beside the drawings'")
     mirror: option(BoolProperty, "mirror", "Mirrored Copies", "Add each clip again, facing the other way")
@@ -60,6 +61,7 @@ def sheet_settings(options: SheetOptions) -> SheetSettings:
         if hasattr(options, field.name)
     }
     values["scale"] = round(options.scale, 6)  # as typed, before Blender made it single precision
+    values["grid"] = options.grid and not options.trim
     values["pivot"] = tuple(options.pivot) if options.use_pivot else None
     values["extrude"] = options.extrude if options.use_extrude else None
     return SheetSettings(**values)

@@ -86,7 +86,7 @@ FAULTS = {
     "in pieces: no bone joins Scarf": lambda f, first: rewrite(
         f / "keypoints_skeleton.csv", r",Scarf|(?<=^Scarf),.*", ""
     ),
-    "has no bones": lambda f, first: (f / "keypoints_skeleton.csv").unlink(),
+    "has no bones. Write this file": lambda f, first: (f / "keypoints_skeleton.csv").unlink(),
     "Scarf, which no drawing places": lambda f, first: rewrite(f / "keypoints.csv", r"^Scarf.*\n", ""),
     "only one drawing": lambda f, first: rewrite(f / "keypoints.csv", rf"^(?!.*{first.name}).*\n", ""),
     "there are no labels": lambda f, first: (f / "keypoints.csv").unlink(),

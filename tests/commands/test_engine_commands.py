@@ -47,6 +47,25 @@ def test_train_never_replaces_a_file_that_is_no_model(run, folder):
     assert (folder / "01.png").read_bytes() == before
 
 
+def test_train_leaves_a_file_of_the_early_models_name_alone(run, folder, tmp_path):
+    (tmp_path / "m.early.safetensors").write_text("mine")
+    assert "in the way" in run("train", folder, "-o", tmp_path / "m.safetensors", "--minutes", 0.01)[0]
+    assert (tmp_path / "m.early.safetensors").read_text() == "mine"
+
+
+def test_a_file_and_a_folder_mixed_up_are_named(run, folder, tmp_path):
+    poses = folder / "keypoints.csv"
+    assert "is a folder of frames" in run("render", MODEL, "--poses", poses, "-o", tmp_path / "one.png")[0]
+    assert "is a file" in run("render", MODEL, "--poses", poses, "-o", poses)[0]
+    assert "is a folder" in run("render", MODEL, "--poses", folder, "-o", tmp_path / "out")[0]
+    assert "is a file" in run("train", poses, "-o", tmp_path / "m.safetensors")[0]
+    assert "is a folder" in run("sheet", folder, "-o", ".", "--format", "png")[0]
+
+
+def test_two_drawings_are_too_few_to_leave_one_out(run, tmp_path):
+    assert "3 drawings" in run("evaluate", write_character(tmp_path / "two", drawn_poses(2, 32), 32))[0]
+
+
 def test_a_missing_drawing_is_named(run, folder, tmp_path):
     (folder / "03.png").unlink()
     assert "03.png" in run("train", folder, "-o", tmp_path / "m.safetensors")[0]

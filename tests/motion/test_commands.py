@@ -58,7 +58,7 @@ def test_an_animation_clips_no_pose(keys, tmp_path):
 
 
 def test_a_film_is_refused_rather_than_written_as_a_folder(keys, tmp_path):
-    with pytest.raises(CharacterGANError, match="a folder, a"):
+    with pytest.raises(CharacterGANError, match="a folder of frames"):
         run("animate", MODEL, "--poses", keys(0), "-o", tmp_path / "walk.mp4")
 
 

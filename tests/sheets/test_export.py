@@ -103,10 +103,26 @@ def test_colour_bleeds_under_the_transparent_pixels(make_clip, tmp_path, bleed, 
 
 
 def test_aseprite_pages_keep_clips_whole_and_warn_when_they_cannot(make_clip, tmp_path):
-    small = SheetSettings(max_size=64)  # four frames a page
+    small = SheetSettings(max_size=64, grid=True)  # four frames a page
     export = export_sheet([make_clip("a", 3), make_clip("b", 3)], tmp_path / "s.png", small)
-    assert (export.pages, export.warnings) == (2, ())
+    assert "'a' is in s.json, 'b' is in s-2.json" in export.warnings[0]
     assert "'long' is split" in export_sheet([make_clip("long", 5)], tmp_path / "s.png", small).warnings[0]
+
+
+def test_a_grid_that_would_spill_is_trimmed_onto_one_page_unless_it_is_asked_for(make_clip, tmp_path):
+    rng, sheet = np.random.default_rng(0), tmp_path / "s.png"
+    clip = make_clip("walk", [np.pad(blob(rng, (12, 12)), ((9, 9), (9, 9), (0, 0))) for _ in range(9)])
+    export = export_sheet([clip], sheet, SheetSettings(max_size=64))
+    assert export.pages == 1
+    assert "trimmed" in export.warnings[0]
+    assert_frames(play(sheet)["walk"], clip.frames)
+    assert export_sheet([clip], sheet, SheetSettings(max_size=64, grid=True)).pages == 3
+
+
+def test_a_grid_stays_where_trimming_saves_no_page(make_clip, tmp_path):
+    clip = make_clip("a", [np.full((32, 32, 4), 100 + level, np.uint8) for level in range(5)])
+    for max_size, pages in ((64, 2), (32, 5)):
+        assert export_sheet([clip], tmp_path / "s.png", SheetSettings(max_size=max_size)).pages == pages
 
 
 @pytest.mark.parametrize("format", [*ENGINES, "gif", "webp", "png"])
@@ -143,7 +159,7 @@ def test_a_smaller_export_removes_its_own_old_pages_and_nothing_else(make_clip, 
 def test_a_file_of_the_users_is_never_overwritten(make_clip, tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(CharacterGANError, match=f"{name} is in the way"):
-        export_sheet([make_clip("a", 9)], tmp_path / "s.png", SheetSettings(max_size=64))
+        export_sheet([make_clip("a", 9)], tmp_path / "s.png", SheetSettings(max_size=64, grid=True))
     assert (tmp_path / name).read_text() == "mine"
     assert not (tmp_path / "s.png").exists()
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from charactergan.sheets.formats import atlas
 from charactergan.sheets.layout import Sheet
+from charactergan.sheets.settings import SheetSettings
 
 
 def data_files(sheet: Sheet) -> dict[Path, str]:
@@ -35,10 +36,25 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
     return files
 
 
-def warnings(sheet: Sheet) -> tuple[str, ...]:
-    return tuple(
-        f"The clip {track.name!r} is split over {len(pages)} pages, which Aseprite's format cannot join. "
-        "Trim the frames, raise the size limit, or choose the Phaser, PixiJS or Godot format."
-        for track in sheet.timeline.tracks
-        if len(pages := {sheet.cells[sprite].page for sprite in track.sprites}) > 1
+def warnings(sheet: Sheet, asked: SheetSettings) -> tuple[str, ...]:
+    notes = []
+    if sheet.settings.trim and not asked.trim:
+        notes.append(
+            f"A plain grid would not fit a page of {asked.max_size} pixels, so the frames are trimmed and "
+            "packed. To slice the sheet by cell size, choose the grid option."
+        )
+    if len(sheet.pages) == 1:
+        return tuple(notes)
+    places = []
+    for track in sheet.timeline.tracks:
+        first, last = (sheet.cells[track.sprites[end]].page for end in (0, -1))
+        start, end = (sheet.pages[page].path.with_suffix(".json").name for page in (first, last))
+        places.append(
+            f"{track.name!r} is " + (f"in {start}" if start == end else f"split over {start} to {end}")
+        )
+    notes.append(
+        f"Each of the {len(sheet.pages)} pages is a sheet of its own, as Aseprite's format cannot join them: "
+        f"{', '.join(places)}. For one data file, raise the size limit, scale the frames down, or choose "
+        "the Phaser, PixiJS or Godot format."
     )
+    return tuple(notes)

@@ -235,9 +235,11 @@ def test_a_full_disk_is_reported_and_leaves_the_earlier_frames_whole(addon, pip)
 
 
 def test_a_strangers_blend_cannot_send_the_bake_out_of_its_folder(pip):
-    pip.bake()
-    pip.settings.bake.image.filepath = str(pip.folder / "elsewhere/x_0001.png")
+    photo = pip.folder / "photos/IMG_0042.png"
+    photo.parent.mkdir()
+    photo.write_bytes(pip.bake()[1].read_bytes() + b"not ours")
+    pip.settings.bake.image.filepath = str(photo.with_name("IMG_0001.png"))
     (pip.folder / "download").mkdir()
     bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "download/gift.blend"))
     assert pip.bake(directory="")[1].is_relative_to(pip.folder / "download")
-    assert not (pip.folder / "elsewhere").exists()
+    assert list(photo.parent.iterdir()) == [photo]
