@@ -23,19 +23,21 @@ def set_up_scene(context: Context, character: Character) -> None:
         render.image_settings.color_mode = "RGBA"
     scene.display_settings.display_device = "sRGB"
     colours.view_transform, colours.look, colours.exposure, colours.gamma = "Standard", "None", 0, 1
+    # One pass a redraw, and no trail behind what moves: with no filter, more samples would change nothing.
+    scene.eevee.taa_samples, scene.eevee.use_taa_reprojection = 1, False
     if hasattr(scene, "cycles"):
         scene.cycles.filter_width, scene.cycles.use_denoising = 0.01, False
     _hide_startup_cube(scene)
 
 
 def show_in_viewports(context: Context, through_camera: bool) -> None:
-    """The solid view shows no textures until it is told to."""
+    """The solid view shows no textures until it is told to, and even then makes soft edges ragged."""
     areas = (area for window in context.window_manager.windows for area in window.screen.areas)
     for space in (area.spaces.active for area in areas if area.type == "VIEW_3D"):
         if space.shading.type == "SOLID":
             space.shading.color_type = "TEXTURE"
             if through_camera:
-                space.shading.light = "FLAT"
+                space.shading.light, space.shading.type = "FLAT", "MATERIAL"
         if through_camera:
             space.region_3d.view_perspective = "CAMERA"
             if space.show_region_ui:

@@ -19,6 +19,17 @@ def test_f12_in_blenders_startup_scene_gives_the_frame_as_drawn(pip, model, look
     assert look_alike(pip.render(), pip.preview())
 
 
+def test_the_first_view_blends_soft_edges_in_one_pass_and_a_later_choice_is_kept(model):
+    bpy.ops.wm.read_homefile()
+    areas = bpy.context.window_manager.windows[0].screen.areas
+    shading = next(area for area in areas if area.type == "VIEW_3D").spaces.active.shading
+    bpy.ops.charactergan.add_character(filepath=str(model))
+    assert (shading.type, bpy.context.scene.eevee.taa_samples) == ("MATERIAL", 1)
+    shading.type = "SOLID"
+    bpy.ops.charactergan.add_character(filepath=str(model))
+    assert (shading.type, shading.color_type) == ("SOLID", "TEXTURE")
+
+
 def test_the_scene_is_left_alone_on_request_and_for_a_second_character(model):
     scene = bpy.context.scene
     bpy.ops.charactergan.add_character(filepath=str(model), set_up_scene=False)
