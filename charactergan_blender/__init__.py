@@ -8,6 +8,9 @@ import bpy
 from . import authoring, engine, operators, panels, preferences, properties, saving, subpanels, tasks
 from .baking import operators as baking_operators
 from .baking import panels as baking_panels
+from .capture import keyframing
+from .capture import options as capture_options
+from .capture import panel as capture_panel
 from .preview import final_render, library, overlay, watch
 from .rig import operators as rig_operators
 
@@ -17,11 +20,14 @@ MODULES = (
     engine,
     tasks,
     properties,
+    capture_options,
     operators,
     rig_operators,
     baking_operators,
+    keyframing,
     panels,
     subpanels,
+    capture_panel,
     baking_panels,
     library,
     overlay,

@@ -38,31 +38,37 @@ def sample_poses(character: Character, scene: Scene, frames: Iterable[float]) ->
 
 @contextmanager
 def sampling(character: Character, scene: Scene, frames: Iterable[float]) -> Iterator[Iterator[Pose]]:
-    """Changing the real scene's frame would discard unkeyed edits, so time passes in a scratch scene.
-
-    It holds only the plane, so nothing is evaluated that the character does not depend on.
-    """
-    reader, plane = PoseReader(character), character.plane
-    disabled = plane.hide_viewport
+    reader = PoseReader(character)
 
     def poses() -> Iterator[Pose]:
         for frame in frames:
             scratch.frame_set(int(frame // 1), subframe=frame % 1)
             yield reader.read(scratch.view_layers[0].depsgraph)
 
+    with scratch_scene(scene, character.plane) as scratch:
+        yield poses()
+
+
+@contextmanager
+def scratch_scene(scene: Scene, subject: Object) -> Iterator[Scene]:
+    """Changing the real scene's frame would discard unkeyed edits, so time passes in a scratch scene.
+
+    It holds only `subject`, so nothing is evaluated that this does not depend on.
+    """
+    disabled = subject.hide_viewport
     with unwatched():
         scratch = bpy.data.scenes.new("CharacterGAN scratch")
         try:
             for timing in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
                 setattr(scratch.render, timing, getattr(scene.render, timing))
-            scratch.collection.objects.link(plane)
+            scratch.collection.objects.link(subject)
             if disabled:
-                plane.hide_viewport = False
-            yield poses()
+                subject.hide_viewport = False
+            yield scratch
         finally:
             bpy.data.scenes.remove(scratch)
             if disabled:
-                plane.hide_viewport = True
+                subject.hide_viewport = True
 
 
 @contextmanager
