@@ -20,6 +20,7 @@ from charactergan.motion.between import in_betweens
 from samples.demo import PACKAGE, SAMPLES, blender_with_addon
 
 FRAMES, MOVES, REPEATS = 48, 100, 5
+FPS, CROWD_FRAMES = 24, 240
 
 
 @cache
@@ -91,6 +92,40 @@ class Bench:
         return seconds / len(self.poses)
 
 
+def crowd(model: Path, count: int) -> None:
+    """Each character is in another pose, and no pose comes twice, so every picture has to be drawn."""
+    with blender_with_addon() as bpy:
+        scene, live, watch = bpy.context.scene, module("preview.live"), module("preview.watch")
+        for number in range(count):
+            bpy.ops.charactergan.add_character(filepath=str(model))
+            character = module("characters").active_character(bpy.context)
+            info = character.info
+            for key, pose in enumerate(info.poses.values()):
+                shifted = pose.with_points(pose.points + number)
+                module("rig.posing").apply_pose(
+                    character, shifted, key_at=key * CROWD_FRAMES / (len(info.poses) - 1)
+                )
+        bpy.ops.charactergan.update_preview()
+        views, held = list(live.views.values()), []
+        shown = np.zeros(count)
+        start = time.perf_counter()
+        while (frame := int((time.perf_counter() - start) * FPS) + 1) < CROWD_FRAMES:
+            before = [view.painted for view in views]
+            if frame != scene.frame_current:
+                held.append(timed(lambda: scene.frame_set(frame)))
+            time.sleep(watch.BUSY_SECONDS)
+            watch.tick()
+            shown += [view.painted is not painted for view, painted in zip(views, before, strict=True)]
+        stopped, step = time.perf_counter(), views[0].channel.step
+        while not all(view.channel.final for view in views):
+            time.sleep(watch.tick())
+        rates = shown / (stopped - start)
+        print(f"\n{count} of {model.name}, {info.canvas.width} x {info.canvas.height}, played at {FPS} fps")
+        print(f"Pictures a second, each: {rates.min():.1f} to {rates.max():.1f}, at 1/{step or 1} size")
+        print(f"Main thread held per change of frame: {np.median(held) * 1000:.1f} ms")
+        print(f"From stopping to all at full size: {time.perf_counter() - stopped:.1f} s")
+
+
 def main(model: Path, scrubs: int) -> None:
     with blender_with_addon() as bpy:
         bench = Bench(bpy, model)
@@ -119,5 +154,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", nargs="?", type=Path, default=SAMPLES / "pip.safetensors")
     parser.add_argument("--scrubs", type=int, default=0, help="also watch memory over this many moves")
+    parser.add_argument("--crowd", type=int, help="instead, play this many characters in one scene")
     arguments = parser.parse_args()
-    main(arguments.model.resolve(), arguments.scrubs)
+    if arguments.crowd:
+        crowd(arguments.model.resolve(), arguments.crowd)
+    else:
+        main(arguments.model.resolve(), arguments.scrubs)

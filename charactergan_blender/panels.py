@@ -67,7 +67,7 @@ def _draw_status(layout: UILayout, character: Character) -> None:
     # Always the same two rows, so that the panels below do not jump about during a drag or playback.
     frame = view.channel.frame
     corrected = bool(
-        frame and view.pose and not view.channel.waiting and marks.corrected_keypoints(view.pose, frame)
+        frame and view.pose and view.channel.final and marks.corrected_keypoints(view.pose, frame)
     )
     text, icon = _status(view, corrected)
     layout.label(text=text, icon=icon)
@@ -82,6 +82,8 @@ def _status(view: live.View, corrected: bool) -> tuple[str, str]:
     frame = view.channel.frame
     if frame is None:
         return ("Baked frame", "RENDER_ANIMATION") if view.baked else ("Drawing...", "TIME")
+    if view.channel.step:
+        return "Draft while it moves", "TIME"
     if not frame.whole:
         return "This pose tears it apart", "ERROR"
     if corrected:

@@ -8,6 +8,7 @@ from ..subpanels import CharacterPanel
 from ..tasks import draw_task, running
 from . import freshness
 from .bake import default_folder
+from .estimate import estimate
 from .record import Bake
 
 
@@ -29,6 +30,8 @@ class BakePanel(SidebarPanel):
             if folder:
                 row.operator("charactergan.bake", text="", icon="FILE_FOLDER")
         if "charactergan.bake" not in running:
+            frames = context.scene.frame_end - context.scene.frame_start + 1
+            layout.label(text=estimate(character, frames))
             _draw_freshness(layout, character)
         layout.prop(character.settings.sheet, "format", text="")
         draw_task(layout, "charactergan.export_sheet", text="Export Sheet...", icon="EXPORT")
@@ -59,7 +62,8 @@ class SheetPanel(CharacterPanel):
         for group in (
             ("scale", "crop", "in_place", "mirror", "merge_holds"),
             ("use_pivot", "pivot") if options.use_pivot else ("use_pivot",),
-            ("trim", "power_of_two", "bleed", "preview", "max_size", "padding"),
+            ("trim",) if options.trim else ("trim", "grid"),
+            ("power_of_two", "bleed", "preview", "max_size", "padding"),
             ("use_extrude", "extrude") if options.use_extrude else ("use_extrude",),
         ):
             column = layout.column(align=True)

@@ -21,6 +21,7 @@ cache = FrameCache(MAX_BYTES)
 @dataclass(frozen=True)
 class Asked:
     key: Hashable
+    step: int
     worker: Worker
     request: Request
 
@@ -30,6 +31,7 @@ class Channel:
 
     def __init__(self) -> None:
         self.frame: Frame | None = None  # the wanted one or, until that is ready, the latest to arrive
+        self.step = 0  # of `frame` if that is a draft, whose box counts samples this many pixels apart
         self.problem = ""
         self._wanted: Hashable = None
         self._settled = True
@@ -44,22 +46,31 @@ class Channel:
     def answered(self) -> bool:
         return any(asked.request.done() for asked in self._asked)
 
-    def want(self, character: Character, pose: Pose) -> None:
-        settings = character.render_settings
-        key = self._wanted = frame_key(character.info.fingerprint, pose, settings)
+    @property
+    def final(self) -> bool:
+        """`frame` is the wanted one, as a bake would draw it."""
+        return not (self.waiting or self.step)
+
+    def wants_in_full(self, character: Character, pose: Pose) -> bool:
+        return self._wanted == _key(character, pose, 0)
+
+    def want(self, character: Character, pose: Pose, step: int = 0) -> None:
+        """With a `step`, a draft."""
+        key = self._wanted = _key(character, pose, step)
         if frame := cache.get(key):
-            self.frame, self.problem, self._settled = frame, "", True
+            self.frame, self.step, self.problem, self._settled = frame, step, "", True
         elif self._failed and (self._failed.key, self._failed.worker) == (key, engine.worker()):
             self.problem, self._settled = str(self._failed.request.exception()), True
         elif not (self._asked and self._asked[-1].key == key):
-            request = engine.ask("render", self, model=character.model, pose=pose, settings=settings)
-            self._asked.append(Asked(key, engine.worker(), request))
+            how = {"step": step} if step else {"settings": character.render_settings}
+            request = engine.ask("draft" if step else "render", self, model=character.model, pose=pose, **how)
+            self._asked.append(Asked(key, step, engine.worker(), request))
             self._settled = False
         else:
             self._settled = False
 
     def want_nothing(self) -> None:
-        self.frame, self.problem, self._wanted, self._settled = None, "", None, True
+        self.frame, self.step, self.problem, self._wanted, self._settled = None, 0, "", None, True
 
     def collect(self, wait: bool = False) -> None:
         for asked in [asked for asked in self._asked if asked.request.done() or (wait and self.waiting)]:
@@ -75,5 +86,10 @@ class Channel:
             else:
                 cache.put(asked.key, frame)
                 if self.waiting:
-                    self.frame, self.problem, self._settled = frame, "", asked.key == self._wanted
+                    self.frame, self.step = frame, asked.step
+                    self.problem, self._settled = "", asked.key == self._wanted
         self._settled |= not self._asked
+
+
+def _key(character: Character, pose: Pose, step: int) -> Hashable:
+    return frame_key(character.info.fingerprint, pose, character.render_settings), step

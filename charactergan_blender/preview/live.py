@@ -1,6 +1,7 @@
 """Keeping each plane in step with its keypoints: the baked frame if that matches, else a new one."""
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bpy.types import Depsgraph, Scene
@@ -16,6 +17,7 @@ from ..duplicates import separate_duplicates
 from ..rig.reading import read_pose
 from ..tasks import USERS_ERRORS
 from . import surface
+from .drafts import draft_step, in_pixels, in_samples
 from .frames import Channel
 
 GROWTH = 128  # pixels; resizing the image is slow, so it is done seldom
@@ -43,8 +45,13 @@ def view_of(character: Character) -> View:
 
 
 def shown_frame(character: Character) -> Frame | None:
-    """None while the plane shows the bake."""
-    return view_of(character).channel.frame
+    """None while the plane shows the bake or a draft."""
+    channel = view_of(character).channel
+    return None if channel.step else channel.frame
+
+
+def drafting() -> bool:
+    return any(view.channel.step and not view.problem for view in views.values())
 
 
 def waiting() -> bool:
@@ -55,20 +62,36 @@ def answered() -> bool:
     return any(view.channel.answered for view in views.values())
 
 
-def update(scene: Scene, depsgraph: Depsgraph, wait: bool = False) -> None:
+def update(scene: Scene, depsgraph: Depsgraph, wait: bool = False, in_motion: bool = False) -> None:
+    """`in_motion` allows drafts, for the characters whose pose has changed."""
     characters = all_characters(scene)
     separate_duplicates(characters)
     for gone in views.keys() - {character.uid for character in characters}:
         del views[gone]
+    unbaked = []
     for character in characters:
-        view = view_of(character)
-        try:
-            _want(character, view, scene, depsgraph)
+        with _noting_faults(character) as view:
+            pose = _read(character, view, scene, depsgraph)
+            if not view.baked:
+                moves = in_motion and not view.channel.wants_in_full(character, pose)
+                unbaked.append((character, pose, bool(moves and character.info.design.guided)))
+    step = draft_step([character for character, _, moves in unbaked if moves])
+    for character, pose, moves in unbaked:
+        with _noting_faults(character) as view:
+            view.channel.collect()
+            view.channel.want(character, pose, step if moves else 0)
             _show(character, view, wait)
-            view.fault = ""
-        except USERS_ERRORS as error:
-            view.fault, view.pose, view.baked = str(error), None, False
-            view.channel.want_nothing()
+
+
+@contextlib.contextmanager
+def _noting_faults(character: Character) -> Iterator[View]:
+    view = view_of(character)
+    try:
+        yield view
+        view.fault = ""
+    except USERS_ERRORS as error:
+        view.fault, view.pose, view.baked = str(error), None, False
+        view.channel.want_nothing()
 
 
 def collect(scene: Scene) -> None:
@@ -80,7 +103,8 @@ def collect(scene: Scene) -> None:
                 _show(character, view, wait=False)
 
 
-def _want(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) -> None:
+def _read(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) -> Pose:
+    """Also shows the baked frame, if that has this pose."""
     surface.texture_of(character.plane)
     if view.info is not character.info:
         view.info = character.info
@@ -92,9 +116,7 @@ def _want(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) 
     if bake and view.baked:
         view.channel.want_nothing()
         bake.show(scene.frame_current)
-    else:
-        view.channel.collect()
-        view.channel.want(character, view.pose)
+    return view.pose
 
 
 def _show(character: Character, view: View, wait: bool) -> None:
@@ -104,11 +126,12 @@ def _show(character: Character, view: View, wait: bool) -> None:
         return
     if settings.preview is None or not settings.preview.size[0]:
         settings.preview, view.painted = surface.new_preview(character.name), None
-    canvas = _canvas_for(frame.box, view.info.canvas)
+    step = view.channel.step or 1
+    canvas = _canvas_for(frame.box, in_samples(view.info.canvas, step))
     if frame is not view.painted:
         surface.paint(settings.preview, frame.on(canvas))
         view.painted = frame
-    surface.show(character.plane, settings.preview, canvas)
+    surface.show(character.plane, settings.preview, in_pixels(canvas, step))
 
 
 def _canvas_for(box: Canvas, drawings: Canvas) -> Canvas:

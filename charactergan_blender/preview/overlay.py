@@ -61,7 +61,7 @@ def _strokes(character: Character) -> list[marks.Stroke]:
     skeleton, frame = view.info.skeleton, view.channel.frame
     strokes = marks.skeleton_strokes(skeleton, view.pose) if settings.show_skeleton else []
     if frame and settings.show_warnings and len(frame.novelty) == len(skeleton.keypoints):
-        corrections = [] if view.channel.waiting else marks.correction_strokes(view.pose, frame)
+        corrections = marks.correction_strokes(view.pose, frame) if view.channel.final else []
         return marks.tint_strokes(skeleton, frame) + strokes + corrections
     return strokes
 

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Action, Context, Depsgraph, Object, Scene
 
 from .. import engine
-from ..baking import freshness
+from ..baking import estimate, freshness
 from ..characters import all_characters
 from ..handlers import Handlers, add_handlers, playing, remove_handlers, unwatched, watching
 from ..sidebar import redraw
@@ -15,7 +15,7 @@ from . import final_render, frames, library, live, onion
 
 BUSY_SECONDS = 0.002
 IDLE_SECONDS = 0.25  # also how soon a new model, or a frame that was painted over, is noticed
-REST_SECONDS = 0.2  # without an edit, before the timeline is sampled
+REST_SECONDS = 0.2  # without an edit, before drafts give way to full frames and the timeline is sampled
 DRAGS = ("TRANSFORM_OT", "ANIM_OT_change_frame")
 
 
@@ -51,7 +51,7 @@ def tick() -> float:
         return IDLE_SECONDS
     if time.monotonic() - activity.last_look >= IDLE_SECONDS:
         with unwatched():
-            live.update(context.scene, context.evaluated_depsgraph_get())
+            live.update(context.scene, context.evaluated_depsgraph_get(), in_motion=not _at_rest(context))
         activity.last_look = time.monotonic()
     live.collect(context.scene)
     if _at_rest(context):
@@ -59,13 +59,13 @@ def tick() -> float:
             onion.sample(context.scene)
         freshness.check(context.scene, activity.edited)
         activity.edited = activity.moved = False
-    extras = onion.collect() | library.collect()
+    extras = onion.collect() | library.collect() | live.drafting()
     _redraw_if_changed()
     return BUSY_SECONDS if live.waiting() else 10 * BUSY_SECONDS if extras else IDLE_SECONDS
 
 
 def _at_rest(context: Context) -> bool:
-    """Sampling the timeline takes a moment, so it waits until nothing is being played or dragged."""
+    """Large frames and sampling the timeline take a moment, so they wait for this."""
     operators = (operator for window in context.window_manager.windows for operator in window.modal_operators)
     dragging = any(operator and operator.bl_idname.startswith(DRAGS) for operator in operators)
     return time.monotonic() - activity.last >= REST_SECONDS and not (playing() or dragging)
@@ -75,7 +75,8 @@ def _redraw_if_changed() -> None:
     views = [
         (view.problem, view.baked, view.channel.frame, view.channel.waiting) for view in live.views.values()
     ]
-    shown = (views, dict(freshness.verdicts), onion.frames(), library.count(), len(engine.mishaps()))
+    counts = (library.count(), estimate.count(), len(engine.mishaps()))
+    shown = (views, dict(freshness.verdicts), onion.frames(), counts)
     if shown != activity.shown:
         activity.shown = shown
         redraw()
@@ -91,7 +92,7 @@ def _follow(scene: Scene, depsgraph: Depsgraph) -> None:
     activity.moved = True
     activity.last = activity.last_look = time.monotonic()
     with unwatched():
-        live.update(scene, depsgraph)
+        live.update(scene, depsgraph, in_motion=True)
     _wake()
 
 
@@ -128,7 +129,14 @@ def _after_undo(*_: object) -> None:
 
 
 def _forget(*_: object) -> None:
-    for state in (live.views, onion.skins, freshness.verdicts, library.pictures, frames.cache):
+    for state in (
+        live.views,
+        onion.skins,
+        freshness.verdicts,
+        library.pictures,
+        estimate.trials,
+        frames.cache,
+    ):
         state.clear()
     activity.shown = None
     _after_undo()

@@ -10,6 +10,8 @@ JOBS: dict[str, Callable[..., Any]] = {
     "bounds": render.bounds,
     "cut_outs": drawings.cut_outs,
     "device": render.device,
+    "draft": render.draft,
+    "frame_cost": render.frame_cost,
     "frame_to_drawing": drawings.frame_to_drawing,
     "import": drawings.import_,
     "propose": drawings.propose,

@@ -1,0 +1,30 @@
+"""How much smaller the characters that move are drawn, so that together they keep up with the animator."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from charactergan.character.canvas import Canvas
+
+from ..characters import Character
+
+FULL_PIXELS = 2 * 512**2  # of canvas: what one core draws in full, 24 times a second
+DRAFT_PIXELS = 512**2  # of all drafts together
+REFINING = 8  # a refined pixel counts as this many
+
+
+def draft_step(moving: Sequence[Character]) -> int:
+    """The pixels from one sample of a draft to the next, or 0 if full frames keep up."""
+    areas = [character.info.canvas.width * character.info.canvas.height for character in moving]
+    weights = [REFINING if character.settings.refine else 1 for character in moving]
+    if sum(area * weight for area, weight in zip(areas, weights, strict=True)) <= FULL_PIXELS:
+        return 0
+    return math.ceil(math.sqrt(sum(areas) / DRAFT_PIXELS))
+
+
+def in_samples(canvas: Canvas, step: int) -> Canvas:
+    return Canvas(*(length // step for length in astuple(canvas.snapped(step))))
+
+
+def in_pixels(canvas: Canvas, step: int) -> Canvas:
+    return Canvas(*(length * step for length in astuple(canvas)))
