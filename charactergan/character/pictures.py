@@ -32,6 +32,11 @@ def read_frames(path: Path, max_side: int = MAX_CANVAS_SIDE) -> Iterator[Pixels]
             yield _pixels(frame)
 
 
+def is_animation(path: Path) -> bool:
+    with _opened(path, MAX_CANVAS_SIDE) as image:
+        return image.format in ANIMATED_FORMATS and getattr(image, "is_animated", False)
+
+
 def stored_size(path: Path, max_side: int = MAX_CANVAS_SIDE) -> tuple[int, int]:
     """The width and height before any EXIF rotation, found without decoding the picture."""
     with _opened(path, max_side) as image:

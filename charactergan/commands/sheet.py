@@ -8,7 +8,7 @@ import typer
 
 from charactergan.commands.progress import progress_bar
 from charactergan.errors import CharacterGANError
-from charactergan.sheets.settings import Format, SheetSettings
+from charactergan.sheets.settings import ANIMATIONS, Format, SheetSettings
 
 
 def sheet(
@@ -47,9 +47,8 @@ def sheet(
     from charactergan.sheets.clip_folder import read_clip
     from charactergan.sheets.export import export_sheet
 
-    by_suffix: dict[str, Format] = {".gif": "gif", ".webp": "webp"}
     settings = SheetSettings(
-        format=format or by_suffix.get(output.suffix.lower(), SheetSettings.format),
+        format=format or ANIMATIONS.get(output.suffix.lower(), SheetSettings.format),
         trim=trim,
         grid=grid,
         crop=crop,

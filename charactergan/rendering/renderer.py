@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import torch
 
-from charactergan.character.canvas import Canvas, union
+from charactergan.character.canvas import Canvas, Pixels, union
 from charactergan.character.pose import Pose
 from charactergan.device import best_device, cores_for_torch
 from charactergan.errors import CharacterGANError
@@ -85,14 +85,12 @@ class Renderer:
         if settings.layer is not None:
             painting = painter.paint(points, settings.layer)
 
-        left, top, width, height = cv2.boundingRect(cv2.extractChannel(painting.pixels, 3))
-        box = Canvas(painting.box.left + left, painting.box.top + top, max(width, 1), max(height, 1))
-        pixels = painting.pixels[box.slices_in(painting.box)].copy()
+        pixels, box = _trimmed(painting.pixels, painting.box)
         # Pixel art is small, and snapping its blends to the palette would speckle the outlines.
         if settings.refine or len(self.model.palette):
             pixels = self._refiner.refined(pixels, box, points, painting.distances)
         if len(self.model.palette):
-            pixels = in_palette(pixels, self.model.palette)
+            pixels, box = _trimmed(in_palette(pixels, self.model.palette), box)
         novelty = (self.model.parts.members * painting.distances.min(1)[:, None]).max(0) / FAR
         return Frame(pixels, box, painter.shown(points), whole, tuple(novelty.tolist()))
 
@@ -148,3 +146,9 @@ class Renderer:
                 f"The pose is out of range: its keypoints must be numbers within {MAX_COORDINATE} px of the "
                 f"canvas, and within {MAX_CANVAS_SIDE} px of each other."
             )
+
+
+def _trimmed(pixels: Pixels, whole: Canvas) -> tuple[Pixels, Canvas]:
+    left, top, width, height = cv2.boundingRect(cv2.extractChannel(pixels, 3))
+    box = Canvas(whole.left + left, whole.top + top, max(width, 1), max(height, 1))
+    return pixels[box.slices_in(whole)].copy(), box

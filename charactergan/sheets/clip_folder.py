@@ -13,7 +13,7 @@ import numpy as np
 from charactergan.character.canvas import Canvas
 from charactergan.character.layout import PICTURE_SUFFIXES
 from charactergan.character.names import folded, natural_order
-from charactergan.character.pictures import write_png
+from charactergan.character.pictures import is_animation, write_png
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
@@ -87,6 +87,10 @@ def read_clip(folder: Path) -> tuple[Clip, list[Path]]:
         raise CharacterGANError(f"{folder}: there are no frames in this folder.")
     clip = Clip(folder.absolute().name if folder.name != ".." else folder.resolve().name, tuple(pictures))
     if not (folder / RECORD).exists():
+        for animation in filter(is_animation, pictures):
+            raise CharacterGANError(
+                f"{animation} is an animation. A clip's folder holds one picture a frame."
+            )
         return clip, []
     record = _read_record(folder)
     if record.get("unfinished"):

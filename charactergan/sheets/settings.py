@@ -8,6 +8,7 @@ from charactergan.limits import MAX_CANVAS_SIDE
 
 # The first four are sheets with that tool's data file; the others are a file per clip or per frame.
 Format = Literal["aseprite", "phaser", "pixi", "godot", "gif", "webp", "png"]
+ANIMATIONS: dict[str, Format] = {".gif": "gif", ".webp": "webp"}  # formats that a file's name asks for
 RANGES = {"scale": (0.01, 8), "padding": (0, 64), "extrude": (0, 8), "max_size": (16, MAX_CANVAS_SIDE)}
 
 

@@ -16,7 +16,7 @@ from ..characters import Character
 from ..tasks import Progress
 
 FRAMES_PER_JOB = 8  # the preview gets its turn between two jobs
-SPARE = 16  # pixels, so that a small edit at the edge does not change the canvas, and with it every frame
+SPARE = 1 / 32  # of the drawings' size, so that a small edit at the edge does not redraw every frame
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,9 @@ class Drawer:
 
 def _with_spare(needed: Canvas, drawings: Canvas) -> Canvas:
     """Only on the sides where the poses leave the drawings' canvas."""
+    spare = round(SPARE * min(drawings.width, drawings.height))
     left, top, right, bottom = (
-        SPARE * (getattr(needed, side) != getattr(drawings, side))
+        spare * (getattr(needed, side) != getattr(drawings, side))
         for side in ("left", "top", "right", "bottom")
     )
     return Canvas(

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Collection, Generator
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -11,6 +12,7 @@ from bpy.types import Scene
 from charactergan.character.canvas import union
 from charactergan.character.pose import Pose
 from charactergan.sheets.clip import Clip
+from charactergan.sheets.settings import ANIMATIONS
 from server_bridge.stamps import read_stamp
 
 from .. import engine
@@ -27,6 +29,7 @@ Place = tuple[int, int]  # a clip's index, and a frame of it
 
 def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Progress, None, Outcome]:
     settings, skeleton = sheet_settings(character.settings.sheet), character.info.skeleton
+    settings = replace(settings, format=ANIMATIONS.get(path.suffix.lower(), settings.format))
     fps = scene.render.fps / round(scene.render.fps_base, 6)
     sampled, drawer, bake = sample_clips(character, scene), Drawer.of(character), Bake.of(character)
     poses = {

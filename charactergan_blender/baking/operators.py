@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
 from charactergan.errors import CharacterGANError
+from charactergan.sheets.settings import ANIMATIONS
 
 from .. import engine
 from ..characters import active_character, all_characters, find_character, selected_character
@@ -21,7 +22,7 @@ from .clips import add_action_clips, add_clip
 from .export import export_clips
 from .record import Bake
 
-SUFFIXES = {"gif": ".gif", "webp": ".webp"}
+SUFFIXES = {format: suffix for suffix, format in ANIMATIONS.items()}
 ONCE = {"SKIP_SAVE", "HIDDEN"}
 
 _last_exports: dict[int, Path] = {}  # by the character's uid; not in the .blend, which may be a stranger's

@@ -148,3 +148,10 @@ def test_the_command_names_what_is_wrong(make_clip, tmp_path):
     ):
         with pytest.raises(CharacterGANError, match=message):
             sheet(*arguments, "-o", tmp_path / "s.png")
+
+
+def test_an_animation_is_not_taken_for_a_single_frame(tmp_path):
+    first, second = (Image.new("L", (4, 4), level) for level in (0, 255))
+    first.save(tmp_path / "walk.gif", save_all=True, append_images=[second])
+    with pytest.raises(CharacterGANError, match=r"walk\.gif is an animation"):
+        sheet(tmp_path, "-o", tmp_path / "s.png")

@@ -84,6 +84,10 @@ def test_pixel_art_keeps_hard_edges_and_its_own_colours():
 
     character = character_of(drawn_poses(6, SIZE), pixel_art)
     palette = {tuple(colour) for drawing in character.drawings for colour in drawing.pixels.reshape(-1, 4)}
-    ours = picture(trained(character), UNSEEN[0])
+    renderer = trained(character)
+    ours = picture(renderer, UNSEEN[0])
+    for drawing in character.drawings:  # an empty rim would grow the canvas of a tightly cropped sprite
+        alpha = renderer.render(drawing.pose).pixels[..., 3]
+        assert all(edge.any() for edge in (alpha[0], alpha[-1], alpha[:, 0], alpha[:, -1]))
     assert {tuple(colour) for colour in ours.reshape(-1, 4)} <= palette
     assert decibels(ours, pixel_art(UNSEEN[0])) > 18

@@ -101,3 +101,15 @@ def test_a_saved_file_is_exported_again_with_its_own_options(pip):
     clips = export(pip)
     assert list(clips) == ["pip", "pip_mirrored"]
     assert clips["pip"][0].shape[0] < pip.character.info.canvas.height / 3
+
+
+def test_a_gifs_name_gives_a_gif_as_on_the_command_line(pip):
+    bpy.ops.charactergan.export_sheet(filepath=str(pip.folder / "wave.gif"))
+    assert (pip.folder / "wave.gif").read_bytes().startswith(b"GIF")
+
+
+def test_a_small_sprite_that_leaves_its_canvas_gets_a_small_margin(addon):
+    from charactergan.character.canvas import Canvas
+
+    grown = addon("baking.drawing")._with_spare(Canvas(0, -1, 32, 33), drawings=Canvas(0, 0, 32, 32))
+    assert grown == Canvas(0, -2, 32, 34)
