@@ -15,8 +15,8 @@ from charactergan.model.parts import Complex, Floats, Indices, Parts, Placement,
 # Rows of: weight kept per bone of distance, weight of the angle, length scale, noise, weight of the whole.
 KERNELS = np.array(list(product((0.15, 0.5), (0, 0.01, 0.1), (0.2, 1), (0.001, 0.01, 0.1), (0, 0.03, 0.3))))
 WHOLE_RANGE = 0.3
-KERNELS_PER_PART = 12
-HEDGING = 0.2  # how much less likely a kernel may be and still get a say: a dozen drawings prove little
+KERNELS_PER_PART = 20
+HEDGING = 0.3  # how much less likely a kernel may be and still get a say: a dozen drawings prove little
 # Within about this share of the character's size, a pose takes on a drawing's own irregularities.
 DRAWN_RANGE = 0.03
 # The distance, likewise, at which a limb counts as far from every drawing.

@@ -11,7 +11,7 @@ from charactergan.model.generator import composed
 from charactergan.model.likeness import FAR
 from charactergan.model.parts import as_pairs
 from charactergan.rendering.frame import Frame
-from charactergan.rendering.painter import _bytes
+from charactergan.rendering.painter import as_pixels
 from charactergan.rendering.palette import in_palette
 from charactergan.rendering.renderer import DEFAULTS, Renderer
 
@@ -19,7 +19,7 @@ from charactergan.rendering.renderer import DEFAULTS, Renderer
 @torch.inference_mode()
 def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     """For a guided model. Its box counts samples that are `step` pixels apart; its pose stays in pixels."""
-    renderer._check(pose, DEFAULTS)
+    renderer.check(pose, DEFAULTS)
     model, guide = renderer.model, renderer.model.guide
     assert guide
     if pose.hidden.all():
@@ -31,7 +31,7 @@ def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     samples = Canvas(*(length // step for length in astuple(box)))
     grid = Blocks(box.left, box.top, samples.height // side, samples.width // side, side, step)
     blocks = guide.draw(posed, grid, model.info.layers, detailed=False)
-    pixels = _bytes(grid.join(composed(blocks[None]))[0], firming=0)
+    pixels = as_pixels(grid.join(composed(blocks[None]))[0], firming=0)
     if len(model.palette):
         pixels = in_palette(pixels, model.palette)
     novelty = (model.parts.members * posed.distances.min(1)[:, None]).max(0) / FAR

@@ -63,7 +63,7 @@ class Painter:
         # At a drawn pose the guide is the drawing, and needs no correction.
         strength = min(distances.min(1).max() / DRAWN_RANGE, 1)
         picture = model.generator(maps[None], guide, strength)[0]
-        pixels = _bytes(picture, FIRMING * strength * model.info.crisp)
+        pixels = as_pixels(picture, FIRMING * strength * model.info.crisp)
         return Painting(pixels[box.slices_in(window)], box, distances)
 
     def _window(self, pose: Pose) -> Canvas:
@@ -77,7 +77,7 @@ class Painter:
         return replace(whole_steps(box), left=box.left, top=box.top)
 
 
-def _bytes(picture: Tensor, firming: float) -> Pixels:
+def as_pixels(picture: Tensor, firming: float) -> Pixels:
     """Premultiplied [4, height, width] as a frame's pixels, with alpha steepened by `firming`."""
     scaled = picture.permute(1, 2, 0).mul_(255).add_(0.5).clamp_(0, 255)
     straight = cv2.cvtColor(scaled.to(torch.uint8).contiguous().cpu().numpy(), cv2.COLOR_mRGBA2RGBA)

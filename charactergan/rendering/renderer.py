@@ -45,7 +45,7 @@ class Renderer:
     @cores_for_torch()
     @torch.inference_mode()
     def render(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Frame:
-        self._check(pose, settings)
+        self.check(pose, settings)
         if pose.hidden.all():
             return Frame(np.zeros((1, 1, 4), np.uint8), _NOTHING, pose, True, (0.0,) * len(pose.points))
         painter, points, flipped = self.upright(pose)
@@ -72,7 +72,7 @@ class Renderer:
         return Painter(model, pose, turned), points, flipped
 
     def _bounds(self, pose: Pose, settings: RenderSettings) -> Canvas:
-        self._check(pose, settings)
+        self.check(pose, settings)
         if pose.hidden.all():
             return _NOTHING
         painter, points, flipped = self.upright(pose)
@@ -125,7 +125,7 @@ class Renderer:
     def _refiner(self) -> Refiner:
         return Refiner(self.model)
 
-    def _check(self, pose: Pose, settings: RenderSettings) -> None:
+    def check(self, pose: Pose, settings: RenderSettings) -> None:
         skeleton = self.info.skeleton
         if pose.points.shape != (len(skeleton.keypoints), 2):
             raise CharacterGANError(

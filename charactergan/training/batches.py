@@ -22,7 +22,7 @@ from charactergan.training.settings import Preset
 SCENES_KEPT = 12
 # A new guide is drawn whenever the crops since the last one add up to this share of the character's area.
 SCENE_USE = 2.0
-MOST_UNSEEN = 0.2  # how far a part strays toward the shape that it would get without its drawing
+MOST_UNSEEN = 0.8  # how far a part strays toward the shape that it would get without its drawing
 NUDGE = 0.15  # pixels
 
 

@@ -14,7 +14,7 @@ STRETCHING = 0.04
 CURVING_RADIUS = 0.12  # in character sizes: bends tighter than this cost more than they stretch
 MOVING, TURNING = 0.05, 0.01
 # Textures.
-CORE, CORE_BONUS = 0.7, 0.05  # this share of a part's discs is opaque unless the drawings object
+CORE, CORE_BONUS = 0.95, 0.05  # this share of a part's discs is opaque unless the drawings object
 AREA, REMOTENESS = 0.02, 0.1  # elsewhere, opacity costs, and more so away from the bone
 HALF_TRANSPARENCY = 0.04
 ROUGH_COLOUR, ROUGH_ALPHA = 0.01, 0.03

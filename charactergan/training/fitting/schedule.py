@@ -11,7 +11,7 @@ from charactergan.training.fitting.finishing import guide_of
 from charactergan.training.fitting.level import Level
 from charactergan.training.fitting.puppet import Puppet
 from charactergan.training.fitting.search import reorder, turn_tips
-from charactergan.training.fitting.tidying import continue_underneath, remove_specks
+from charactergan.training.fitting.tidying import UNDERLAP, continue_underneath, remove_specks
 from charactergan.training.pace import Pace
 
 STAGE = "Learning the parts"
@@ -46,6 +46,6 @@ def fit_guide(
             pace.steps(STAGE, STEPS_PER_LEVEL, share * cost / sum(costs.values())), bend_levels=3
         )
     remove_specks(puppet)
-    puppet.repack(1.0, examples.size * MARGIN)
+    puppet.repack(1.0, examples.size * UNDERLAP)
     continue_underneath(puppet)
     return guide_of(puppet, fit_details(puppet))

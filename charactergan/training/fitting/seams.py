@@ -13,7 +13,7 @@ from charactergan.training.fitting.puppet import Puppet
 
 # Both in character sizes.
 SPACING = 0.035
-SLIDING = 0.015  # a stitch that slides this far between drawings pulls half as hard
+SLIDING = 0.022  # a stitch that slides this far between drawings pulls half as hard
 
 
 def find_stitches(puppet: Puppet, warp: Warp) -> Stitches:

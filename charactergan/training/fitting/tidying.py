@@ -12,7 +12,7 @@ from charactergan.training.fitting.puppet import Puppet
 # An island stays if it is solid and its side is this share of the character's size: a halo, not a speck.
 ISLAND = 0.07
 # How far, likewise, a part is continued under those that cover it, so that no crack opens between them.
-UNDERLAP = 0.04
+UNDERLAP = 0.07
 
 
 def remove_specks(puppet: Puppet) -> None:
@@ -33,7 +33,7 @@ def continue_underneath(puppet: Puppet) -> None:
     """Grow each part a little where no drawing would show it, and colour the hidden from the seen."""
     reach = UNDERLAP * puppet.parts.size / puppet.atlas.texel
     exposure = reduce(torch.add, puppet.exposures(int(reach) + 2))
-    hidden = (1 - exposure / 0.2).clamp(0, 1)
+    hidden = (1 - exposure / 0.5).clamp(0, 1)
     inside = puppet.atlas.interior().to(puppet.device)
     for window in puppet.atlas.windows:
         texture = puppet.textures[:, *window]
