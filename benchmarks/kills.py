@@ -22,6 +22,7 @@ from samples.demo import PACKAGE, blender_with_addon
 Files = dict[Path, bytes]
 Command = list[str | Path]
 SIZE = 96
+CLIPS = EARLIER, LATER = "walk", "jump"  # each also stands for a seed, so that the two models differ
 MODEL = Path("pip.safetensors")
 
 
@@ -31,7 +32,7 @@ def engine(*arguments: str | Path) -> Command:
 
 def command_for(job: str, project: Path, clip: str) -> Command:
     if job == "train":
-        options = ["--minutes", "0.02", "--progress-json"]
+        options = ["--minutes", "0.02", "--seed", str(CLIPS.index(clip)), "--progress-json"]
         return engine("charactergan", "train", project / "pip", "-o", project / MODEL, *options)
     return [sys.executable, "-m", "benchmarks.kills", "--victim", job, project, clip]
 
@@ -92,7 +93,7 @@ def judge(job: str, project: Path, earlier: Files, finished: Files) -> str:
             subprocess.run(
                 engine("charactergan", "render", project / MODEL, "--poses", poses, "-o", frames), check=True
             )
-        run([*command_for(job, project, ""), "--resume"])
+        run([*command_for(job, project, LATER), "--resume"])
         return outcome + ", and --resume finished"
     if left in (earlier, finished):
         return "the earlier files" if left == earlier else "the new files"
@@ -112,12 +113,12 @@ def main(kills: int, seed: int) -> None:
         draw = engine("samples.draw_pip", "--size", str(SIZE), "--count", "4", "-o", original / "pip")
         subprocess.run(draw, check=True)
         for job in jobs:
-            run(command_for(job, original, "walk"))
+            run(command_for(job, original, EARLIER))
         earlier = files_in(original)
 
         def afresh(job: str) -> Command:
             shutil.rmtree(project, ignore_errors=True)
-            return command_for(job, shutil.copytree(original, project), "jump")
+            return command_for(job, shutil.copytree(original, project), LATER)
 
         for index, job in enumerate(jobs):
             seconds, finished = run(afresh(job)), files_in(project)

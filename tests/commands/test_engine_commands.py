@@ -66,6 +66,16 @@ def test_two_drawings_are_too_few_to_leave_one_out(run, tmp_path):
     assert "3 drawings" in run("evaluate", write_character(tmp_path / "two", drawn_poses(2, 32), 32))[0]
 
 
+def test_training_ends_with_the_blender_that_started_it(folder, tmp_path):
+    model = tmp_path / "m.safetensors"
+    command = [sys.executable, "-m", "charactergan", "train", folder, "-o", model, "--progress-json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as training:
+        assert json.loads(training.stdout.readline())["done"] < 1
+        training.stdin.close()  # which is all that a killed parent does
+        training.stdout.read()
+    assert (training.returncode, model.exists()) == (1, False)
+
+
 def test_a_missing_drawing_is_named(run, folder, tmp_path):
     (folder / "03.png").unlink()
     assert "03.png" in run("train", folder, "-o", tmp_path / "m.safetensors")[0]

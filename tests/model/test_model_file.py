@@ -1,11 +1,14 @@
 import random
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import save
 
 from charactergan.errors import CharacterGANError
+from charactergan.model.model_file import save_model
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from samples.draw_pip import clip_poses, draw
@@ -51,3 +54,15 @@ def test_a_damaged_header_gives_a_message_or_a_frame(tmp_path):
             assert renderer.render(renderer.info.rest).pixels.any()
         except CharacterGANError as error:
             assert "m.safetensors" in str(error)
+
+
+def test_a_strangers_model_cannot_run_code_even_with_a_right_checksum(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    model = replace(Renderer.load(FORMAT_1).model, drawn=np.array([Trap()]))
+    save_model(tmp_path / "gift.safetensors", model)
+    with pytest.raises(CharacterGANError, match=r"gift\.safetensors: .*pickle"):
+        Renderer.load(tmp_path / "gift.safetensors")
+    assert not (tmp_path / "ran").exists()
