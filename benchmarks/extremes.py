@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.character.pose import Pose
-from charactergan.model.parts import as_complex, as_pairs
+from charactergan.plane import as_complex, as_pairs
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 

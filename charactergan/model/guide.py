@@ -18,10 +18,11 @@ from charactergan.model.details import Details
 from charactergan.model.likeness import Likeness
 from charactergan.model.looks import Looks, nearest_layers, state_numbers
 from charactergan.model.painting import clearance_of, find_strokes, locate, paint, stack_strokes
-from charactergan.model.parts import Complex, Floats, Indices, Parts, as_complex, as_pairs
+from charactergan.model.parts import Indices, Parts
 from charactergan.model.steadying import Steadying
 from charactergan.model.stitches import Stitcher, Stitches
 from charactergan.model.warp import Warp, affine_of, nudged
+from charactergan.plane import Complex, Floats, as_complex, as_pairs
 
 OUTLINE_POINTS = 96
 FAINT = 0.02  # less alpha than this is not worth a stroke

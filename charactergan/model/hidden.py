@@ -3,7 +3,7 @@
 import numpy as np
 
 from charactergan.character.skeleton import Skeleton
-from charactergan.model.parts import Complex, unit
+from charactergan.plane import Complex, unit
 
 
 def with_hidden_placed(skeleton: Skeleton, points: Complex, drawn: Complex) -> Complex:

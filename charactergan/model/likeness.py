@@ -10,7 +10,8 @@ from itertools import product
 import numpy as np
 
 from charactergan.character.skeleton import Skeleton
-from charactergan.model.parts import Complex, Floats, Indices, Parts, Placement, unit
+from charactergan.model.parts import Indices, Parts, Placement
+from charactergan.plane import Complex, Floats, unit
 
 # Rows of: weight kept per bone of distance, weight of the angle, length scale, noise, weight of the whole.
 KERNELS = np.array(list(product((0.15, 0.5), (0, 0.01, 0.1), (0.2, 1), (0.001, 0.01, 0.1), (0, 0.03, 0.3))))
@@ -83,6 +84,11 @@ class Likeness:
         weights = -(rows / rows[..., drawing, None] * self.shares[..., None]).sum(0)
         weights[:, drawing] = 0
         return weights
+
+
+def novelty(parts: Parts, distances: Floats) -> tuple[float, ...]:
+    """See `Frame.novelty`."""
+    return tuple(((parts.members * distances.min(1)[:, None]).max(0) / FAR).tolist())
 
 
 def matern(distances: Floats) -> Floats:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
-from charactergan.model.parts import Floats, Indices, Parts
+from charactergan.model.parts import Indices, Parts
+from charactergan.plane import Floats
 
 OTHER_FACING = 100  # added to a distance, so that any drawing that faces the right way is nearer
 

@@ -12,7 +12,8 @@ from charactergan.model.generator import Generator
 from charactergan.model.guide import Guide
 from charactergan.model.info import ModelInfo
 from charactergan.model.likeness import Likeness, hops_to_parts, plain_likeness
-from charactergan.model.parts import Complex, Parts
+from charactergan.model.parts import Parts
+from charactergan.plane import Complex
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,4 @@
-"""The pieces that the guide draws a character with, and where a pose puts each of them.
-
-Points are complex numbers here (x + iy), so that turning one is a product.
-"""
+"""The pieces that the guide draws a character with, and where a pose puts each of them."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -9,11 +6,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.pose import Points
 from charactergan.character.skeleton import Skeleton
+from charactergan.plane import Complex, Floats, unit
 
-Complex = NDArray[np.complex128]
-Floats = NDArray[np.floating]
 Indices = NDArray[np.int64]
 
 # Bones at a hub are one part if the distance between their ends varies less than this share of the size.
@@ -22,18 +17,6 @@ RIGID_SPREAD = 0.04
 LEAST_STRETCH, MOST_STRETCH = 0.55, 1.45
 # A pose whose bones are all within this factor of their drawn lengths is not zoomed.
 ZOOM_SLACK = 1.12
-
-
-def as_complex(points: Points) -> Complex:
-    return points[..., 0] + 1j * points[..., 1]
-
-
-def as_pairs(points: Complex) -> Floats:
-    return np.stack([points.real, points.imag], -1)
-
-
-def unit(vectors: Complex) -> Complex:
-    return np.exp(1j * np.angle(vectors))
 
 
 @dataclass(frozen=True, eq=False)

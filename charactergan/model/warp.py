@@ -7,7 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.model.parts import Complex, Placement, as_complex, as_pairs
+from charactergan.model.parts import Placement
+from charactergan.plane import Complex, as_complex, as_pairs
 
 BEND_GRID = 13
 

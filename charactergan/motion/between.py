@@ -9,7 +9,7 @@ from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.errors import require_range
 from charactergan.limits import MAX_FRAMES
-from charactergan.motion.plane import as_complex, as_points, wrapped
+from charactergan.plane import as_complex, as_pairs, wrapped
 
 STILL = 0.02  # of the character's size: a keypoint that moves less than this is planted
 
@@ -71,7 +71,7 @@ def _blend(skeleton: Skeleton, parents: dict[int, int | None], a: Pose, b: Pose,
         points[keypoint] = points[anchor] + (seen[keypoint] - seen[anchor]) * np.exp(
             1j * elapsed * turns[anchor]
         )
-    return nearer.with_points(np.where(nearer.hidden[:, None], np.nan, as_points(points)))
+    return nearer.with_points(np.where(nearer.hidden[:, None], np.nan, as_pairs(points)))
 
 
 def _turn(first: complex, last: complex, parent_turn: float) -> float:

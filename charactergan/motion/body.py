@@ -10,7 +10,7 @@ from charactergan.character.skeleton import Skeleton
 from charactergan.motion.capture import Facing
 from charactergan.motion.joint_names import LIMBS, Side, side_and_word
 from charactergan.motion.matching import keypoint_roles
-from charactergan.motion.plane import Plane, Reals, as_complex, direction
+from charactergan.plane import Complex, Floats, as_complex, unit
 
 ON_THE_GROUND = 0.12  # of the height: a limb whose tip is usually this near the bottom is a leg
 CLEARLY_SIDEWAYS = 0.12  # the mean sine by which knees and toes point one way
@@ -40,8 +40,8 @@ class Limb:
 @dataclass(frozen=True, eq=False)
 class Body:
     parents: dict[int, int | None]
-    rest: Plane  # [keypoint]
-    drawn: Plane  # [drawing, keypoint]; NaN where hidden
+    rest: Complex  # [keypoint]
+    drawn: Complex  # [drawing, keypoint]; NaN where hidden
     limbs: tuple[Limb, ...]
 
     @property
@@ -70,7 +70,7 @@ class Body:
             signs = [0.0]
             for leg in (leg for leg in self.legs if len(leg.chain) > 2):
                 bones = np.diff(self.drawn[:, list(leg.chain)])
-                thigh, shin, *foot = direction(bones[~np.isnan(bones).any(axis=1)]).T
+                thigh, shin, *foot = unit(bones[~np.isnan(bones).any(axis=1)]).T
                 signs += [(shin / thigh).imag.mean(), *(bone.real.mean() for bone in foot)]
             if abs(np.mean(signs)) > CLEARLY_SIDEWAYS:
                 forwards = np.mean(signs)
@@ -79,9 +79,9 @@ class Body:
         return "left" if forwards < 0 else "right"
 
 
-def when_lowest(feet: Plane, ankle_heights: Reals) -> complex:
+def when_lowest(feet: Complex, ankle_heights: Floats) -> complex:
     """The direction of a foot that is flat on the ground."""
-    return complex(direction(direction(feet[ankle_heights <= np.quantile(ankle_heights, 0.3)]).mean()))
+    return complex(unit(unit(feet[ankle_heights <= np.quantile(ankle_heights, 0.3)]).mean()))
 
 
 def body_of(skeleton: Skeleton, rest: Pose, drawn: Iterable[Pose]) -> Body:

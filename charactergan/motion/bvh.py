@@ -9,7 +9,7 @@ import numpy as np
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_FRAMES, MAX_JOINTS, MAX_MOTION_FILE_BYTES
 from charactergan.motion.capture import Motion
-from charactergan.motion.plane import Reals
+from charactergan.plane import Floats
 
 # A joint's name may hold spaces, so it runs to the end of its line or to its brace.
 STATEMENT = re.compile(
@@ -101,7 +101,7 @@ def _numbers(place: str, text: str) -> list[float]:
     return numbers
 
 
-def _values(path: Path, text: str, first_line: int, channels: int) -> Reals:
+def _values(path: Path, text: str, first_line: int, channels: int) -> Floats:
     rows = []
     for number, line in enumerate(text.split("\n"), first_line):
         if row := _numbers(f"{path}, line {number}", line):
@@ -111,11 +111,11 @@ def _values(path: Path, text: str, first_line: int, channels: int) -> Reals:
     return np.array(rows)
 
 
-def _positions(joints: list[_Joint], values: Reals) -> Reals:
+def _positions(joints: list[_Joint], values: Floats) -> Floats:
     positions = np.zeros((len(values), len(joints), 3))
     columns = iter(values.T)
     last_child = {joint.parent: index for index, joint in enumerate(joints)}
-    rotations: dict[int | None, Reals] = {None: np.eye(3)}  # of the joints that still have children to come
+    rotations: dict[int | None, Floats] = {None: np.eye(3)}  # of the joints that still have children to come
     for index, joint in enumerate(joints):
         offset = np.tile(joint.offset, (len(values), 1))
         rotation = inherited = rotations[joint.parent]
@@ -134,7 +134,7 @@ def _positions(joints: list[_Joint], values: Reals) -> Reals:
     return positions
 
 
-def _about(axis: int, angles: Reals) -> Reals:
+def _about(axis: int, angles: Floats) -> Floats:
     matrices = np.tile(np.eye(3), (len(angles), 1, 1))
     a, b = (axis + 1) % 3, (axis + 2) % 3
     matrices[:, a, a] = matrices[:, b, b] = np.cos(angles)

@@ -7,7 +7,7 @@ import numpy as np
 
 from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_FPS, MAX_FRAMES
-from charactergan.motion.plane import Reals
+from charactergan.plane import Floats
 
 Facing = Literal["right", "left", "front"]
 Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
@@ -17,7 +17,7 @@ Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 class Motion:
     joints: tuple[str, ...]
     parents: tuple[int | None, ...]  # indices into `joints`
-    positions: Reals  # [frame, joint, 3] in right-handed world axes, of any unit
+    positions: Floats  # [frame, joint, 3] in right-handed world axes, of any unit
     fps: float
 
     def __post_init__(self) -> None:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from charactergan.motion.body import Body, Limb
-from charactergan.motion.plane import Plane, Reals, direction, smoothed
 from charactergan.motion.steps import Flags, Steps
+from charactergan.plane import Complex, Floats, smoothed, unit
 
 LIFT = 0.07  # of the leg's length
 RELEASE_SECONDS = 0.15  # over which a foot's correction fades once it is lifted
 
 
-def grounded(points: Plane, body: Body, steps: Steps, fps: float) -> Plane:
+def grounded(points: Complex, body: Body, steps: Steps, fps: float) -> Complex:
     """Move the body so that it stands on the drawings' ground and its planted feet do not slide."""
     legs, planted = steps.legs, steps.planted
     floors = _floors(body, legs)
@@ -45,14 +45,14 @@ def grounded(points: Plane, body: Body, steps: Steps, fps: float) -> Plane:
     return points
 
 
-def _floors(body: Body, legs: list[Limb]) -> list[Reals]:
+def _floors(body: Body, legs: list[Limb]) -> list[Floats]:
     """The y at which each leg's ankle and toe stand on the ground."""
     tips = body.drawn[:, [leg.chain[-1] for leg in legs]].imag
     floor = np.median(np.nanmax(tips[~np.isnan(tips).all(axis=1)], axis=1))
     return [floor - (body.flat_foot(leg).imag * np.array([1, 0]))[-len(leg.sole) :] for leg in legs]
 
 
-def _correction(planted: Flags, slide: Reals, height: Reals, fps: float) -> Plane:
+def _correction(planted: Flags, slide: Floats, height: Floats, fps: float) -> Complex:
     """What takes a foot to one spot on the ground for each step, fading out while it is in the air."""
     if not planted.any():
         return np.zeros(len(planted), np.complex128)
@@ -64,42 +64,42 @@ def _correction(planted: Flags, slide: Reals, height: Reals, fps: float) -> Plan
     return (correction * fade).astype(np.complex128)
 
 
-def _lift(planted: Flags, way: Reals, full: float) -> Reals:
+def _lift(planted: Flags, way: Floats, full: float) -> Floats:
     """The least height of a foot. On other legs, a performer's swing would scrape the ground."""
     covered = np.abs(np.diff(way, prepend=way[0])).cumsum()
     return full * np.tanh(2 * _from_planted(planted, covered) / full)
 
 
-def _from_planted(planted: Flags, rising: Reals) -> Reals:
+def _from_planted(planted: Flags, rising: Floats) -> Floats:
     """For each frame, how far `rising` is from its value in the nearest frame in which the foot is down."""
     before = np.maximum.accumulate(np.where(planted, rising, -np.inf))
     after = np.minimum.accumulate(np.where(planted, rising, np.inf)[::-1])[::-1]
     return np.minimum(rising - before, after - rising)
 
 
-def _upper_leg(points: Plane, leg: Limb) -> tuple[Plane, Plane, Plane]:
+def _upper_leg(points: Complex, leg: Limb) -> tuple[Complex, Complex, Complex]:
     """The hip, the knee and the ankle. Bones between the last two move as one."""
     return points[:, leg.chain[0]], points[:, leg.chain[1]], points[:, leg.sole[0]]
 
 
-def _shortfall(points: Plane, leg: Limb, target: Plane) -> Reals:
+def _shortfall(points: Complex, leg: Limb, target: Complex) -> Floats:
     """How far the body must sink for the leg to reach."""
     hip, knee, ankle = _upper_leg(points, leg)
     length, way = abs(knee - hip) + abs(ankle - knee), target - hip
     return (way.imag - np.sqrt((length**2 - way.real**2).clip(0))).clip(0, 0.15 * length)
 
 
-def _reach(points: Plane, body: Body, leg: Limb, target: Plane) -> None:
+def _reach(points: Complex, body: Body, leg: Limb, target: Complex) -> None:
     """Two-bone inverse kinematics, in place. The knee stays on the side that it is on."""
     hip, knee, ankle = (joint.copy() for joint in _upper_leg(points, leg))
     thigh, shin = abs(knee - hip), abs(ankle - knee)
     distance = abs(target - hip).clip(abs(thigh - shin) + 1e-9, thigh + shin + 1e-9)
     opening = np.arccos(((thigh**2 + distance**2 - shin**2) / (2 * thigh * distance + 1e-12)).clip(-1, 1))
-    bend = (direction(knee - hip) / direction(ankle - hip)).imag
+    bend = (unit(knee - hip) / unit(ankle - hip)).imag
     # A leg that is all but straight gives the way that it usually does.
     side = np.sign(bend + 0.1 * np.sign(bend.mean()))
-    new_knee = hip + thigh * direction(target - hip) * np.exp(1j * side * opening)
-    turn = direction(target - new_knee) / direction(ankle - knee)
+    new_knee = hip + thigh * unit(target - hip) * np.exp(1j * side * opening)
+    turn = unit(target - new_knee) / unit(ankle - knee)
     below = {leg.chain[1]: False}  # whether each is beyond the ankle, where nothing turns
     for keypoint, parent in body.parents.items():
         if parent in below:

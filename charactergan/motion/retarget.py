@@ -14,9 +14,9 @@ from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.cycle import repeated_cycle
 from charactergan.motion.ground import grounded
 from charactergan.motion.joint_names import landmarks
-from charactergan.motion.plane import Plane, as_points, smoothed
 from charactergan.motion.steps import steps_of
 from charactergan.motion.view import view_of
+from charactergan.plane import Complex, as_pairs, smoothed
 
 CYCLES = 3  # a loop is worked out between two copies of itself, so that its ends are like its middle
 TRAVEL_SECONDS = 0.35  # what is slower than this is travel; what is quicker is part of the step
@@ -59,7 +59,7 @@ def retarget(
     points = _placed(points, body, settings)
     if np.abs(points).max() > MAX_COORDINATE:
         raise CharacterGANError(f"The character would travel past {MAX_COORDINATE} pixels. Keep it in place.")
-    return [rest.with_points(frame) for frame in as_points(points).round(2)]
+    return [rest.with_points(frame) for frame in as_pairs(points).round(2)]
 
 
 def _casting(motion: Motion, table: Mapping[str, str], skeleton: Skeleton, body: Body) -> Casting:
@@ -84,7 +84,7 @@ def _casting(motion: Motion, table: Mapping[str, str], skeleton: Skeleton, body:
     return Casting(joints, limbs, toes)
 
 
-def _placed(points: Plane, body: Body, settings: MotionSettings) -> Plane:
+def _placed(points: Complex, body: Body, settings: MotionSettings) -> Complex:
     """Over the spot where the character stands in its drawings, throughout or at the start."""
     feet = [leg.chain[-1] for leg in body.legs] or list(body.parents)
     way = points[:, feet].real.mean(axis=1)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from charactergan.motion.body import Body, Limb
 from charactergan.motion.bones import Camera, Casting
-from charactergan.motion.plane import Reals
 from charactergan.motion.view import FORWARD, UP, View
+from charactergan.plane import Floats
 
 # A foot is planted while it is this low and this slow, in leg lengths and leg lengths a second.
 LOW, SLOW = 0.07, 0.7
@@ -23,8 +23,8 @@ class Steps:
     legs: list[Limb]
     leg_length: float
     planted: Flags  # [frame, leg]
-    clearance: Reals  # [frame] of the lowest foot
-    stride: Reals  # [frame] the body's own way since the frame before
+    clearance: Floats  # [frame] of the lowest foot
+    stride: Floats  # [frame] the body's own way since the frame before
 
 
 def steps_of(body: Body, casting: Casting, view: View, camera: Camera) -> Steps | None:

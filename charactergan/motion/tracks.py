@@ -8,13 +8,13 @@ from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_COORDINATE
-from charactergan.motion.plane import Plane, as_complex, as_points
+from charactergan.plane import Complex, as_complex, as_pairs
 
 WHOLE_BODY = 3  # with fewer tracks than this, only limbs are meant to move
 
 
 def follow_tracks(
-    tracks: Mapping[int, Plane], skeleton: Skeleton, start: Pose, scale: float, root_motion: bool
+    tracks: Mapping[int, Complex], skeleton: Skeleton, start: Pose, scale: float, root_motion: bool
 ) -> list[Pose]:
     """From `start`, each keypoint moves as its track [frame] does; the others go with their neighbours.
 
@@ -37,4 +37,4 @@ def follow_tracks(
         moves -= moves[root].real
     if np.abs(np.nan_to_num(points)[:, None] + moves).max() > MAX_COORDINATE:
         raise CharacterGANError(f"The character would travel past {MAX_COORDINATE} pixels. Keep it in place.")
-    return [start.with_points(start.points + move) for move in as_points(moves.T).round(2)]
+    return [start.with_points(start.points + move) for move in as_pairs(moves.T).round(2)]

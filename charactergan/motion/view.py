@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from charactergan.motion.capture import Axis, Motion
-from charactergan.motion.plane import Reals, smoothed
+from charactergan.plane import Floats, smoothed
 
 FORWARD, UP, LEFT = range(3)
 HEADING_SECONDS = 0.12  # evens out the twist of each step, yet follows a pirouette
@@ -14,11 +14,11 @@ HEADING_SECONDS = 0.12  # evens out the twist of each step, yet follows a piroue
 
 @dataclass(frozen=True, eq=False)
 class View:
-    positions: Reals  # [frame, joint, (forward, up, left)], sideways from the body's centre
-    velocities: Reals  # the same axes, per second, over the ground
+    positions: Floats  # [frame, joint, (forward, up, left)], sideways from the body's centre
+    velocities: Floats  # the same axes, per second, over the ground
     fps: float
 
-    def at(self, frames: Reals, fps: float) -> "View":
+    def at(self, frames: Floats, fps: float) -> "View":
         before = np.minimum(frames.astype(int), len(self.positions) - 1)
         after = np.minimum(before + 1, len(self.positions) - 1)
         share = (frames - before)[:, None, None]
@@ -55,7 +55,7 @@ def view_of(motion: Motion, sockets: Sequence[tuple[int, int]], feet: Sequence[i
     return View((positions - below_centre[:, None]) @ axes, velocities @ axes, motion.fps)
 
 
-def _without_reference_pose(positions: Reals) -> Reals:
+def _without_reference_pose(positions: Floats) -> Floats:
     """Many libraries put a T-pose in front of the take."""
     steps = np.linalg.norm(np.diff(positions[:12], axis=0), axis=-1).mean(axis=1)
     size = np.ptp(positions[0], axis=0).max()

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from charactergan.character.canvas import Canvas, Pixels
-from charactergan.model.parts import Complex, as_pairs
+from charactergan.plane import Complex, as_pairs
 from charactergan.rendering.pieces import SPECK, labelled_pieces
 
 # A loose piece under this share of the character's area, with no bone through it, is a blot.

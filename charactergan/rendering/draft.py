@@ -8,8 +8,8 @@ from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
 from charactergan.model.blocks import Blocks, block_side
 from charactergan.model.generator import composed
-from charactergan.model.likeness import FAR
-from charactergan.model.parts import as_pairs
+from charactergan.model.likeness import novelty
+from charactergan.plane import as_pairs
 from charactergan.rendering.frame import Frame
 from charactergan.rendering.painter import as_pixels
 from charactergan.rendering.palette import in_palette
@@ -34,6 +34,5 @@ def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     pixels = as_pixels(grid.join(composed(blocks[None]))[0], firming=0)
     if len(model.palette):
         pixels = in_palette(pixels, model.palette)
-    novelty = (model.parts.members * posed.distances.min(1)[:, None]).max(0) / FAR
-    frame = Frame(pixels, samples, pose, True, tuple(novelty.tolist()))
+    frame = Frame(pixels, samples, pose, True, novelty(model.parts, posed.distances))
     return replace(frame.flipped(), pose=pose) if flipped else frame

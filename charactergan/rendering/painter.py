@@ -12,7 +12,7 @@ from charactergan.character.pose import Pose
 from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
 from charactergan.model.likeness import DRAWN_RANGE
 from charactergan.model.model import Model
-from charactergan.model.parts import Complex, Floats, as_pairs
+from charactergan.plane import Complex, Floats, as_pairs
 
 FAINT = 6  # alpha under this is noise
 FIRMING = 0.06  # resampling widens the edge of crisp art; this much steeper, it is as drawn

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.model.model import Model
-from charactergan.model.parts import Complex, Floats, as_pairs
+from charactergan.plane import Complex, Floats, as_pairs
 
 STRIDE = 2
 SIDE = 3 * STRIDE

@@ -16,10 +16,10 @@ from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
 from charactergan.model.facing import faces_other_way
 from charactergan.model.hidden import with_hidden_placed
-from charactergan.model.likeness import FAR
+from charactergan.model.likeness import novelty
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model
-from charactergan.model.parts import Complex, as_complex
+from charactergan.plane import Complex, as_complex
 from charactergan.rendering.connectivity import mended, without_blots
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.painter import Painter, Painting
@@ -28,6 +28,7 @@ from charactergan.rendering.refinement import Refiner
 from charactergan.rendering.tethers import Tethers
 
 DEFAULTS = RenderSettings()
+LARGEST_SPRITE = 130  # see `Parts.size`
 _NOTHING = Canvas(0, 0, 1, 1)
 
 
@@ -86,13 +87,12 @@ class Renderer:
             painting = painter.paint(points, settings.layer)
 
         pixels, box = _trimmed(painting.pixels, painting.box)
-        # Pixel art is small, and snapping its blends to the palette would speckle the outlines.
-        if settings.refine or len(self.model.palette):
+        # Snapping blends to the palette speckles the outlines, which on a small sprite is most of it.
+        if settings.refine or (len(self.model.palette) and self.model.parts.size < LARGEST_SPRITE):
             pixels = self._refiner.refined(pixels, box, points, painting.distances)
         if len(self.model.palette):
             pixels, box = _trimmed(in_palette(pixels, self.model.palette), box)
-        novelty = (self.model.parts.members * painting.distances.min(1)[:, None]).max(0) / FAR
-        return Frame(pixels, box, painter.shown(points), whole, tuple(novelty.tolist()))
+        return Frame(pixels, box, painter.shown(points), whole, novelty(self.model.parts, painting.distances))
 
     def _corrected(
         self, painter: Painter, points: Complex, settings: RenderSettings

@@ -13,8 +13,8 @@ from charactergan.character.pose import Pose
 from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
 from charactergan.model.guide import Guide
 from charactergan.model.model import Model
-from charactergan.model.parts import as_pairs
 from charactergan.model.warp import nudged
+from charactergan.plane import as_pairs
 from charactergan.training.augmentation import Augmentation
 from charactergan.training.fitting.examples import Examples, premultiplied
 from charactergan.training.settings import Preset

@@ -16,7 +16,8 @@ from charactergan.model.hidden import with_hidden_placed
 from charactergan.model.info import ModelInfo
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_with_extras
-from charactergan.model.parts import as_complex, as_pairs, find_parts
+from charactergan.model.parts import find_parts
+from charactergan.plane import as_complex, as_pairs
 from charactergan.rendering.palette import palette_of
 from charactergan.rendering.pieces import count_pieces
 from charactergan.training.fitting.examples import Examples

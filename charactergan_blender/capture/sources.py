@@ -8,7 +8,7 @@ from bpy.types import MovieClip, Object, Scene
 from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_JOINTS
 from charactergan.motion.capture import Motion
-from charactergan.motion.plane import Plane, as_complex
+from charactergan.plane import Complex, as_complex
 
 from ..rig.sampling import frame_range, scene_frames, scratch_scene
 
@@ -45,7 +45,7 @@ def armature_motion(armature: Object, scene: Scene, frames: Iterable[int]) -> Mo
     return Motion(joints, (*parents, *last), np.array(positions), scene_rate(scene))
 
 
-def track_paths(clip: MovieClip, names: Iterable[str]) -> dict[str, Plane]:
+def track_paths(clip: MovieClip, names: Iterable[str]) -> dict[str, Complex]:
     """In the video's pixels, from the first marker to the last. Where a track is lost, it goes straight."""
     width, height = clip.size
     if not width:

@@ -1,7 +1,7 @@
 import numpy as np
 
 from charactergan.character.canvas import reframed
-from charactergan.model.parts import as_complex
+from charactergan.plane import as_complex
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.refinement import Refiner
 from charactergan.training.metrics import Judge, on_white

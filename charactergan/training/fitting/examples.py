@@ -14,7 +14,7 @@ from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.model.blocks import Blocks
 from charactergan.model.hidden import with_hidden_placed
-from charactergan.model.parts import Complex, as_complex
+from charactergan.plane import Complex, as_complex
 from charactergan.training.fitting.flips import turned_drawings
 
 

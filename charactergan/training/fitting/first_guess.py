@@ -9,7 +9,8 @@ from torch import Tensor
 
 from charactergan.model.atlas import Atlas
 from charactergan.model.looks import Looks
-from charactergan.model.parts import Complex, Floats, Indices, Parts, as_pairs
+from charactergan.model.parts import Indices, Parts
+from charactergan.plane import Complex, Floats, as_pairs
 from charactergan.training.fitting.examples import Examples
 from charactergan.training.fitting.filling import filled
 

@@ -3,27 +3,27 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Reals = NDArray[np.float64]
-Plane = NDArray[np.complex128]
+Floats = NDArray[np.floating]
+Complex = NDArray[np.complex128]
 
 
-def as_complex(points: Reals) -> Plane:
+def as_complex(points: Floats) -> Complex:
     return points[..., 0] + 1j * points[..., 1]
 
 
-def as_points(plane: Plane) -> Reals:
+def as_pairs(plane: Complex) -> Floats:
     return np.stack([plane.real, plane.imag], axis=-1)
 
 
-def wrapped(angles: ArrayLike) -> Reals:
+def wrapped(angles: ArrayLike) -> Floats:
     return np.angle(np.exp(1j * np.asarray(angles)))
 
 
-def direction(vectors: ArrayLike) -> Plane:
+def unit(vectors: ArrayLike) -> Complex:
     return np.exp(1j * np.angle(np.asarray(vectors)))
 
 
-def smoothed(values: Reals, sigma: float) -> Reals:
+def smoothed(values: Floats, sigma: float) -> Floats:
     """A Gaussian over time. The ends are continued by point reflection, which leaves a steady trend alone."""
     reach = int(3 * sigma) + 1
     weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
