@@ -14,6 +14,7 @@ BLOT = 0.02
 # The least move leaves a joint hanging by a thread. A multiple of it is firm, and still starts from nothing.
 FIRMNESS = 1.5
 PRECISION = 0.5  # pixels
+PROBE_GROWTH = 1.6
 
 
 def without_blots(
@@ -45,11 +46,14 @@ def mended(way: Complex, is_whole: Callable[[Complex], bool]) -> Complex | None:
         return np.array([np.interp(distance, travelled, track) for track in way.T])
 
     # From the near end: farther on, a limb may touch the body by chance and come off again.
-    torn, whole = 0.0, 4 * PRECISION
-    while not is_whole(at(whole)):
-        if whole >= travelled[-1]:
-            return None
-        torn, whole = whole, min(2 * whole, travelled[-1])
+    probes = np.union1d(4 * PRECISION * PROBE_GROWTH ** np.arange(40), travelled[-2:])
+    torn = 0.0
+    for whole in probes[(probes > 0) & (probes <= travelled[-1])]:
+        if is_whole(at(whole)):
+            break
+        torn = whole
+    else:
+        return None
     while whole - torn > max(PRECISION, whole / 100):
         middle = (torn + whole) / 2
         torn, whole = (torn, middle) if is_whole(at(middle)) else (middle, whole)
