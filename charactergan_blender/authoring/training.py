@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,10 +88,12 @@ def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
     if minutes := scene.charactergan_folder.minutes:
         command += ["--minutes", str(minutes)]
     offline = {} if bpy.app.online_access else {"HF_HUB_OFFLINE": "1"}
+    # Threads that wait for each other are several times slower than one while Blender takes a core.
+    threads = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) // 2, 1))}
     followers = Followers(output, also)
     easel.close()
     try:
-        with started(command, engine_environment(ENGINE) | offline) as child:
+        with started(command, threads | engine_environment(ENGINE) | offline) as child:
             yield from _watch(child, followers)
             child.raise_failure("Training")
     except (GeneratorExit, CharacterGANError):
