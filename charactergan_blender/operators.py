@@ -13,7 +13,7 @@ from .paths import PATH_OPTIONS, absolute
 from .preview import live, watch
 from .rig.empties import attach_empties
 from .selection import select_only
-from .tasks import ReportingOperator
+from .tasks import ReportingOperator, browse_unless
 
 SAMPLE_CLIPS = {"walk": True, "jump": False, "wave": True}  # and whether each loops
 
@@ -36,10 +36,7 @@ class FileOperator(CharacterOperator):
     filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        if self.filepath:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse_unless(self.filepath, self, context)
 
 
 class AddCharacter(FileOperator):

@@ -123,6 +123,14 @@ class CancelTask(Operator):
         return {"FINISHED"}
 
 
+def browse_unless(given: str, operator: Operator, context: Context) -> set[str]:
+    """For `invoke`: run at once if the path is given, else open the file browser for it."""
+    if given:
+        return operator.execute(context)
+    context.window_manager.fileselect_add(operator)
+    return {"RUNNING_MODAL"}
+
+
 def cancel(name: str) -> None:
     running.pop(name, None)
     if steps := _steps.pop(name, None):

@@ -15,7 +15,7 @@ from ..locations import INSTALLED, SAMPLE
 from ..paths import absolute
 from ..preferences import interpreter
 from ..sidebar import SidebarPanel, Step, paragraph
-from ..tasks import ReportingOperator, Steps, TaskOperator, draw_task
+from ..tasks import ReportingOperator, Steps, TaskOperator, browse_unless, draw_task
 from .desk import desk_of
 from .easel import easel
 from .folder import folder_of, new_folder, use_folder
@@ -39,10 +39,7 @@ class ImportDrawings(TaskOperator):
     rows: IntProperty(name="Rows", default=1, min=1, soft_max=32, options={"SKIP_SAVE"})
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        if self.directory:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse_unless(self.directory, self, context)
 
     def draw(self, context: Context) -> None:
         paragraph(self.layout, "Select pictures or a GIF. Select nothing to take the whole folder.")

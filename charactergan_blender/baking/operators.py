@@ -16,7 +16,7 @@ from ..duplicates import separate_duplicates
 from ..paths import PATH_OPTIONS, absolute
 from ..preview import watch
 from ..rig.sampling import frame_range, scene_frames
-from ..tasks import ReportingOperator, Steps, TaskOperator
+from ..tasks import ReportingOperator, Steps, TaskOperator, browse_unless
 from .bake import Outcome, bake_frames, default_folder, file_name
 from .clips import add_action_clips, add_clip
 from .export import export_clips
@@ -46,10 +46,7 @@ class BakeCharacter(TaskOperator):
     character: StringProperty(name="Character", description="If not the active one", options=ONCE)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        if self.directory:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return browse_unless(self.directory, self, context)
 
     def steps(self, context: Context) -> Steps:
         scene, given, mishaps = context.scene, self.properties.is_property_set, len(engine.mishaps())
