@@ -6,16 +6,17 @@ import torch
 
 from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
+from charactergan.device import cores_for_torch
 from charactergan.model.blocks import Blocks, block_side
 from charactergan.model.generator import composed
 from charactergan.model.likeness import novelty
-from charactergan.plane import as_pairs
 from charactergan.rendering.frame import Frame
 from charactergan.rendering.painter import as_pixels
 from charactergan.rendering.palette import in_palette
 from charactergan.rendering.renderer import DEFAULTS, Renderer
 
 
+@cores_for_torch()
 @torch.inference_mode()
 def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     """For a guided model. Its box counts samples that are `step` pixels apart; its pose stays in pixels."""
@@ -25,7 +26,7 @@ def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     if pose.hidden.all():
         return renderer.render(pose)
     painter, points, flipped = renderer.upright(pose)
-    posed = guide.pose(painter.pose.with_points(as_pairs(points)), painter.turned)
+    posed = painter.posed(guide, points)
     side = block_side(model.parts.size / step)
     box = guide.box(posed).snapped(side * step)
     samples = Canvas(*(length // step for length in astuple(box)))

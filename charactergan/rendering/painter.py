@@ -10,6 +10,7 @@ from torch import Tensor
 from charactergan.character.canvas import Canvas, Pixels, union
 from charactergan.character.pose import Pose
 from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
+from charactergan.model.guide import Guide, Posed
 from charactergan.model.likeness import DRAWN_RANGE
 from charactergan.model.model import Model
 from charactergan.plane import Complex, Floats, as_pairs
@@ -33,20 +34,18 @@ class Painter:
     pose: Pose
     turned: bool  # see `Model.turned`
 
-    def box(self, points: Complex) -> Canvas:
-        """That of the painting, without painting it."""
-        guide, placed = self.model.guide, self.pose.with_points(as_pairs(points))
-        return guide.box(guide.pose(placed, self.turned)) if guide else self._window(placed)
+    def posed(self, guide: Guide, points: Complex) -> Posed:
+        return guide.pose(self.pose.with_points(as_pairs(points)), self.turned)
 
     def shown(self, points: Complex) -> Pose:
         return self.pose.with_points(np.where(self.pose.hidden[:, None], np.nan, as_pairs(points)))
 
     def paint(self, points: Complex, layer: int | None = None) -> Painting:
-        model, placed = self.model, self.pose.with_points(as_pairs(points))
+        model = self.model
         layers, step = model.info.layers, model.info.design.map_step
         left_out = [] if layer is None else [index for index, other in enumerate(layers) if other != layer]
         if model.guide:
-            posed = model.guide.pose(placed, self.turned)
+            posed = self.posed(model.guide, points)
             box, distances = model.guide.box(posed), posed.distances
             window = box.snapped(SIZE_STEP)
             grid = model.guide.grid(window)
@@ -55,7 +54,7 @@ class Painter:
                 blocks[index] = 0
             guide = Guided(grid.join(blocks, step)[None], grid.join(composed(blocks[None])))
         else:
-            box = window = self._window(placed)
+            box = window = self._window(points)
             guide, distances = None, model.likeness.distances(points)
         maps = model.maps.draw(self.shown(points), window, step, model.device)
         for index in left_out:
@@ -66,9 +65,9 @@ class Painter:
         pixels = as_pixels(picture, FIRMING * strength * model.info.crisp)
         return Painting(pixels[box.slices_in(window)], box, distances)
 
-    def _window(self, pose: Pose) -> Canvas:
+    def _window(self, points: Complex) -> Canvas:
         """Where an unguided generator draws: around the pose, as large as the canvas that it trained on."""
-        around, canvas = Canvas.around(pose.points), self.model.info.canvas
+        around, canvas = Canvas.around(as_pairs(points)), self.model.info.canvas
         left, top = (
             around.left + (around.width - canvas.width) // 2,
             around.top + (around.height - canvas.height) // 2,

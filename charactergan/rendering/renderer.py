@@ -77,9 +77,11 @@ class Renderer:
         if pose.hidden.all():
             return _NOTHING
         painter, points, flipped = self.upright(pose)
-        if self.model.guide is None or (settings.fix and self._tethers.pull(points)):
+        guide = self.model.guide
+        if guide is None or (settings.fix and self._tethers.pull(points)):
             return self.render(pose, replace(settings, refine=False)).box
-        return painter.box(points).flipped() if flipped else painter.box(points)
+        box = guide.box(painter.posed(guide, points))
+        return box.flipped() if flipped else box
 
     def _frame(self, painter: Painter, points: Complex, settings: RenderSettings) -> Frame:
         points, painting, whole = self._corrected(painter, points, settings)
