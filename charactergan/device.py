@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+import numpy as np
 import torch
 from threadpoolctl import ThreadpoolController
+from torch import Tensor
 
 from charactergan.errors import CharacterGANError
 
@@ -34,11 +36,25 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast("cuda" if device.type == "cuda" else "cpu", torch.bfloat16, has_bfloat16(device))
 
 
+def sent(values: np.ndarray | Tensor, device: torch.device) -> Tensor:
+    """On the device, fractions as float32. It does not wait for what a GPU is still doing."""
+    tensor = torch.as_tensor(values)
+    return (tensor.float() if tensor.is_floating_point() else tensor).to(
+        device, non_blocking=device.type == "cuda"
+    )
+
+
 @contextmanager
 def cores_for_torch() -> Iterator[None]:
     """After a matrix product numpy's own threads spin on the cores that torch needs, and halve its speed."""
-    with _numpy_threads().limit(limits=1):
-        yield
+    try:
+        with _numpy_threads().limit(limits=1):
+            yield
+    except torch.OutOfMemoryError as error:
+        raise CharacterGANError(
+            "The graphics card has run out of memory. Close other programs that use it, or work on the "
+            "processor: tick Processor Only in the add-on's preferences, or set CHARACTERGAN_DEVICE=cpu."
+        ) from error
 
 
 @cache

@@ -75,13 +75,13 @@ class Atlas:
 
     def addresses(self, tiles: Tensor) -> Tensor:
         """[4, 2, n]: the `addressing` of these tiles."""
-        return (
-            self.addressing.flatten(1)
-            .T.contiguous()
-            .to(tiles.device)
-            .index_select(1, tiles)
-            .unflatten(0, (4, 2))
-        )
+        if tiles.device not in self._address_tables:
+            self._address_tables[tiles.device] = self.addressing.flatten(1).T.contiguous().to(tiles.device)
+        return self._address_tables[tiles.device].index_select(1, tiles).unflatten(0, (4, 2))
+
+    @cached_property
+    def _address_tables(self) -> dict[torch.device, Tensor]:
+        return {}
 
     def resampled(self, textures: Tensor, source: "Atlas") -> Tensor:
         """`textures` [channel, height, width], laid out by `source`, in this layout."""

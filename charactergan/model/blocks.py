@@ -43,10 +43,8 @@ class Blocks:
 
     def corners(self, blocks: Tensor) -> Tensor:
         """[2, corner, n] on the canvas."""
-        square = torch.tensor([[-0.5, 0.5, -0.5, 0.5], [-0.5, -0.5, 0.5, 0.5]], device=blocks.device)
-        return self.centres(blocks.device).index_select(1, blocks)[:, None] + square[..., None] * (
-            self.side * self.step
-        )
+        centres = self.centres(blocks.device).index_select(1, blocks)
+        return centres[:, None].add(_square(blocks.device), alpha=self.side * self.step)
 
     def split(self, pictures: Tensor) -> Tensor:
         """[picture, channel, height, width] as [channel, picture * block, sample]."""
@@ -66,6 +64,11 @@ class Blocks:
         tiled = values.unflatten(3, (side, side)).unflatten(2, (self.rows, self.columns))
         joined = torch.stack(tiled.transpose(3, 4).unbind(1), -1)
         return joined.view(len(values), self.rows * side, self.columns * side, -1).permute(0, 3, 1, 2)
+
+
+@cache
+def _square(device: torch.device) -> Tensor:
+    return torch.tensor([[-0.5, 0.5, -0.5, 0.5], [-0.5, -0.5, 0.5, 0.5]], device=device)[..., None]
 
 
 @cache

@@ -10,7 +10,9 @@ from torch import Tensor
 from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
+from charactergan.device import sent
 from charactergan.model.looks import nearest_layers, state_numbers
+from charactergan.plane import Floats
 
 SIGMA = 0.04  # of the character's size, which is about the paper's 0.015 of the canvas
 DOTS_PER_BONE = 12
@@ -35,7 +37,11 @@ class KeypointMaps:
         self._sigmas = SIGMA * size * np.where(self._is_keypoint, 1, 0.6)
 
     def draw(self, pose: Pose, box: Canvas, step: int, device: torch.device) -> Tensor:
-        """[layer, 3, height / step, width / step]; overlapping blobs add up."""
+        """[layer, 3, height / step, width / step]"""
+        return blob_maps(sent(self.blobs(pose, box, step), device), box.height // step, box.width // step)
+
+    def blobs(self, pose: Pose, box: Canvas, step: int) -> Floats:
+        """[row, dot]: x, y and width in samples, then the three colours in each layer."""
         states = state_numbers(self.skeleton, pose)
         colours = np.where(
             self._is_keypoint[:, None], self.dots @ self._colours[self._first_colour[:-1] + states], 0.2
@@ -45,14 +51,19 @@ class KeypointMaps:
         paints = (self.dots @ layers).T[:, None] * colours.T * shown
         places = (self.dots @ np.nan_to_num(pose.points) - (box.left, box.top)) / step - 0.5
         sigmas = np.hypot(self._sigmas / step, 0.3)
+        return np.vstack([places.T, sigmas, *paints])
 
-        table = torch.tensor(np.vstack([places.T, sigmas, *paints]), dtype=torch.float32, device=device)
-        across, down = (
-            ((torch.arange(length // step, device=device)[:, None] - centres) / table[2])
-            .square_()
-            .clamp_(max=40)
-            .mul_(-0.5)
-            .exp_()
-            for length, centres in ((box.width, table[0]), (box.height, table[1]))
-        )
-        return ((table[3:, None] * down) @ across.T).unflatten(0, (-1, 3))
+
+def blob_maps(blobs: Tensor, height: int, width: int) -> Tensor:
+    """[..., layer, 3, height, width] of `blobs` [..., row, dot]. Overlapping blobs add up."""
+    x, y, sigmas = blobs[..., :3, None, :].unbind(-3)
+    across, down = (
+        ((torch.arange(length, device=blobs.device)[:, None] - centres) / sigmas)
+        .square_()
+        .clamp_(max=40)
+        .mul_(-0.5)
+        .exp_()
+        for length, centres in ((width, x), (height, y))
+    )
+    painted = blobs[..., 3:, None, :] * down[..., None, :, :]
+    return (painted.flatten(-3, -2) @ across.mT).unflatten(-2, (-1, 3, height))

@@ -25,20 +25,24 @@ class Details:
         return (self.like[:, 3].amax(0).float() + self.exact[:, 3].amax(0)) * UNIT
 
     def added(self, textures: Tensor, windows: Sequence[tuple[slice, slice]], distances: Floats) -> Tensor:
-        """`textures` with details in each part's window, given its `distances` [part, drawing].
-
-        A drawn pose gets all of its own, a far one next to none, and there is no jump between.
-        """
-        closeness = (LIKE_RANGE / (distances + 1e-5)) ** 1.5
-        ranked = np.sort(np.hstack([np.zeros((len(closeness), DRAWINGS_MIXED)), closeness]), 1)
-        closeness = (closeness - ranked[:, -DRAWINGS_MIXED - 1, None]).clip(min=0)
-        like = closeness / (closeness.sum(1, keepdims=True) + 1)
-        exact = like * np.exp(-((distances / EXACT_RANGE) ** 2))
-
+        """`textures` with details in each part's window, given its `distances` [part, drawing]."""
         textures = textures.clone()
-        for stored, weights in ((self.like, like), (self.exact, exact)):
-            for part, drawing in np.argwhere(weights > 0.03).tolist():
+        for stored, weights in zip((self.like, self.exact), detail_weights(distances), strict=True):
+            for part, drawing in np.argwhere(weights).tolist():
                 textures[:, *windows[part]].add_(
-                    stored[drawing, :, *windows[part]], alpha=weights[part, drawing] * UNIT
+                    stored[drawing, :, *windows[part]], alpha=weights[part, drawing]
                 )
         return textures
+
+
+def detail_weights(distances: Floats) -> Floats:
+    """[kind, part, drawing], of which at most DRAWINGS_MIXED drawings per part are not zero.
+
+    A drawn pose gets all of its own, a far one next to none, and there is no jump between.
+    """
+    closeness = (LIKE_RANGE / (distances + 1e-5)) ** 1.5
+    ranked = np.sort(np.hstack([np.zeros((len(closeness), DRAWINGS_MIXED)), closeness]), 1)
+    closeness = (closeness - ranked[:, -DRAWINGS_MIXED - 1, None]).clip(min=0)
+    like = closeness / (closeness.sum(1, keepdims=True) + 1)
+    weights = np.stack([like, like * np.exp(-((distances / EXACT_RANGE) ** 2))])
+    return weights * (weights > 0.03) * UNIT

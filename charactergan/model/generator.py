@@ -73,7 +73,7 @@ class Generator(nn.Module):
             for weights in last.parameters():
                 nn.init.zeros_(weights)
 
-    def forward(self, maps: Tensor, guide: Guided | None, strength: float = 1.0) -> Tensor:
+    def forward(self, maps: Tensor, guide: Guided | None, strength: Tensor | float = 1.0) -> Tensor:
         """Premultiplied colour and the mask [batch, 4, height, width], not yet clamped to 0..1.
 
         `maps` are [batch, layer, 3, ...]. `strength` scales the correction to the guide.
@@ -88,7 +88,7 @@ class Generator(nn.Module):
         if guide is None:
             return self.head(features).float().sigmoid() * 1.1 - 0.05
         correction = self.head(self.guide_skip(guide.picture).add_(features).relu_())
-        return guide.picture.add(correction, alpha=strength)
+        return guide.picture + correction.mul_(strength)
 
 
 class _Unfold(nn.Module):

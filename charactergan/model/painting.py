@@ -14,6 +14,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from charactergan.device import sent
 from charactergan.model.atlas import Atlas
 from charactergan.model.blocks import Blocks
 from charactergan.model.parts import Indices
@@ -63,23 +64,33 @@ def clearance_of(alpha: Tensor) -> Tensor:
 def find_strokes(warp: Warp, tiles: Tensor, atlas: Atlas, clearance: Tensor, grid: Blocks) -> Strokes:
     """Every block that the parts of one pose touch, each part drawn with its tile."""
     centres, affine = grid.centres(tiles.device), warp.affine[0]
-    radii = affine[:, :2].norm(dim=1).amax(1) * (BLOCK_RADIUS * grid.side * grid.step)  # in the parts' frames
-    low, high = affine.new_tensor(atlas.boxes)[tiles].chunk(2, 1)
-    slack = (high - low) / 2 + warp.bends[0].flatten(2).abs().amax(2) + radii[:, None]
+    low, high = sent(atlas.boxes, tiles.device)[tiles].chunk(2, 1)
+    slack = (high - low) / 2 + warp.bends[0].flatten(2).abs().amax(2) + _block_radii(warp, grid)[:, None]
     offsets = (affine[:, 2] - (low + high) / 2).T.reshape(-1, 1)
     from_middle = torch.addmm(offsets, affine[:, :2].permute(2, 0, 1).flatten(0, 1), centres)
     x, y = from_middle.abs_().sub_(slack.T.reshape(-1, 1)).chunk(2)
     slots, blocks = (torch.maximum(x, y) < 0).nonzero(as_tuple=True)
 
     near = Strokes(slots, blocks, tiles.index_select(0, slots))
-    gain, offset, low, high = atlas.addresses(near.tiles)
-    address = warp.apply(slots, centres.index_select(1, blocks)[:, None])[:, 0].mul_(gain).add_(offset)
+    return near.where(touching(near, warp, atlas, clearance, grid))
+
+
+def touching(strokes: Strokes, warp: Warp, atlas: Atlas, clearance: Tensor, grid: Blocks) -> Tensor:
+    """[stroke]: whether it may leave a mark."""
+    slots, centres = strokes.slots, grid.centres(clearance.device).index_select(1, strokes.blocks)
+    gain, offset, low, high = atlas.addresses(strokes.tiles)
+    address = warp.apply(slots, centres[:, None])[:, 0].mul_(gain).add_(offset)
     inside = address.clamp(low, high)
     away = F.grid_sample(
         clearance[None, None], inside.T[None, None], "nearest", align_corners=False
     ).flatten()
     away = torch.maximum(away * atlas.texel, ((address - inside) / gain).abs_().amax(0))
-    return near.where(away < radii.index_select(0, slots) + atlas.texel)
+    return away < _block_radii(warp, grid).index_select(0, slots) + atlas.texel
+
+
+def _block_radii(warp: Warp, grid: Blocks) -> Tensor:
+    """[part], in the parts' frames."""
+    return warp.affine[0, :, :2].norm(dim=1).amax(1) * (BLOCK_RADIUS * grid.side * grid.step)
 
 
 def stack_strokes(strokes: Strokes, pictures: Indices, depths: Indices, atlas: Atlas, grid: Blocks) -> Stack:
@@ -96,9 +107,9 @@ def stack_strokes(strokes: Strokes, pictures: Indices, depths: Indices, atlas: A
     ]
 
     device = strokes.slots.device
-    strokes = strokes.at(torch.from_numpy(order).to(device))
+    strokes = strokes.at(sent(order, device))
     addressing = atlas.addresses(strokes.tiles)
-    painted = torch.from_numpy(distinct[deepest_first]).to(device)
+    painted = sent(distinct[deepest_first], device)
     return Stack(strokes.slots, grid.corners(strokes.blocks), addressing, counts, painted, grid.side)
 
 

@@ -26,37 +26,44 @@ class Stitches:
 
 
 class Stitcher:
-    """Arrays run over the stitches' ends: all first sides, then all second."""
+    """Arrays are [part, end, ...]: the ends of the stitches on each part, and idle ones to fill the row."""
 
     def __init__(self, stitches: Stitches, reach: Floats, size: float) -> None:
-        self._parts, self._places = stitches.between.ravel(), np.concatenate(stitches.places)
-        self._give, self._breaking = stitches.give.ravel(), BREAKING * size
-        self._other_end = np.roll(np.arange(len(self._parts)), len(stitches.looseness))
-        self._owners = np.arange(len(reach))[:, None] == self._parts
-        # How a pull at an end bends its part, and how that bend moves every end.
-        self._influence = np.zeros((len(self._parts), BEND_GRID**2), np.float32)
-        self._response = np.zeros((len(self._parts),) * 2, np.float32)
-        for own, (left, top, right, bottom) in zip(self._owners, reach, strict=True):
+        parts, places = stitches.between.ravel(), np.concatenate(stitches.places)
+        shape = len(reach), np.bincount(parts, minlength=1).max()
+        self._breaking = BREAKING * size
+        self._places = np.zeros((*shape, 2, places.shape[1]), np.float32)
+        self._give = np.zeros(shape, np.float32)
+        # How a pull at an end bends its part, and how that bend moves the part's ends.
+        self._influence = np.zeros((*shape, BEND_GRID**2), np.float32)
+        self._response = np.zeros((*shape, shape[1]), np.float32)
+        numbers = np.zeros(len(parts), np.intp)
+        for part, (left, top, right, bottom) in enumerate(reach):
+            own = np.flatnonzero(parts == part)
+            used = slice(len(own))
+            numbers[own] = part * shape[1] + np.arange(len(own))
+            self._places[part, used] = as_pairs(places[own]).swapaxes(1, 2)
+            self._give[part, used] = stitches.give.ravel()[own]
             grid = np.linspace(left, right, BEND_GRID) + 1j * np.linspace(top, bottom, BEND_GRID)[:, None]
-            at = self._places[own].mean(1)
+            at = places[own].mean(1)
             among, to_grid = (matern(np.abs(at[:, None] - to) / (WIDTH * size)) for to in (at, grid.ravel()))
             inverse = np.linalg.inv(among + np.diag(np.tile(stitches.looseness, 2)[own]))
-            self._influence[own], self._response[np.ix_(own, own)] = inverse @ to_grid, among @ inverse
+            self._influence[part, used], self._response[part, used, used] = inverse @ to_grid, among @ inverse
+        self._other_end = np.zeros(shape, np.intp)
+        self._other_end.flat[numbers] = np.roll(numbers, len(stitches.looseness))
 
     def bends(self, affine: Floats, weights: Floats) -> Floats:
         """[part, 2, bend grid point] that close the gaps, for parts at `affine`, mixed by `weights`."""
-        forward, back = affine[self._parts, :2], np.linalg.inv(affine[:, :2])[self._parts]
-        ends = as_pairs((self._places * weights[self._parts]).sum(1)) - affine[self._parts, 2]
-        pulls = np.zeros(ends.shape, np.float32)
+        affine, weights = affine.astype(np.float32), weights.astype(np.float32)
+        forward, back = affine[:, :2], np.linalg.inv(affine[:, :2])
+        places = self._places.reshape(len(affine), -1, weights.shape[1]) @ weights[..., None]
+        ends = places.reshape(len(affine), -1, 2) - affine[:, 2:]
+        pulls = np.zeros_like(ends)
         for step in range(PASSES):
-            seen = _times(ends - self._response @ pulls if step else ends, back)
-            gaps = seen - seen[self._other_end]
+            seen = (ends - self._response @ pulls if step else ends) @ back
+            gaps = seen - seen.reshape(-1, 2).take(self._other_end, 0)
             if step == 0:
-                holding = self._give / (1 + ((gaps**2).sum(1) / self._breaking**2) ** 2)
-            pulls += _times(gaps * holding[:, None], forward)
-        per_part = (self._owners[:, None] * pulls.T).reshape(2 * len(affine), -1)
-        return (per_part @ self._influence).reshape(len(affine), 2, -1)
-
-
-def _times(vectors: Floats, matrices: Floats) -> Floats:
-    return vectors[:, :1] * matrices[:, 0] + vectors[:, 1:] * matrices[:, 1]
+                squared = gaps[..., 0] ** 2 + gaps[..., 1] ** 2
+                holding = (self._give / (1 + (squared / self._breaking**2) ** 2))[..., None]
+            pulls += (gaps * holding) @ forward
+        return pulls.swapaxes(1, 2) @ self._influence

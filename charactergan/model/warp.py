@@ -7,6 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from charactergan.device import sent
 from charactergan.model.parts import Placement
 from charactergan.plane import Complex, as_complex, as_pairs
 
@@ -18,6 +19,9 @@ class Warp:
     affine: Tensor  # [pose, part, 3, 2]: the images of x, y and 1
     bends: Tensor  # [pose, part, 2, BEND_GRID, BEND_GRID], in pixels, across each part's `reach`
     reach: Tensor  # [part, (left, top, right, bottom)] in the part's frame
+
+    def to(self, device: torch.device) -> "Warp":
+        return Warp(*(sent(each, device) for each in (self.affine, self.bends, self.reach)))
 
     def apply(self, slots: Tensor, points: Tensor) -> Tensor:
         """Take `points` [2, m, n] on the canvas into the parts `slots` [n], each pose * parts + part.

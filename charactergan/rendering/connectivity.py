@@ -1,4 +1,4 @@
-"""The paper's mask-connectivity correction, as a function of the pose alone."""
+"""Judging a mask, and searching for a pose whose mask is whole."""
 
 from collections.abc import Callable
 
@@ -6,15 +6,13 @@ import cv2
 import numpy as np
 
 from charactergan.character.canvas import Canvas, Pixels
-from charactergan.plane import Complex, as_pairs
+from charactergan.plane import Complex, Floats, as_pairs
 from charactergan.rendering.pieces import SPECK, labelled_pieces
 
 # A loose piece under this share of the character's area, with no bone through it, is a blot.
 BLOT = 0.02
-# The least move leaves a joint hanging by a thread. A multiple of it is firm, and still starts from nothing.
-FIRMNESS = 1.5
 PRECISION = 0.5  # pixels
-PROBE_GROWTH = 1.6
+PROBE_GROWTH = 3
 
 
 def without_blots(
@@ -38,25 +36,20 @@ def without_blots(
     return pixels, len(blots) == len(loose)
 
 
-def mended(way: Complex, is_whole: Callable[[Complex], bool]) -> Complex | None:
-    """The pose on `way` [step, keypoint] that is a little past the first whole one; None if there is none."""
-    travelled = np.concatenate([[0], np.abs(np.diff(way, axis=0)).max(1).cumsum()])
+def first_holding(holds: Callable[[float], bool], start: float, stops: Floats) -> float | None:
+    """The least distance from `start` to the last of `stops` at which a pose holds together, if there is one.
 
-    def at(distance: float) -> Complex:
-        return np.array([np.interp(distance, travelled, track) for track in way.T])
-
-    # From the near end: farther on, a limb may touch the body by chance and come off again.
-    probes = np.union1d(4 * PRECISION * PROBE_GROWTH ** np.arange(40), travelled[-2:])
-    torn = 0.0
-    for whole in probes[(probes > 0) & (probes <= travelled[-1])]:
-        if is_whole(at(whole)):
+    It probes from the near end: farther on, a limb may touch the body by chance and come off again.
+    """
+    probes = np.union1d(start + PRECISION * (PROBE_GROWTH ** np.arange(20) - 1), stops)
+    torn = start
+    for whole in probes[(probes >= start) & (probes <= stops[-1])].tolist():
+        if holds(whole):
             break
         torn = whole
     else:
         return None
     while whole - torn > max(PRECISION, whole / 100):
         middle = (torn + whole) / 2
-        torn, whole = (torn, middle) if is_whole(at(middle)) else (middle, whole)
-    # Firmness does not lead on to the last step, which changes the pose itself.
-    firm = at(min(whole * FIRMNESS, max(whole, travelled[-2])))
-    return firm if is_whole(firm) else at(whole)
+        torn, whole = (torn, middle) if holds(middle) else (middle, whole)
+    return float(whole)

@@ -10,7 +10,7 @@ from charactergan.character.pose import Pose
 class RenderSettings:
     fix: bool = True  # the connectivity correction
     refine: bool = False  # patch refinement
-    share: float = 0.5  # how much of a runaway keypoint's move its neighbour follows, per correction step
+    share: float = 0.5  # how much farther a torn-off keypoint's neighbours follow it than they must
     layer: int | None = None  # draw only this layer
 
 

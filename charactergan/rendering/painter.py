@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-import torch
 from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, union
 from charactergan.character.pose import Pose
-from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
+from charactergan.model.generator import SIZE_STEP, whole_steps
 from charactergan.model.guide import Guide, Posed
 from charactergan.model.likeness import DRAWN_RANGE
 from charactergan.model.model import Model
 from charactergan.plane import Complex, Floats, as_pairs
+from charactergan.rendering.passes import Pass, Passes, as_bytes
 
 FAINT = 6  # alpha under this is noise
 FIRMING = 0.06  # resampling widens the edge of crisp art; this much steeper, it is as drawn
@@ -33,6 +33,7 @@ class Painter:
     model: Model
     pose: Pose
     turned: bool  # see `Model.turned`
+    passes: Passes
 
     def posed(self, guide: Guide, points: Complex) -> Posed:
         return guide.pose(self.pose.with_points(as_pairs(points)), self.turned)
@@ -42,28 +43,21 @@ class Painter:
 
     def paint(self, points: Complex, layer: int | None = None) -> Painting:
         model = self.model
-        layers, step = model.info.layers, model.info.design.map_step
-        left_out = [] if layer is None else [index for index, other in enumerate(layers) if other != layer]
         if model.guide:
             posed = self.posed(model.guide, points)
             box, distances = model.guide.box(posed), posed.distances
             window = box.snapped(SIZE_STEP)
-            grid = model.guide.grid(window)
-            blocks = model.guide.draw(posed, grid, layers)
-            for index in left_out:
-                blocks[index] = 0
-            guide = Guided(grid.join(blocks, step)[None], grid.join(composed(blocks[None])))
         else:
             box = window = self._window(points)
-            guide, distances = None, model.likeness.distances(points)
-        maps = model.maps.draw(self.shown(points), window, step, model.device)
-        for index in left_out:
-            maps[index] = 0
+            posed, distances = None, model.likeness.distances(points)
+        kept = np.array([layer in (None, each) for each in model.info.layers])
+        blobs = model.maps.blobs(self.shown(points), window, model.info.design.map_step)
+        blobs[3:] *= kept.repeat(3)[:, None]
         # At a drawn pose the guide is the drawing, and needs no correction.
         strength = min(distances.min(1).max() / DRAWN_RANGE, 1)
-        picture = model.generator(maps[None], guide, strength)[0]
-        pixels = as_pixels(picture, FIRMING * strength * model.info.crisp)
-        return Painting(pixels[box.slices_in(window)], box, distances)
+        picture = self.passes.run(Pass(window, posed, kept, blobs, strength))
+        pixels = _straightened(picture[box.slices_in(window)], FIRMING * strength * model.info.crisp)
+        return Painting(pixels, box, distances)
 
     def _window(self, points: Complex) -> Canvas:
         """Where an unguided generator draws: around the pose, as large as the canvas that it trained on."""
@@ -78,8 +72,11 @@ class Painter:
 
 def as_pixels(picture: Tensor, firming: float) -> Pixels:
     """Premultiplied [4, height, width] as a frame's pixels, with alpha steepened by `firming`."""
-    scaled = picture.permute(1, 2, 0).mul_(255).add_(0.5).clamp_(0, 255)
-    straight = cv2.cvtColor(scaled.to(torch.uint8).contiguous().cpu().numpy(), cv2.COLOR_mRGBA2RGBA)
+    return _straightened(as_bytes(picture).cpu().numpy(), firming)
+
+
+def _straightened(premultiplied: Pixels, firming: float) -> Pixels:
+    straight = cv2.cvtColor(premultiplied, cv2.COLOR_mRGBA2RGBA)
     levels = np.arange(256)
     curve = (levels + firming * (levels - 127.5)).round().clip(0, 255) * (levels >= FAINT)
     alpha = cv2.LUT(cv2.extractChannel(straight, 3), curve.astype(np.uint8))

@@ -23,6 +23,7 @@ STARTS = 4  # the nearest drawings that each patch starts from
 ROUNDS = 3
 # A patch this far from its best match (RMS, of 255) counts half as much as the frame's own pixels.
 TRUST = 12
+_AROUND = (0, 1), (1, 0), (0, -1), (-1, 0)
 
 
 class Refiner:
@@ -52,9 +53,8 @@ class Refiner:
         centres = (columns * STRIDE + window.left).cpu().numpy() + 1j * (
             rows * STRIDE + window.top
         ).cpu().numpy()
-        places, errors = self._search(
-            wanted, inked, self._starts(centres + SIDE / 2 * (1 + 1j), points, distances)
-        )
+        starts = self._starts(centres + SIDE / 2 * (1 + 1j), points, distances)
+        places, errors = self._search(wanted, _neighbours(inked, rows, columns), starts)
 
         # Good matches outvote the frame; where no drawing has the like, the frame stays.
         weights = (TRUST**2 / (errors / wanted.shape[1] + 1)) ** 2
@@ -91,7 +91,7 @@ class Refiner:
         )
         return torch.from_numpy((drawings * height + y) * width + x).to(self._model.device)
 
-    def _search(self, wanted: Tensor, inked: Tensor, starts: Tensor) -> tuple[Tensor, Tensor]:
+    def _search(self, wanted: Tensor, neighbours: Tensor, starts: Tensor) -> tuple[Tensor, Tensor]:
         """Each patch's best place, counted through all the drawings' pixels, and its squared error."""
         width = self._drawings.shape[2]
         last = self._drawings.numel() - SIDE * width
@@ -106,12 +106,10 @@ class Refiner:
         for start in starts:
             for step in (0, 1, -1, width, -width):
                 consider(start + step)
-        field = torch.zeros_like(inked, dtype=torch.long)
         for steps in self._steps.round().astype(int).tolist():
-            for down, across in ((0, 1), (1, 0), (0, -1), (-1, 0)):
-                field[inked] = best
-                consider(field.roll((down, across), (0, 1))[inked] + STRIDE * (down * width + across))
-            for across, down in (*steps, (0, 1), (1, 0), (0, -1), (-1, 0)):
+            for (down, across), others in zip(_AROUND, neighbours, strict=True):
+                consider(best[others] + STRIDE * (down * width + across))
+            for across, down in (*steps, *_AROUND):
                 consider(best + down * width + across)
         return best, least
 
@@ -121,6 +119,14 @@ class Refiner:
             (self._drawings.numel() - SIDE * width + 1, SIDE, SIDE), (1, width, 1)
         )
         return _channels(every[places])
+
+
+def _neighbours(inked: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    """[side, patch]: the number of the patch before each, or its own where there is none."""
+    own = torch.arange(len(rows), device=rows.device)
+    numbers = torch.full_like(inked, -1, dtype=torch.long).index_put_((rows, columns), own)
+    others = torch.stack([numbers.roll(step, (0, 1))[rows, columns] for step in _AROUND])
+    return torch.where(others < 0, own, others)
 
 
 def _packed(pixels: np.ndarray, device: torch.device) -> Tensor:

@@ -20,12 +20,13 @@ from charactergan.model.likeness import novelty
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model
 from charactergan.plane import Complex, as_complex
-from charactergan.rendering.connectivity import mended, without_blots
+from charactergan.rendering.correction import Correction
+from charactergan.rendering.fixed_passes import FixedPasses
 from charactergan.rendering.frame import Frame, RenderSettings
-from charactergan.rendering.painter import Painter, Painting
+from charactergan.rendering.painter import Painter
 from charactergan.rendering.palette import in_palette
+from charactergan.rendering.passes import Passes
 from charactergan.rendering.refinement import Refiner
-from charactergan.rendering.tethers import Tethers
 
 DEFAULTS = RenderSettings()
 LARGEST_SPRITE = 130  # see `Parts.size`
@@ -37,7 +38,9 @@ class Renderer:
         self.model = model
         self.info = model.info
         self.device = model.device
-        self._tethers = Tethers(model.parts, model.drawn)
+        self._correction = Correction(model)
+        on_cuda = self.device.type == "cuda"
+        self._passes = FixedPasses(model, model.guide) if model.guide and on_cuda else Passes(model)
 
     @classmethod
     def load(cls, path: Path | str) -> "Renderer":
@@ -55,11 +58,9 @@ class Renderer:
             frame = frame.flipped()
         return replace(frame, pose=replace(frame.pose, mirrored=pose.mirrored))
 
-    @cores_for_torch()
-    @torch.inference_mode()
     def bounds(self, poses: Iterable[Pose], settings: RenderSettings = DEFAULTS) -> Canvas:
         """A rectangle that holds the frames of all these poses, found without drawing most of them."""
-        return union(self._bounds(pose, settings) for pose in poses)
+        return union(self.rough_box(pose, settings) or self.render(pose, settings).box for pose in poses)
 
     def upright(self, pose: Pose) -> tuple[Painter, Complex, bool]:
         """The pose as the model knows poses, facing its way with every keypoint placed, and whether that
@@ -70,21 +71,23 @@ class Renderer:
         if turned:
             pose, flipped = pose.flipped(0), not flipped
         points = with_hidden_placed(self.info.skeleton, as_complex(pose.points), model.drawn)
-        return Painter(model, pose, turned), points, flipped
+        return Painter(model, pose, turned, self._passes), points, flipped
 
-    def _bounds(self, pose: Pose, settings: RenderSettings) -> Canvas:
+    def rough_box(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Canvas | None:
+        """A rectangle that holds the pose's frame, or None if only drawing it will tell."""
         self.check(pose, settings)
         if pose.hidden.all():
             return _NOTHING
         painter, points, flipped = self.upright(pose)
         guide = self.model.guide
-        if guide is None or (settings.fix and self._tethers.pull(points)):
-            return self.render(pose, replace(settings, refine=False)).box
+        if guide is None or (settings.fix and self._correction.may_move(points)):
+            return None
         box = guide.box(painter.posed(guide, points))
         return box.flipped() if flipped else box
 
     def _frame(self, painter: Painter, points: Complex, settings: RenderSettings) -> Frame:
-        points, painting, whole = self._corrected(painter, points, settings)
+        corrected = self._correction.paint(painter, points, settings)
+        points, painting, whole = corrected.points, corrected.painting, corrected.whole
         if settings.layer is not None:
             painting = painter.paint(points, settings.layer)
 
@@ -95,33 +98,6 @@ class Renderer:
         if len(self.model.palette):
             pixels, box = _trimmed(in_palette(pixels, self.model.palette), box)
         return Frame(pixels, box, painter.shown(points), whole, novelty(self.model.parts, painting.distances))
-
-    def _corrected(
-        self, painter: Painter, points: Complex, settings: RenderSettings
-    ) -> tuple[Complex, Painting, bool]:
-        """The keypoints after the connectivity correction, their painting, and whether that is whole."""
-        model = self.model
-
-        def painted(points: Complex) -> tuple[Complex, Painting, bool]:
-            painting, bones = painter.paint(points), model.maps.dots @ points
-            pixels, whole = without_blots(
-                painting.pixels, painting.box, bones, self.info.pieces, model.parts.size
-            )
-            return points, replace(painting, pixels=pixels) if settings.fix else painting, whole
-
-        def surely_torn(points: Complex) -> bool:
-            """Spares painting the vast, empty box of a keypoint that was thrown far away."""
-            return self.info.pieces == 1 and self._tethers.snap(points)
-
-        if not settings.fix:
-            return painted(points)
-        as_posed = None if surely_torn(points) else painted(points)
-        # Parts stay joined until a tether pulls, which `bounds` relies on. A generator alone may tear sooner.
-        if as_posed and (as_posed[2] or (model.guide and not self._tethers.pull(points))):
-            return as_posed
-        way = self._tethers.way_back(points, settings.share)
-        moved = mended(way, lambda step: not surely_torn(step) and painted(step)[2])
-        return painted(points if moved is None else moved)
 
     @cached_property
     def _refiner(self) -> Refiner:

@@ -42,16 +42,19 @@ class Tethers:
 
     def snap(self, points: Complex) -> bool:
         """Whether one is so long that no part could span it."""
-        return bool((np.abs(self._sums @ points) > 2 * self._reach(points) + self._parts.size).any())
+        spans = np.abs(self._sums @ points) - self._parts.size
+        return bool(spans.max() > 0 and (spans > 2 * self._reach(points)).any())
 
-    def way_back(self, points: Complex, share: float) -> Complex:
-        """[step, keypoint]. At each step the tethers take up `share` of their excess; when none pulls any
-        more, the last step leads to the nearest drawn pose."""
+    def way_back(self, points: Complex) -> Complex:
+        """[3, keypoint]: the pose, the pose once no tether pulls, and the drawn pose nearest to that.
+
+        On the straight line between the first two no tether gets longer, so no other joint tears.
+        """
         nearest, reach = self._nearest_drawn(points), self._reach(points)
         moves = np.abs(points - nearest) + 0.02 * self._parts.size
-        way = [points]
+        eased = points
         for sweep in range(SWEEPS):
-            spans = self._sums @ way[-1]
+            spans = self._sums @ eased
             excess = (np.abs(spans) - reach).clip(min=0)
             if excess.max() < 0.05:
                 break
@@ -59,8 +62,8 @@ class Tethers:
             yielding = self._sums.conj() * moves ** (-BLAME * min(1, 2 * (1 - sweep / SWEEPS)))
             pulls = (yielding / ((yielding * self._sums).real.sum(1, keepdims=True) + 1e-30)).T
             crowding = (np.abs(pulls) @ np.tanh(excess)).clip(min=1)
-            way.append(way[-1] - share * (pulls @ (excess * unit(spans))) / crowding)
-        steps = np.array([*way, self._nearest_drawn(way[-1])])
+            eased = eased - (pulls @ (excess * unit(spans))) / crowding
+        steps = np.array([points, eased, self._nearest_drawn(eased)])
         return steps - np.average(steps - points, axis=1, weights=moves**BLAME)[:, None]
 
     def _reach(self, points: Complex) -> Floats:

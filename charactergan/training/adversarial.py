@@ -7,8 +7,9 @@ from torch import Tensor
 
 from charactergan.device import mixed_precision
 from charactergan.model.discriminator import Discriminators
-from charactergan.model.generator import Generator
+from charactergan.model.generator import Generator, Guided
 from charactergan.model.model_file import under
+from charactergan.recording import Recording
 from charactergan.training import losses
 from charactergan.training.batches import Batch
 from charactergan.training.settings import Preset
@@ -21,19 +22,26 @@ class Game:
         self.discriminators = Discriminators(preset.discriminator_width).to(device)
         self.vgg = Vgg(preset.vgg_stages, device)
         weights = [*generator.parameters(), *self.discriminators.parameters()]
-        self.optimiser = torch.optim.Adam(weights, preset.rate, (0.5, 0.999), fused=True)
+        self._rate = torch.tensor(preset.rate, device=device)  # a number would be fixed by the recording
+        self.optimiser = torch.optim.Adam(
+            weights, self._rate, (0.5, 0.999), fused=True, capturable=device.type == "cuda"
+        )
+        self._learn = Recording(self._learn_from, device)
 
     def step(self, batch: Batch, done: float) -> None:
-        preset, real = self.preset, batch.drawings
+        self._rate.fill_(self.preset.rate * min(1, 2 * (1 - done)))
+        guides = (batch.guides.layers, batch.guides.picture) if batch.guides else ()
+        self._learn(batch.maps, batch.drawings, *guides)
+
+    def _learn_from(self, maps: Tensor, real: Tensor, *guides: Tensor) -> None:
+        preset = self.preset
         with mixed_precision(self.device):
-            fake = self.generator(batch.maps, batch.guides)
+            fake = self.generator(maps, Guided(*guides) if guides else None)
             # The clamp of rendering, except that what overshoots into a wrong value is still pulled back.
             fake = torch.where((fake < 0) & (real <= 0) | (fake > 1) & (real >= 1), real, fake)
-            judged_fake, judged_real = (self.discriminators(picture, batch.maps) for picture in (fake, real))
+            judged_fake, judged_real = (self.discriminators(picture, maps) for picture in (fake, real))
             # Half are seen on white, where a cut-out is surest, and half on grey, where a fringe shows.
-            backdrop = torch.where(torch.arange(len(real), device=self.device) % 2 == 0, 1, 0.5).view(
-                -1, 1, 1, 1
-            )
+            backdrop = 1 - torch.arange(len(real), device=self.device).view(-1, 1, 1, 1) % 2 / 2
             seen_fake, seen_real = (
                 self.vgg(losses.on_backdrop(picture, backdrop)) for picture in (fake, real)
             )
@@ -48,7 +56,6 @@ class Game:
         self.optimiser.zero_grad()
         generator_loss.backward(inputs=list(self.generator.parameters()), retain_graph=True)
         discriminator_loss.backward(inputs=list(self.discriminators.parameters()))
-        self.optimiser.param_groups[0]["lr"] = preset.rate * min(1, 2 * (1 - done))
         self.optimiser.step()
 
     def state(self) -> dict[str, Tensor]:
@@ -66,3 +73,4 @@ class Game:
         fresh = self.optimiser.state_dict()
         moments = {index: under(state, f"adam.{index}") for index in fresh["param_groups"][0]["params"]}
         self.optimiser.load_state_dict({**fresh, "state": {index: m for index, m in moments.items() if m}})
+        self._rate = self.optimiser.param_groups[0]["lr"]  # loading copies it

@@ -10,6 +10,8 @@ from torch import Tensor
 
 from charactergan.character.canvas import Canvas, reframed
 from charactergan.character.pose import Pose
+from charactergan.device import sent
+from charactergan.model.conditioning import blob_maps
 from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
 from charactergan.model.guide import Guide
 from charactergan.model.model import Model
@@ -51,8 +53,8 @@ class Batches:
         self._used = 0.0
 
     def next(self) -> Batch:
-        window, model = self._window, self._model
-        maps, pictures = [], []
+        window, model, step = self._window, self._model, self._model.info.design.map_step
+        blobs, pictures = [], []
         for _ in range(self._preset.batch):
             self._used += window.width * window.height / model.parts.size**2
             if self._used > SCENE_USE:
@@ -61,14 +63,15 @@ class Batches:
             scene = self._scenes[self._random.integers(SCENES_KEPT)]
             augmentation = Augmentation.random(self._placed_window(scene), self._random)
             pose = scene.pose.with_points(augmentation.of_points(scene.pose.points))
-            maps.append(model.maps.draw(pose, window, model.info.design.map_step, model.device))
+            blobs.append(model.maps.blobs(pose, window, step))
             pictures.append(augmentation.of_pictures(scene.pictures, scene.box))
+        maps = blob_maps(sent(np.stack(blobs), model.device), window.height // step, window.width // step)
         stacked = torch.stack(pictures).unflatten(1, (-1, 4))
         drawings, layers = stacked[:, 0], stacked[:, 1:]
         if model.guide is None:
-            return Batch(torch.stack(maps), None, drawings)
-        small = F.avg_pool2d(layers.flatten(1, 2), model.info.design.map_step).unflatten(1, (-1, 4))
-        return Batch(torch.stack(maps), Guided(small, composed(layers)), drawings)
+            return Batch(maps, None, drawings)
+        small = F.avg_pool2d(layers.flatten(1, 2), step).unflatten(1, (-1, 4))
+        return Batch(maps, Guided(small, composed(layers)), drawings)
 
     def _placed_window(self, scene: _Scene) -> Canvas:
         sides = np.array([self._window.width, self._window.height])
@@ -87,11 +90,9 @@ class Batches:
         if self._model.guide:
             box, layers = self._as_if_unseen(self._model.guide, drawing)
             guides = list(layers)
-        picture = torch.from_numpy(premultiplied(reframed(pixels, source, box))).permute(2, 0, 1)
+        picture = sent(premultiplied(reframed(pixels, source, box)), self._model.device).permute(2, 0, 1)
         inked = np.argwhere(pixels[::2, ::2, 3] >= pixels[::2, ::2, 3].max())[:, ::-1] * 2
-        return _Scene(
-            self._examples.poses[drawing], box, torch.cat([picture.to(self._model.device), *guides]), inked
-        )
+        return _Scene(self._examples.poses[drawing], box, torch.cat([picture, *guides]), inked)
 
     def _as_if_unseen(self, guide: Guide, drawing: int) -> tuple[Canvas, Tensor]:
         """A guide that is already right teaches nothing. This one lacks the drawing's own details, and its

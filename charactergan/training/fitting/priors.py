@@ -32,6 +32,7 @@ class Priors:
             core = torch.from_numpy(puppet.cores.depth(part, centres)) < CORE
             cost[window] = torch.where(core, -CORE_BONUS, AREA + REMOTENESS * outside.clamp(0, 0.3))
         self._opacity_cost = cost.to(puppet.device)
+        self._roughness = puppet.textures.new_tensor([ROUGH_COLOUR] * 3 + [ROUGH_ALPHA])[:, None, None]
 
         spacing = (puppet.reach[:, 2:] - puppet.reach[:, :2]).mean(1) / (BEND_GRID - 1)
         self._curving = (CURVING_RADIUS * puppet.parts.size / spacing[:, None, None]) ** 2
@@ -53,8 +54,7 @@ class Priors:
         textures, gradient = self._puppet.textures, self._puppet.textures.grad
         assert gradient is not None
         gradient[3] += self._opacity_cost + HALF_TRANSPARENCY * (1 - 2 * textures[3])
-        weights = textures.new_tensor([ROUGH_COLOUR] * 3 + [ROUGH_ALPHA])[:, None, None]
-        down, across = (_soft_sign(textures.diff(dim=dim)).mul_(weights) for dim in (1, 2))
+        down, across = (_soft_sign(textures.diff(dim=dim)).mul_(self._roughness) for dim in (1, 2))
         gradient[:, 1:] += down
         gradient[:, :-1] -= down
         gradient[:, :, 1:] += across
