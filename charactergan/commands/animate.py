@@ -1,5 +1,6 @@
 """`charactergan animate`"""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +9,6 @@ import typer
 from charactergan.commands.progress import progress_bar
 from charactergan.errors import require_range
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_FPS
-
-KEPT_BYTES = 256 << 20  # of frames that were drawn to be measured, and need not be drawn again
 
 
 def animate(
@@ -23,7 +22,6 @@ def animate(
     refine: Annotated[bool, typer.Option(help="Sharpen with patches of the drawings.")] = False,
 ) -> None:
     """Play key poses with in-betweens, as frames, a GIF or a WebP."""
-    from charactergan.character.canvas import union
     from charactergan.character.poses_file import read_poses
     from charactergan.model.info import read_info
     from charactergan.motion.between import in_betweens
@@ -35,30 +33,24 @@ def animate(
     info = read_info(model)
     clip = in_betweens(info.skeleton, list(read_poses(poses, info.skeleton).values()), between, loop)
 
-    from charactergan.rendering.renderer import Renderer  # torch is slow to load, so mistakes are told first
+    from charactergan.rendering.reel import Reel  # torch is slow to load, so mistakes are told first
+    from charactergan.rendering.renderer import Renderer
 
-    renderer, settings = Renderer.load(model), RenderSettings(fix=fix, refine=refine)
-    canvas, kept = info.canvas, dict[int, Frame]()
+    reel = Reel(Renderer.load(model), RenderSettings(fix=fix, refine=refine))
     with progress_bar("Measuring") as report:
-        # Bounds are generous, so only drawing a pose tells whether it really needs a larger canvas.
-        for index, pose in enumerate(clip):
-            report(index / len(clip))
-            if not canvas.holds(renderer.bounds([pose], settings)):
-                frame = renderer.render(pose, settings)
-                canvas = union([canvas, frame.box])
-                require_range("side of the canvas", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE)
-                if len(kept) * frame.pixels.nbytes < KEPT_BYTES:
-                    kept[index] = frame
+        canvas = reel.canvas(clip, info.canvas, report)
+    require_range("side of the canvas", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE)
     with progress_bar("Drawing") as report:
 
-        def draw(index: int) -> Frame:
-            report(index / len(clip))
-            return kept.get(index) or renderer.render(clip[index], settings)
+        def draw(indices: Sequence[int]) -> Iterator[Frame]:
+            for index, frame in zip(indices, reel.frames(clip[index] for index in indices), strict=True):
+                report(index / len(clip))
+                yield frame
 
         if output.suffix.lower() in WRITERS:
             times = [index / fps for index in range(len(clip) + 1)]
-            write_animation(output, lambda index: draw(index).on(canvas), times, loop)
+            write_animation(output, lambda indices: (f.on(canvas) for f in draw(indices)), times, loop)
         else:
             names = [f"{number:0{max(len(str(len(clip))), 4)}}" for number in range(1, len(clip) + 1)]
-            write_frames(output, names, map(draw, range(len(clip))), canvas, info.skeleton, loop, fps)
+            write_frames(output, names, draw(range(len(clip))), canvas, info.skeleton, loop, fps)
     typer.echo(f"Wrote {len(clip)} frames of {canvas.width} x {canvas.height} to {output}.")

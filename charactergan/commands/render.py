@@ -26,7 +26,6 @@ def render(
     layer: Annotated[int | None, Option(help="Draw only this layer, as a pass of its own.")] = None,
 ) -> None:
     """Draw each pose as an RGBA PNG."""
-    from charactergan.character.canvas import union
     from charactergan.character.poses_file import read_poses
     from charactergan.model.info import read_info
     from charactergan.rendering.frame import Frame, RenderSettings
@@ -35,20 +34,24 @@ def render(
     info = read_info(model)
     named = read_poses(poses, info.skeleton)
 
+    from charactergan.rendering.reel import Reel
     from charactergan.rendering.renderer import Renderer
 
-    renderer, settings = Renderer.load(model), RenderSettings(fix=fix, refine=refine, layer=layer)
-    box = union([info.canvas, renderer.bounds(named.values(), settings)]) if canvas == "fit" else info.canvas
+    reel, box = Reel(Renderer.load(model), RenderSettings(fix=fix, refine=refine, layer=layer)), info.canvas
+    for name, pose in named.items():
+        try:
+            reel.renderer.check(pose, reel.settings)
+        except CharacterGANError as error:
+            raise CharacterGANError(f"{poses}, pose {name}: {error}") from error
+    if canvas == "fit":
+        with progress_bar("Measuring") as report:
+            box = reel.canvas(list(named.values()), box, report)
     require_range("side of the canvas that holds every pose", max(box.width, box.height), 1, MAX_CANVAS_SIDE)
 
     def frames() -> Iterator[Frame]:
         with progress_bar("Drawing") as report:
-            for index, (name, pose) in enumerate(named.items()):
+            for index, (name, frame) in enumerate(zip(named, reel.frames(named.values()), strict=True)):
                 report(index / len(named))
-                try:
-                    frame = renderer.render(pose, settings)
-                except CharacterGANError as error:
-                    raise CharacterGANError(f"{poses}, pose {name}: {error}") from error
                 if not box.holds(frame.box):
                     print(f"{name}: clipped by the canvas; --canvas fit would hold it.", file=sys.stderr)
                 if fix and not frame.whole:

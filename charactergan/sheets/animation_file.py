@@ -1,17 +1,17 @@
 """Animated GIF and WebP files, from frames that are drawn one at a time."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import GifImagePlugin, Image
 
 from charactergan.character.canvas import Pixels
 from charactergan.files import replacing
 
-Draw = Callable[[int], Pixels]
+Draw = Callable[[Sequence[int]], Iterator[Pixels]]  # the frames with these indices
 TRANSPARENT = 255  # the palette's last entry
 PALETTE_FRAMES = 12
 PALETTE_PIXELS = 20_000  # from each of those
@@ -25,7 +25,7 @@ def write_animation(path: Path, draw: Draw, times: Sequence[float], loop: bool) 
 
 def _write_webp(path: Path, draw: Draw, times: Sequence[float], loop: bool, comment: str) -> None:
     durations = [round(end * 1000) - round(start * 1000) for start, end in pairwise(times)]
-    frames = _LazyFrames(lambda index: Image.fromarray(draw(index)), len(durations))
+    frames = _LazyFrames(draw(range(len(durations))), len(durations))
     options = {"lossless": True, "quality": 25, "method": 1, "xmp": comment.encode()}
     frames.save(path, "WEBP", save_all=True, duration=durations, loop=0 if loop else 1, **options)
 
@@ -41,25 +41,25 @@ def _write_gif(path: Path, draw: Draw, times: Sequence[float], loop: bool, comme
     if not loop:
         shown[-1] = len(ticks) - 2  # it stays on the last pose
     palette = _palette(draw, shown)
+    indexed = (_indexed(pixels, palette) for pixels in draw(shown))
+    # Pillow's own writer would hold every frame.
+    header: dict[str, Any] = {"transparency": TRANSPARENT, "comment": comment, "loop": 0 if loop else None}
+    with path.open("wb") as file:
+        for image, held in groupby(zip(indexed, durations, strict=True), lambda timed: timed[0]):
+            if not file.tell():
+                file.writelines(GifImagePlugin.getheader(image, info=header)[0])
+            box = image.point(lambda entry: entry != TRANSPARENT).getbbox() or (0, 0, 1, 1)
+            timing = {"disposal": 2, "duration": sum(duration for _, duration in held)}
+            part = GifImagePlugin.getdata(image.crop(box), box[:2], transparency=TRANSPARENT, **timing)
+            file.writelines(part)
+        file.write(b";")
 
-    def indexed(index: int) -> Image.Image:
-        pixels = draw(shown[index])
-        image = Image.fromarray(pixels).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
-        image.putpalette(bytes(palette.getpalette() or ()).ljust(768, b"\0"))
-        image.paste(TRANSPARENT, mask=Image.fromarray(pixels[..., 3] < 128))
-        return image
 
-    options: dict[str, Any] = {
-        "transparency": TRANSPARENT,
-        "disposal": 2,
-        "optimize": False,
-        "comment": comment,
-    }
-    if loop:
-        options["loop"] = 0
-    rest = map(indexed, range(1, len(shown)))
-    duration = durations if len(durations) > 1 else durations[0]
-    indexed(0).save(path, "GIF", save_all=True, append_images=rest, duration=duration, **options)
+def _indexed(pixels: Pixels, palette: Image.Image) -> Image.Image:
+    image = Image.fromarray(pixels).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+    image.putpalette(bytes(palette.getpalette() or ()).ljust(768, b"\0"))
+    image.paste(TRANSPARENT, mask=Image.fromarray(pixels[..., 3] < 128))
+    return image
 
 
 WRITERS = {".gif": _write_gif, ".webp": _write_webp}
@@ -68,8 +68,7 @@ WRITERS = {".gif": _write_gif, ".webp": _write_webp}
 def _palette(draw: Draw, frames: list[int]) -> Image.Image:
     """One for the whole clip, since a palette per frame flickers."""
     colours = [np.zeros((1, 3), np.uint8)]
-    for index in frames[:: -(-len(frames) // PALETTE_FRAMES)]:
-        pixels = draw(index)
+    for pixels in draw(frames[:: -(-len(frames) // PALETTE_FRAMES)]):
         visible = pixels[pixels[..., 3] >= 128, :3]
         colours.append(visible[:: len(visible) // PALETTE_PIXELS + 1])
     return Image.fromarray(np.concatenate(colours)[None]).quantize(TRANSPARENT)
@@ -78,11 +77,13 @@ def _palette(draw: Draw, frames: list[int]) -> Image.Image:
 class _LazyFrames(Image.Image):
     """Pillow's WebP writer holds a list of images in memory, but steps through one image's frames."""
 
-    def __init__(self, draw: Callable[[int], Image.Image], count: int) -> None:
+    def __init__(self, frames: Iterator[Pixels], count: int) -> None:
         super().__init__()
-        self.draw, self.n_frames = draw, count
+        self._frames, self._reached, self.n_frames = frames, -1, count
         self.seek(0)
 
     def seek(self, frame: int) -> None:
-        image = self.draw(frame)
-        self.im, self._mode, self._size = image.im, image.mode, image.size
+        """Only onwards. The writer also rewinds when it is done, which changes nothing that it wrote."""
+        if frame > self._reached:
+            image, self._reached = Image.fromarray(next(self._frames)), frame
+            self.im, self._mode, self._size = image.im, image.mode, image.size

@@ -1,15 +1,14 @@
 """A clip on disk: a folder of frames, with a `clip.json` if we wrote it."""
 
 import json
-from collections import deque
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from charactergan.ahead import mapped_ahead
 from charactergan.character.canvas import Canvas
 from charactergan.character.layout import PICTURE_SUFFIXES
 from charactergan.character.names import folded, natural_order
@@ -25,7 +24,7 @@ from charactergan.sheets.ownership import file_name, is_sheet
 RECORD = "clip.json"
 VERSION_KEY, VERSION = "charactergan_clip", 1
 NOT_FOLDERS = (*PICTURE_SUFFIXES, ".apng", ".mp4", ".mov", ".webm", ".avi")
-FRAMES_IN_FLIGHT = 4
+ENCODERS = 2  # threads; a PNG takes a sixth of the time of its frame
 
 
 def write_frames(
@@ -59,16 +58,13 @@ def write_frames(
     for stale in ours.difference(files):
         (folder / stale).unlink(missing_ok=True)
 
-    poses = []
-    with ThreadPoolExecutor(1) as encoder:
-        writing: deque[Future[None]] = deque()
-        for file, frame in zip(files, frames, strict=True):
-            poses.append(asdict(frame.pose) | {"points": _points(frame.pose)})
-            writing.append(encoder.submit(write_png, folder / file, frame.on(canvas)))
-            if len(writing) > FRAMES_IN_FLIGHT:
-                writing.popleft().result()
-        for write in writing:
-            write.result()
+    def write(drawn: tuple[str, Frame]) -> Pose:
+        file, frame = drawn
+        write_png(folder / file, frame.on(canvas))
+        return frame.pose
+
+    written = mapped_ahead(write, zip(files, frames, strict=True), ENCODERS)
+    poses = [asdict(pose) | {"points": _points(pose)} for pose in written]
     record |= {"frames": files, "origin": [int(canvas.left), int(canvas.top)], "skeleton": asdict(skeleton)}
     _write_record(folder, record | {"poses": poses})
     return [folder / file for file in files]

@@ -125,7 +125,11 @@ def _clip_pictures(timeline: Timeline, path: Path, suffix: str, mark: str) -> Wr
             file = path if alone else path.with_name(f"{name}.{suffix}")
             times = [start / track.clip.fps for start in track.starts]
             writes[file] = partial(
-                WRITERS[f".{suffix}"], draw=draw, times=times, loop=track.clip.loop, comment=mark
+                WRITERS[f".{suffix}"],
+                draw=partial(map, draw),
+                times=times,
+                loop=track.clip.loop,
+                comment=mark,
             )
     return writes
 

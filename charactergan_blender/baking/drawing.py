@@ -9,13 +9,16 @@ from charactergan.character.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_CANVAS_SIDE
 from charactergan.rendering.frame import RenderSettings
-from server_bridge.frame_cache import frame_key
+from charactergan.rendering.frame_cache import frame_key
 
 from .. import engine
 from ..characters import Character
 from ..tasks import Progress
+from .estimate import in_words
 
-FRAMES_PER_JOB = 8  # the preview gets its turn between two jobs
+JOB_SECONDS = 0.4  # the preview gets its turn between two jobs
+LEAST_PER_JOB = 8  # frames, so that several are drawn side by side
+TRIAL_POSES = 16
 SPARE = 1 / 32  # of the drawings' size, so that a small edit at the edge does not redraw every frame
 
 
@@ -53,20 +56,22 @@ class Drawer:
         return canvas
 
     def draw(self, poses: Mapping[Path, Pose], canvas: Canvas) -> Generator[Progress, None, list[Path]]:
-        """Returns the files in which the character is in pieces."""
-        files, torn = list(poses.items()), []
-        for first in range(0, len(files), FRAMES_PER_JOB):
-            batch = dict(files[first : first + FRAMES_PER_JOB])
-            torn += yield from engine.run(
-                f"Frame {first + 1} of {len(files)}",
-                "bake",
-                span=(first / len(files), (first + len(batch)) / len(files)),
-                model=self.model,
-                settings=self.settings,
-                canvas=canvas,
-                poses=batch,
-            )
-        return torn
+        """First prints what that will take. Returns the files in which the character is in pieces."""
+        if not poses:
+            return []
+        files, torn = list(poses.items()), set()
+        job = {"model": self.model, "settings": self.settings, "canvas": canvas}
+        trials = [pose for _, pose in files[:: -(-len(files) // TRIAL_POSES)]]
+        seconds, size = yield from engine.run("Measuring", "frame_cost", span=(1, 1), poses=trials, **job)
+        # A script sees an operator's reports only when it is over.
+        print(f"CharacterGAN: drawing {in_words(len(files), seconds, size)}", flush=True)
+        per_job = max(round(JOB_SECONDS / seconds), LEAST_PER_JOB)
+        for first in range(0, len(files), per_job):
+            batch = dict(files[first : first + per_job])
+            span = (first / len(files), (first + len(batch)) / len(files))
+            title = f"Frame {first + 1} of {len(files)}"
+            torn.update((yield from engine.run(title, "bake", span=span, poses=batch, **job)))
+        return [path for path in poses if path in torn]
 
     def _bounds(self, poses: Sequence[Pose], least: Canvas) -> Generator[Progress, None, Canvas]:
         distinct = list({frame_key("", pose, self.settings): pose for pose in poses}.values())

@@ -1,8 +1,9 @@
-"""What a bake will take, for the panel to say before it starts."""
+"""What a bake will take, to be said before it starts."""
 
 import math
 from collections.abc import Hashable
 
+from charactergan.motion.between import in_betweens
 from server_bridge.client import Request
 
 from .. import engine
@@ -12,19 +13,29 @@ from ..tasks import USERS_ERRORS
 trials: dict[Hashable, Request] = {}  # by the worker, the model's fingerprint and whether it refines
 
 
+def in_words(frames: int, seconds_each: float, bytes_each: float) -> str:
+    seconds = frames * seconds_each
+    duration = f"{math.ceil(seconds)} s" if seconds < 90 else f"{round(seconds / 60)} min"
+    return f"{frames} frame{'s' * (frames != 1)}: about {duration}, {math.ceil(frames * bytes_each / 1e6)} MB"
+
+
 def estimate(character: Character, frames: int) -> str:
-    """For drawing them all. Empty until the worker has timed a few."""
+    """For the panel, and for drawing them all. Empty until the worker has timed a few."""
     try:
-        key = (engine.worker(), character.info.fingerprint, character.settings.refine)
+        info = character.info
+        key = (engine.worker(), info.fingerprint, character.settings.refine)
         if key not in trials:
-            trials[key] = engine.ask("frame_cost", model=character.model, settings=character.render_settings)
-        if not trials[key].done():
-            return ""
-        seconds, size = (frames * each for each in engine.answer(trials[key]))
+            trials[key] = engine.ask(
+                "frame_cost",
+                model=character.model,
+                settings=character.render_settings,
+                canvas=info.canvas,
+                # A drawn pose would be less work.
+                poses=in_betweens(info.skeleton, list(info.poses.values()), 1, loop=True)[1::2],
+            )
+        return in_words(frames, *engine.answer(trials[key])) if trials[key].done() else ""
     except USERS_ERRORS:
         return ""  # the preview has the same trouble, and says so
-    duration = f"{math.ceil(seconds)} s" if seconds < 90 else f"{round(seconds / 60)} min"
-    return f"{frames} frames: about {duration}, {math.ceil(size / 1e6)} MB"
 
 
 def count() -> int:

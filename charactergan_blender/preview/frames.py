@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from charactergan.character.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import Frame
+from charactergan.rendering.frame_cache import FrameCache, frame_key
 from server_bridge.client import Request, Worker
-from server_bridge.frame_cache import FrameCache, frame_key
 
 from .. import engine
 from ..characters import Character

@@ -11,7 +11,7 @@ JOBS: dict[str, Callable[..., Any]] = {
     "cut_outs": drawings.cut_outs,
     "device": render.device,
     "draft": render.draft,
-    "frame_cost": render.frame_cost,
+    "frame_cost": bake.frame_cost,
     "frame_to_drawing": drawings.frame_to_drawing,
     "import": drawings.import_,
     "propose": drawings.propose,

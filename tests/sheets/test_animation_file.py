@@ -15,6 +15,10 @@ def dot(index):
     return pixels
 
 
+def dots(indices):
+    return map(dot, indices)
+
+
 def frames_of(path):
     with Image.open(path) as image:
         return [
@@ -25,14 +29,14 @@ def frames_of(path):
 @pytest.mark.parametrize("suffix", [".gif", ".webp"])
 @pytest.mark.parametrize("fps", [24, 29.97])
 def test_frames_leave_no_trail_and_time_does_not_drift(tmp_path, suffix, fps):
-    write_animation(tmp_path / f"a{suffix}", dot, np.arange(61) / fps, loop=True)
+    write_animation(tmp_path / f"a{suffix}", dots, np.arange(61) / fps, loop=True)
     frames = frames_of(tmp_path / f"a{suffix}")
     assert_frames(frames, [dot(index) for index in range(60)])
     np.testing.assert_allclose(np.cumsum([d for _, d in frames]), np.arange(1, 61) * 1000 / fps, atol=5.01)
 
 
 def test_a_fast_gif_skips_frames_rather_than_slowing_down(tmp_path):
-    write_animation(tmp_path / "a.gif", dot, np.arange(61) / 120, loop=False)
+    write_animation(tmp_path / "a.gif", dots, np.arange(61) / 120, loop=False)
     frames = frames_of(tmp_path / "a.gif")
     assert min(duration for _, duration in frames) >= 20
     assert sum(duration for _, duration in frames) == 500
@@ -42,7 +46,7 @@ def test_a_fast_gif_skips_frames_rather_than_slowing_down(tmp_path):
 @pytest.mark.parametrize(("suffix", "once"), [(".gif", None), (".webp", 1)])
 @pytest.mark.parametrize("loop", [True, False])
 def test_only_loops_repeat(tmp_path, suffix, once, loop):
-    write_animation(tmp_path / f"a{suffix}", dot, [0, 0.1, 0.2], loop)
+    write_animation(tmp_path / f"a{suffix}", dots, [0, 0.1, 0.2], loop)
     assert Image.open(tmp_path / f"a{suffix}").info.get("loop") == (0 if loop else once)
 
 
@@ -53,3 +57,23 @@ def test_clips_export_as_webp_and_as_a_png_for_every_frame(make_clip, tmp_path):
     assert_frames(frames_of(webp), clip.frames[::2])
     files = export_sheet([clip], tmp_path / "s.png", SheetSettings("png")).files
     assert_frames([(visible(file), 0) for file in files], [clip.frames[index] for index in (0, 0, 2, 2)])
+
+
+def test_a_gif_joins_held_frames_and_keeps_empty_ones(tmp_path):
+    pictures = [dot(9), dot(9), 0 * dot(0), dot(3)]
+    write_animation(tmp_path / "a.gif", lambda wanted: (pictures[i] for i in wanted), np.arange(5) / 10, True)
+    frames = frames_of(tmp_path / "a.gif")
+    assert_frames(frames, pictures[1:])
+    assert [duration for _, duration in frames] == [200, 100, 100]
+
+
+def test_a_gif_is_written_as_it_is_drawn(tmp_path):
+    noise, sizes = np.random.default_rng(0).integers(0, 256, (4, 200, 200, 4), np.uint8), []
+
+    def draw(indices):
+        for index in indices:
+            sizes.append(sum(file.stat().st_size for file in tmp_path.iterdir()))
+            yield noise[index]
+
+    write_animation(tmp_path / "a.gif", draw, np.arange(5) / 10, True)
+    assert sizes[-1] > 0

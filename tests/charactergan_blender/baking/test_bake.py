@@ -1,4 +1,5 @@
 import os
+import re
 import resource
 import signal
 import sys
@@ -243,3 +244,20 @@ def test_a_strangers_blend_cannot_send_the_bake_out_of_its_folder(pip):
     bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "download/gift.blend"))
     assert pip.bake(directory="")[1].is_relative_to(pip.folder / "download")
     assert list(photo.parent.iterdir()) == [photo]
+
+
+def test_a_script_is_told_the_time_and_disk_space_before_the_first_frame(addon, pip, capfd):
+    pip.wave()
+    bpy.context.scene.frame_end = 40
+    said = ""
+    for progress in addon("baking.bake").bake_frames(
+        pip.character, bpy.context.scene, pip.folder, range(1, 41)
+    ):
+        if progress.title == "Measuring":
+            assert not list(pip.folder.iterdir())
+        else:
+            said = said or capfd.readouterr().out
+            assert said
+        progress.pause(1)
+    megabytes = re.search(r"drawing 40 frames: about \d+ (?:s|min), (\d+) MB", said)[1]
+    assert 0 <= int(megabytes) - sum(file.stat().st_size for file in pip.folder.iterdir()) / 1e6 < 1.2

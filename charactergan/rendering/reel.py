@@ -1,0 +1,69 @@
+"""Many frames of one character: for a bake, an export or the command line."""
+
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, repeat
+
+import torch
+
+from charactergan.ahead import mapped_ahead
+from charactergan.character.canvas import Canvas, union
+from charactergan.character.pose import Pose
+from charactergan.rendering.frame import Frame, RenderSettings
+from charactergan.rendering.frame_cache import FrameCache, frame_key
+from charactergan.rendering.lanes import Lanes
+from charactergan.rendering.renderer import Renderer
+
+KEPT_BYTES = 64 << 20
+
+
+@dataclass(frozen=True)
+class Reel:
+    """A pose that is held, comes again soon, or was drawn to be measured, is drawn only once."""
+
+    renderer: Renderer
+    settings: RenderSettings
+    kept: FrameCache = field(default_factory=lambda: FrameCache(KEPT_BYTES))
+
+    def frames(self, poses: Iterable[Pose]) -> Generator[Frame, None, None]:
+        """In order. The next few are drawn meanwhile, and no more, so memory does not grow with the clip."""
+        lanes = Lanes.of(self.renderer)
+        holds = (list(held) for _, held in groupby(poses, self._key))
+        looked_up = ((held, self.kept.get(self._key(held[0]))) for held in holds)
+        with lanes.in_use():
+            for held, frame in mapped_ahead(self._drawn, looked_up, lanes.count):
+                self.keep(held[0], frame)
+                yield from repeat(frame, len(held))
+
+    def keep(self, pose: Pose, frame: Frame) -> None:
+        self.kept.put(self._key(pose), frame)
+
+    def canvas(self, poses: Sequence[Pose], least: Canvas, report: Callable[[float], None]) -> Canvas:
+        """The smallest that holds `least` and every pose's frame. `report` is told 0 to 1."""
+        loose = []
+        with Lanes.of(self.renderer).in_use():
+            for done, pose in enumerate(poses):
+                report(done / len(poses) / 2)
+                loose.append(self.renderer.bounds([pose], self.settings))
+        # Those bounds are generous, so a pose that may stick out is drawn. The farthest go first, and often
+        # leave room for the rest.
+        reaches = [union([least, box]) for box in loose]
+        order = sorted(range(len(poses)), key=lambda index: -reaches[index].width - reaches[index].height)
+
+        def doubtful() -> Iterator[Pose]:
+            for done, index in enumerate(order):
+                report(0.5 + done / len(poses) / 2)
+                if not least.holds(loose[index]):
+                    yield poses[index]
+
+        for frame in self.frames(doubtful()):
+            least = union([least, frame.box])
+        return least
+
+    def _key(self, pose: Pose) -> Hashable:
+        return frame_key(self.renderer.info.fingerprint, pose, self.settings)
+
+    def _drawn(self, hold: tuple[list[Pose], Frame | None]) -> tuple[list[Pose], Frame]:
+        held, kept = hold
+        torch.get_num_threads()  # a new thread takes on the setting only when it is first asked
+        return held, kept or self.renderer.render(held[0], self.settings)
