@@ -11,6 +11,9 @@ from .baking import panels as baking_panels
 from .capture import keyframing
 from .capture import options as capture_options
 from .capture import panel as capture_panel
+from .follow_through import operators as follow_operators
+from .follow_through import options as follow_options
+from .follow_through import panel as follow_panel
 from .preview import final_render, library, overlay, watch
 from .rig import operators as rig_operators
 
@@ -28,6 +31,9 @@ MODULES = (
     panels,
     subpanels,
     capture_panel,
+    follow_options,
+    follow_operators,
+    follow_panel,
     baking_panels,
     library,
     overlay,

@@ -8,6 +8,7 @@ from charactergan.commands.animate import animate
 from charactergan.commands.check import check
 from charactergan.commands.doctor import doctor
 from charactergan.commands.evaluate import evaluate
+from charactergan.commands.follow import follow
 from charactergan.commands.import_ import import_
 from charactergan.commands.motion import motion
 from charactergan.commands.propose import propose
@@ -23,7 +24,20 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (import_, propose, check, train, render, animate, sheet, motion, suggest, evaluate, doctor):
+for command in (
+    import_,
+    propose,
+    check,
+    train,
+    render,
+    animate,
+    sheet,
+    motion,
+    follow,
+    suggest,
+    evaluate,
+    doctor,
+):
     app.command(command.__name__.rstrip("_"))(command)
 
 

@@ -11,6 +11,8 @@ from charactergan.errors import CharacterGANError
 from .. import engine
 from ..baking.clips import required_armature
 from ..characters import Character, active_character, find_character
+from ..follow_through.baking import follow_through_lifted
+from ..follow_through.channels import own_motion
 from ..operators import CharacterOperator
 from ..tasks import Steps, TaskOperator
 from .armature import add_armature, switch_ik
@@ -20,7 +22,8 @@ from .reading import read_pose
 
 
 def pose_now(context: Context, character: Character) -> Pose:
-    return read_pose(character, context.evaluated_depsgraph_get())
+    with own_motion(character):
+        return read_pose(character, context.evaluated_depsgraph_get())
 
 
 def middle(pose: Pose) -> float:
@@ -38,7 +41,8 @@ class AddArmature(CharacterOperator):
     bl_label = "Add Armature"
 
     def act(self, context: Context) -> None:
-        add_armature(context, active_character(context))
+        with follow_through_lifted(character := active_character(context), context.scene):
+            add_armature(context, character)
         if self.options.is_invoke:
             bpy.ops.object.mode_set(mode="POSE")
 
@@ -53,7 +57,8 @@ class SwitchIk(CharacterOperator):
 
     def act(self, context: Context) -> None:
         character = active_character(context)
-        switch_ik(context, character, required_armature(character), self.use_ik)
+        with own_motion(character):
+            switch_ik(context, character, required_armature(character), self.use_ik)
 
 
 class UseDrawing(CharacterOperator):

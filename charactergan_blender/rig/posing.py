@@ -10,6 +10,7 @@ from mathutils import Matrix, Vector
 from charactergan.character.pose import Pose
 
 from ..characters import Character
+from ..follow_through.channels import own_motion
 from ..handlers import unwatched
 from .keyframes import key_pose, look_values
 from .reading import PoseReader, follows_bone
@@ -23,7 +24,7 @@ def apply_pose(character: Character, pose: Pose, key_at: float | None = None) ->
     """Hidden keypoints stay where they are. Nothing is keyframed unless `key_at` is given."""
     PoseReader(character)  # says what the rig lacks
     plane, labels = character.plane, character.info.skeleton.keypoints
-    with unwatched():
+    with unwatched(), own_motion(character):
         bpy.context.view_layer.update()
         armatures: dict[Object, dict[tuple[str, str], Vector]] = {}
         objects = {}

@@ -1,0 +1,103 @@
+"""Baking follow-through into every clip, and taking it out again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import numpy as np
+from bpy.types import Action, Scene
+from mathutils import Vector
+
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.motion.follow_through import follow_through
+
+from ..baking.clips import required_armature, sample_clips
+from ..capture.sources import scene_rate
+from ..characters import Character
+from ..rig.keyframes import curves_on
+from ..rig.sampling import action_alone, sample_poses, scratch_scene
+from ..rig.space import PIXELS_PER_UNIT
+from .bones import add_bones, remove_bones
+from .channels import Channel, channels_of, remove_keys, targets_of, write_keys
+from .offsets import offsets
+from .options import springs_of
+
+TOLERANCE = 0.5  # pixels
+Moves = dict[int, tuple[Pose, Pose]]  # by frame: the pose as keyed, and with follow-through
+
+
+def bake_follow_through(character: Character, scene: Scene) -> list[str]:
+    """Returns the keypoints that something keeps from going where their spring puts them."""
+    if not springs_of(character):
+        raise CharacterGANError("Choose the keypoints that should trail first")
+    sample_poses(character, scene, [])  # says what the rig lacks, while the earlier keys are still there
+    remove_keys(character)
+    stuck = np.zeros(len(character.info.skeleton.keypoints), bool)
+    for action, moves in _moves_by_action(character, scene).items():
+        with action_alone(required_armature(character), action) if action else nullcontext():
+            _keyframe(character, scene, moves, action)
+            for seen, (_, wanted) in zip(sample_poses(character, scene, moves), moves.values(), strict=True):
+                stuck |= np.hypot(*(seen.points - wanted.points).T) > TOLERANCE
+    return [label for label, held in zip(character.info.skeleton.keypoints, stuck, strict=True) if held]
+
+
+def remove_follow_through(character: Character) -> None:
+    remove_keys(character)
+    for target in targets_of(character):
+        if target.pose:
+            remove_bones(target)
+
+
+@contextmanager
+def follow_through_lifted(character: Character, scene: Scene) -> Iterator[None]:
+    """For a block that copies the keyframes to another rig, which then gets follow-through of its own."""
+    if baked := bool(channels_of(character)):
+        remove_keys(character)
+    try:
+        yield
+    finally:
+        if baked and springs_of(character):
+            bake_follow_through(character, scene)
+
+
+def _moves_by_action(character: Character, scene: Scene) -> dict[Action | None, Moves]:
+    """None stands for the timeline. Where clips overlap, a loop wins, and then the shorter one."""
+    skeleton, springs = character.info.skeleton, springs_of(character)
+    actions = [clip.action for clip in character.settings.clips] or [None]
+    playing = {target.animation_data.action for target in targets_of(character) if target.animation_data}
+    clips = zip(sample_clips(character, scene), actions, strict=True)
+    moves: dict[Action | None, Moves] = {}
+    for clip, action in sorted(clips, key=lambda pair: (pair[0].loop, -len(pair[0].frames))):
+        followed = follow_through(skeleton, clip.poses, springs, scene_rate(scene), clip.loop)
+        shared = None in actions and action in playing  # one action can hold only one follow-through
+        pairs = zip(clip.frames, zip(clip.poses, followed, strict=True), strict=True)
+        moves.setdefault(None if shared else action, {}).update(pairs)
+    return moves
+
+
+def _keyframe(character: Character, scene: Scene, moves: Moves, action: Action | None) -> None:
+    labels = character.info.skeleton.keypoints
+    values: dict[Channel, dict[int, Vector]] = {}
+    with scratch_scene(scene, character.plane) as scratch:
+        for frame, (keyed, wanted) in moves.items():
+            scratch.frame_set(frame)
+            moved = np.nan_to_num(wanted.points - keyed.points) / PIXELS_PER_UNIT
+            shifts = {label: Vector((x, 0, -y)) for label, (x, y) in zip(labels, moved, strict=True)}
+            for channel, value in offsets(character, scratch.view_layers[0].depsgraph, shifts).items():
+                values.setdefault(channel, {})[frame] = value
+    for target in {channel.target for channel in values if not channel.bone}:
+        if any(target.delta_location) or any(c.data_path == "delta_location" for c in curves_on(target)):
+            raise CharacterGANError(
+                f"Follow-through goes on the delta location, and {target.name} uses its own"
+            )
+    for armature in {channel.target for channel in values if channel.bone}:
+        add_bones(
+            armature, {channel.bone for channel in values if channel.bone and channel.target == armature}
+        )
+
+    # Nothing is added beside the clips. An action's range must not grow by saying so.
+    first, last = action.frame_range if action else (-np.inf, np.inf)
+    beside = {near for frame in moves for near in (frame - 1, frame + 1) if first <= near <= last}
+    rest = dict.fromkeys(beside | moves.keys(), Vector())
+    for channel, added in values.items():
+        write_keys(channel, rest | added)
