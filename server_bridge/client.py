@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Hashable
 from concurrent.futures import Future
+from itertools import takewhile
 from pathlib import Path
 
 from charactergan.errors import CharacterGANError
@@ -12,6 +13,8 @@ from server_bridge.protocol import VERSION, Message, ProtocolError
 PATIENCE = 60.0  # seconds of silence after which a worker counts as hung
 START_PATIENCE = 300.0  # a virus scanner reads all of torch the first time
 ATTEMPTS = 3
+# Those that wait in a row are sent together, or the worker would idle while Blender holds Python's lock.
+SHORT_JOBS = ("draft",)
 
 
 class Request(Future[Message]):
@@ -67,35 +70,37 @@ class Worker:
         self._thread.join(5)
 
     def _serve(self) -> None:
-        while request := self._next():
-            if request.set_running_or_notify_cancel():
-                try:
-                    request.set_result(self._answer(request))
-                except Exception as error:
+        while turn := self._next():
+            requests = [request for request in turn if request.set_running_or_notify_cancel()]
+            try:
+                if requests:
+                    self._answer(requests)
+            except Exception as error:
+                for request in requests:
                     request.set_exception(error)
         self._discard_process()
 
-    def _next(self) -> Request | None:
+    def _next(self) -> list[Request]:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._closed)
-            return None if self._closed else self._waiting.pop(next(iter(self._waiting)))
+            if self._closed:
+                return []
+            short = list(takewhile(lambda key: self._waiting[key].message.kind in SHORT_JOBS, self._waiting))
+            return [self._waiting.pop(key) for key in short or [next(iter(self._waiting))]]
 
-    def _answer(self, request: Request) -> Message:
+    def _answer(self, requests: list[Request]) -> None:
+        """Takes each off the list as it is answered."""
         for _ in range(ATTEMPTS):
             process = self._process or self._start()
             try:
-                reply = process.receive(self.patience, after_sending=request.message)
-                while reply.kind == "progress":
-                    request.progress = reply.body
-                    reply = process.receive(self.patience)
+                _take(process.receive(self.patience, after_sending=[r.message for r in requests]), requests)
+                while requests:
+                    _take(process.receive(self.patience), requests)
+                return
             except ProtocolError as error:
                 self._discard_process()
                 cause = str(error)
                 self.mishaps.append(f"The worker was started again: {cause}")
-                continue
-            if reply.kind == "error":
-                raise CharacterGANError(reply.body)
-            return reply
         raise CharacterGANError(f"The worker stopped {ATTEMPTS} times on the same job: {cause}")
 
     def _start(self) -> WorkerProcess:
@@ -117,3 +122,12 @@ class Worker:
             process, self._process = self._process, None
         if process:
             process.close()
+
+
+def _take(reply: Message, requests: list[Request]) -> None:
+    if reply.kind == "progress":
+        requests[0].progress = reply.body
+    elif reply.kind == "error":
+        requests.pop(0).set_exception(CharacterGANError(reply.body))
+    else:
+        requests.pop(0).set_result(reply)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from charactergan.errors import CharacterGANError
@@ -47,14 +48,14 @@ class WorkerProcess:
         with self._sending, contextlib.suppress(OSError, ValueError):
             protocol.send(self._child.stdin, message)
 
-    def receive(self, patience: float, after_sending: Message | None = None) -> Message:
+    def receive(self, patience: float, after_sending: Sequence[Message] = ()) -> Message:
         assert self._child.stdout
         watchdog = threading.Timer(patience, self._give_up)
         watchdog.daemon = True
         watchdog.start()
         try:
-            if after_sending:
-                self.send(after_sending)
+            for message in after_sending:
+                self.send(message)
             return protocol.receive(self._child.stdout)
         except ProtocolError as error:
             cause = f"it gave no answer for {patience:g} s" if self._hung else self._last_words(error)

@@ -2,12 +2,16 @@
 
 import os
 import queue
+import sys
 import threading
 import traceback
+from contextlib import suppress
 from typing import IO, NoReturn
 
 from charactergan.errors import CharacterGANError
 from server_bridge.protocol import VERSION, Message, ProtocolError, receive, send
+
+PIPE_BYTES = 1 << 20
 
 
 def main() -> NoReturn:
@@ -43,6 +47,11 @@ def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # with room for a whole frame, we need not wait for Blender to read it
+            fcntl.fcntl(outgoing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     return incoming, outgoing
 
 

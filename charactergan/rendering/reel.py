@@ -40,20 +40,20 @@ class Reel:
 
     def canvas(self, poses: Sequence[Pose], least: Canvas, report: Callable[[float], None]) -> Canvas:
         """The smallest that holds `least` and every pose's frame. `report` is told 0 to 1."""
-        loose = []
+        rough = []
         with Lanes.of(self.renderer).in_use():
             for done, pose in enumerate(poses):
                 report(done / len(poses) / 2)
-                loose.append(self.renderer.bounds([pose], self.settings))
-        # Those bounds are generous, so a pose that may stick out is drawn. The farthest go first, and often
+                rough.append(self.renderer.rough_box(pose, self.settings))
+        # Rough boxes are generous, so a pose that may stick out is drawn. The farthest go first, and often
         # leave room for the rest.
-        reaches = [union([least, box]) for box in loose]
+        reaches = [union([least, box or least]) for box in rough]
         order = sorted(range(len(poses)), key=lambda index: -reaches[index].width - reaches[index].height)
 
         def doubtful() -> Iterator[Pose]:
             for done, index in enumerate(order):
                 report(0.5 + done / len(poses) / 2)
-                if not least.holds(loose[index]):
+                if not ((box := rough[index]) and least.holds(box)):
                     yield poses[index]
 
         for frame in self.frames(doubtful()):

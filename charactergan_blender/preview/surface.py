@@ -99,6 +99,7 @@ def as_floats(pixels: Pixels) -> np.ndarray:
 def paint(image: Image, pixels: Pixels) -> None:
     height, width = pixels.shape[:2]
     if tuple(image.size) != (width, height):
+        image.scale(1, 1)  # many times quicker than resampling the old picture to the new size
         image.scale(width, height)
     image.pixels.foreach_set(as_floats(pixels))
     image.update_tag()

@@ -108,6 +108,21 @@ def test_a_worker_killed_in_mid_frame_is_started_again(worker):
     assert "signal 9" in worker.mishaps.pop()
 
 
+def test_drafts_that_are_sent_together_each_get_their_own_answer_even_after_a_crash(worker):
+    rest = read_info(MODEL).rest
+    poses = [rest.with_points(rest.points + shift) for shift in (0, 1e6, 40)]
+    with frozen_in_mid_frame(worker) as before:
+        jobs = [pack("draft", {"model": MODEL, "pose": pose, "step": 4}) for pose in poses]
+        first, wrong, last = map(worker.submit, jobs)
+        before.add_done_callback(lambda _: os.kill(worker.pid, signal.SIGSTOP))
+    until(last.running)
+    os.kill(worker.pid, signal.SIGKILL)
+    for request, pose in ((first, poses[0]), (last, poses[2])):
+        assert np.array_equal(unpack(request.result(120)).pose.points, pose.points)
+    assert "out of range" in str(wrong.exception())
+    assert "signal 9" in worker.mishaps.pop()
+
+
 def test_a_worker_that_hangs_is_started_again(worker):
     expected = pixels(ask(worker))
     os.kill(worker.pid, signal.SIGSTOP)
