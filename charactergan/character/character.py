@@ -1,10 +1,22 @@
 """A character as training sees it: labelled drawings, cut out, on one canvas."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class ArtLayer:
+    """A layer as the artist painted it, with what other layers cover."""
+
+    name: str
+    box: Canvas  # where its pixels lie in the drawing
+    pixels: Pixels
+
+    def moved(self, right: int, down: int) -> "ArtLayer":
+        return replace(self, box=replace(self.box, left=self.box.left + right, top=self.box.top + down))
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +26,7 @@ class Drawing:
     pose: Pose
     backdrop: tuple[int, int, int] | None = None  # the flat colour that it was cut from, if it had no alpha
     original: Pixels | None = None  # before the cut, if there was one
+    art_layers: tuple[ArtLayer, ...] = ()  # back to front, if it was drawn in layers
 
     @property
     def uncut(self) -> Pixels:

@@ -1,6 +1,7 @@
 """Opening a character folder, and finding everything that is wrong with it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -13,6 +14,7 @@ from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.label_formats.table import FORMATS
 from charactergan.character.label_warnings import label_warnings, skeleton_errors
 from charactergan.character.labels import Labels, gather_labels
+from charactergan.character.layered.stored import stored_layers
 from charactergan.character.layout import BONES_FILE, LABELS_FILE, drawings_folder, file_called
 from charactergan.character.marks import Mark, refuse_one_spot
 from charactergan.character.names import folded
@@ -45,7 +47,10 @@ def inspect_character(folder: Path, problems: Problems, exclude: Iterable[str | 
             problems.errors.append(
                 f"{folder / name}: the background is neither transparent nor one flat colour."
             )
-    drawings = _on_one_canvas(labels, pictures) if pictures else ()
+    drawings = tuple(
+        replace(each, art_layers=stored_layers(folder / each.name, each.pixels, problems.warnings.append))
+        for each in (_on_one_canvas(labels, pictures) if pictures else ())
+    )
     for drawing in drawings:
         with problems.noting():
             _check_figure(folder / drawing.name, drawing.pixels, marks[drawing.name], problems)

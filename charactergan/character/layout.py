@@ -9,6 +9,8 @@ from charactergan.errors import CharacterGANError
 LABELS_FILE = "keypoints.csv"
 BONES_FILE = "keypoints_skeleton.csv"
 LAYERS_FILE = "keypoints_layers.csv"
+ART_LAYERS_FOLDER = "layers"
+IMPORTS_FOLDER = "imports"
 CONTACT_SHEET_SUFFIX = ".labels.png"
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 # A data set keeps its drawings in train/; CVAT's exports keep theirs in images/ or images/default/.
@@ -28,11 +30,15 @@ def drawings_folder(folder: Path) -> Path:
 
 def file_called(folder: Path, name: str) -> Path:
     """The file of that name in whatever letter case it has, as Windows and macOS would find it."""
-    return next((path for path in _files(folder) if path.name.lower() == name), folder / name)
+    return next((path for path in files_in(folder) if path.name.lower() == name), folder / name)
+
+
+def art_layers_file(drawing: Path) -> Path:
+    return drawing.parent / ART_LAYERS_FOLDER / f"{drawing.stem}.ora"
 
 
 def picture_names(folder: Path) -> list[str]:
-    names = [path.name for path in _files(folder) if path.suffix.lower() in PICTURE_SUFFIXES]
+    names = [path.name for path in files_in(folder) if path.suffix.lower() in PICTURE_SUFFIXES]
     return [name for name in names if not name.endswith(CONTACT_SHEET_SUFFIX)]
 
 
@@ -41,7 +47,7 @@ def label_candidates(folder: Path) -> list[Path]:
     folder_path = folder.absolute()
     roots = [inner.parent for inner in (folder_path, folder_path.parent) if inner.name == "images"]
     places = [folder, folder / "annotations", *roots, *(root / "annotations" for root in roots)]
-    return [path for place in places for path in _files(place)]
+    return [path for place in places for path in files_in(place)]
 
 
 def picture_called(name: str, pictures: Collection[str]) -> str | None:
@@ -56,7 +62,7 @@ def picture_called(name: str, pictures: Collection[str]) -> str | None:
     return matches[0] if len(matches) == 1 else None
 
 
-def _files(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     paths = folder.iterdir() if folder.is_dir() else ()
     visible = [path for path in paths if not path.name.startswith(".") and path.is_file()]
     return sorted(visible, key=lambda path: (natural_order(path.stem), path.name))

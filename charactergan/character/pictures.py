@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
@@ -19,9 +20,9 @@ FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 ANIMATED_FORMATS = ("PNG", "WEBP", "GIF")  # a JPEG's or TIFF's further pictures are thumbnails or pages
 
 
-def read_picture(path: Path, max_side: int = MAX_CANVAS_SIDE) -> Pixels:
-    """The picture as a viewer shows it; of an animation, the first frame."""
-    with _opened(path, max_side) as image:
+def read_picture(path: Path, max_side: int = MAX_CANVAS_SIDE, file: IO[bytes] | None = None) -> Pixels:
+    """The picture as a viewer shows it; of an animation, the first frame. `file` stands in for `path`."""
+    with _opened(path, max_side, file) as image:
         return _pixels(image)
 
 
@@ -37,9 +38,11 @@ def is_animation(path: Path) -> bool:
         return image.format in ANIMATED_FORMATS and getattr(image, "is_animated", False)
 
 
-def stored_size(path: Path, max_side: int = MAX_CANVAS_SIDE) -> tuple[int, int]:
+def stored_size(
+    path: Path, max_side: int = MAX_CANVAS_SIDE, file: IO[bytes] | None = None
+) -> tuple[int, int]:
     """The width and height before any EXIF rotation, found without decoding the picture."""
-    with _opened(path, max_side) as image:
+    with _opened(path, max_side, file) as image:
         return image.size
 
 
@@ -53,10 +56,10 @@ def write_png(path: Path, pixels: Pixels) -> None:
 
 
 @contextmanager
-def _opened(path: Path, max_side: int) -> Iterator[Image.Image]:
+def _opened(path: Path, max_side: int, file: IO[bytes] | None = None) -> Iterator[Image.Image]:
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(path, formats=FORMATS)
+            image = Image.open(file or path, formats=FORMATS)
         with image:
             _refuse_too_large(path, image, max_side)
             yield image
@@ -83,15 +86,17 @@ def _pixels(image: Image.Image) -> Pixels:
         levels = np.asarray(image)
         grey, alpha = levels >> 8, np.where(levels == image.info.get("transparency"), 0, 255)
         return np.dstack([grey, grey, grey, alpha]).astype(np.uint8)
-    return np.array(_in_srgb(image).convert("RGBA"))
+    return np.array(in_srgb(image).convert("RGBA"))
 
 
-def _in_srgb(image: Image.Image) -> Image.Image:
+def in_srgb(image: Image.Image) -> Image.Image:
     """Tablets save in Display P3, which looks dull if it is taken for sRGB."""
     with suppress(OSError, ImageCms.PyCMSError):  # viewers, too, show a picture whose profile is unusable
         if embedded := image.info.get("icc_profile"):
             profile = ImageCms.ImageCmsProfile(io.BytesIO(embedded))
-            if "srgb" not in ImageCms.getProfileDescription(profile).lower():
+            title = ImageCms.getProfileDescription(profile).lower()
+            # Krita's 16-bit files have sRGB's primaries and name, but linear light.
+            if "srgb" not in title or "g10" in title or "linear" in title:
                 source, mode = (image, "RGB") if image.mode == "CMYK" else (image.convert("RGBA"), "RGBA")
                 return (
                     ImageCms.profileToProfile(

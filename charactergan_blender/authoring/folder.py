@@ -12,6 +12,8 @@ from ..handlers import Handlers, add_handlers, remove_handlers
 from ..paths import absolute, relative
 from .steps import NotYet, failures
 
+import_notes: list[str] = []  # what the last import into the open folder had to say
+
 
 class FolderSettings(PropertyGroup):
     path: StringProperty()  # from the .blend, so that the project can be moved
@@ -44,6 +46,7 @@ def use_folder(scene: Scene, folder: Path | None) -> None:
     settings.path = relative(folder, bpy.data.filepath) if folder else ""
     settings.last_seen, settings.sent = str(folder or ""), ""
     failures.clear()
+    import_notes.clear()
 
 
 def new_folder(name: str) -> Path:

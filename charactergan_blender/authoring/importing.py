@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
-from bpy.types import Context, Event, OperatorFileListElement, Scene
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event, Operator, OperatorFileListElement, Scene, UILayout
 
 from charactergan.character.labels import read_labels
 from charactergan.errors import CharacterGANError
@@ -15,13 +16,15 @@ from ..locations import INSTALLED, SAMPLE
 from ..paths import absolute
 from ..preferences import interpreter
 from ..sidebar import SidebarPanel, Step, paragraph
-from ..tasks import ReportingOperator, Steps, TaskOperator, browse_unless, draw_task
+from ..tasks import Progress, ReportingOperator, Steps, TaskOperator, browse_unless, draw_task
+from . import grease_pencil
 from .desk import desk_of
 from .easel import easel
-from .folder import folder_of, new_folder, use_folder
+from .folder import folder_of, import_notes, new_folder, use_folder
 from .steps import draw_failure, remembering_failure, saying_why_not
 
 ONCE = {"SKIP_SAVE", "HIDDEN"}
+MOST_NOTES = 4
 
 
 class ImportDrawings(TaskOperator):
@@ -34,15 +37,27 @@ class ImportDrawings(TaskOperator):
     files: CollectionProperty(type=OperatorFileListElement, options=ONCE)
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
-    filter_glob: StringProperty(default="*.gif", options={"HIDDEN"})  # a movie, to Blender
+    filter_glob: StringProperty(default="*.gif;*.psd;*.psb;*.ora;*.kra;*.xcf", options={"HIDDEN"})
     columns: IntProperty(name="Columns", default=1, min=1, soft_max=32, options={"SKIP_SAVE"})
     rows: IntProperty(name="Rows", default=1, min=1, soft_max=32, options={"SKIP_SAVE"})
+
+    poses: EnumProperty(
+        name="Poses",
+        items=(
+            ("auto", "Find Them", "Groups or layers that each hold the whole character are poses"),
+            ("groups", "Each Group", "Every group at the top of the file is a pose"),
+            ("file", "Each File", "What shows in the file is one pose"),
+        ),
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         return browse_unless(self.directory, self, context)
 
     def draw(self, context: Context) -> None:
-        paragraph(self.layout, "Select pictures or a GIF. Select nothing to take the whole folder.")
+        paragraph(self.layout, "Select pictures, a GIF, PSD or ORA. Select nothing to take the whole folder.")
+        self.layout.separator()
+        self.layout.prop(self, "poses")
         self.layout.separator()
         paragraph(self.layout, "For a sheet of drawings, give its grid:")
         column = self.layout.column(align=True)
@@ -55,20 +70,58 @@ class ImportDrawings(TaskOperator):
                 raise CharacterGANError("Choose the drawings to import.")
             directory = absolute(self.directory)
             sources = [directory / file.name for file in self.files if file.name] or [directory]
-            folder = _destination(context.scene, sources)
+            folder = _destination(context.scene, _character_name(sources))
             grid = (self.columns, self.rows) if self.columns * self.rows > 1 else None
-            names = yield from engine.run("Cutting out", "import", sources=sources, folder=folder, grid=grid)
-            use_folder(bpy.context.scene, folder)
-            bpy.ops.charactergan.show_drawing(drawing=names[0])
-        self.report({"INFO"}, f"Imported {len(names)} drawings into {folder}")
+            names, notes = yield from engine.run(
+                "Cutting out", "import", sources=sources, folder=folder, grid=grid, poses=self.poses
+            )
+            _show_imported(self, folder, names, notes)
 
 
-def _destination(scene: Scene, sources: Sequence[Path]) -> Path:
-    if scene.charactergan_folder.path:
-        return folder_of(scene)
+class ImportGreasePencil(TaskOperator):
+    """Take each keyframe of the active Grease Pencil object as a drawing, as the camera sees it"""
+
+    bl_idname = "charactergan.import_grease_pencil"
+    bl_label = "Import Grease Pencil"
+
+    def steps(self, context: Context) -> Steps:
+        with remembering_failure(ImportDrawings.bl_idname), TemporaryDirectory() as scratch:
+            if not (context.object and context.object.type in grease_pencil.TYPES):
+                raise CharacterGANError("Select a Grease Pencil object.")
+            engine.required_interpreter()
+            name, uid, keyframes = context.object.name, context.object.session_uid, []
+            frames = grease_pencil.keyframes_of(context.object, context.scene)
+            for number, frame in enumerate(frames):
+                yield Progress("Rendering keyframes", 0.8 * number / len(frames), pause=lambda seconds: None)
+                pencil = next((each for each in bpy.data.objects if each.session_uid == uid), None)
+                if not (pencil and bpy.context.scene.camera):
+                    raise CharacterGANError(f"{name} or the camera was deleted during the import.")
+                keyframes.append(
+                    grease_pencil.render_keyframe(pencil, bpy.context.scene, frame, Path(scratch))
+                )
+            folder = _destination(bpy.context.scene, name)
+            names, notes = yield from engine.run(
+                "Importing", "import_keyframes", (0.8, 1), name=name, keyframes=keyframes, folder=folder
+            )
+            _show_imported(self, folder, names, notes)
+
+
+def _show_imported(operator: Operator, folder: Path, names: Sequence[str], notes: Sequence[str]) -> None:
+    use_folder(bpy.context.scene, folder)
+    bpy.ops.charactergan.show_drawing(drawing=names[0])
+    import_notes.extend(notes)
+    for text in (*notes, f"Imported {len(names)} drawings into {folder}"):
+        operator.report({"INFO"}, text)
+
+
+def _destination(scene: Scene, name: str) -> Path:
+    return folder_of(scene) if scene.charactergan_folder.path else new_folder(name)
+
+
+def _character_name(sources: Sequence[Path]) -> str:
     if len(sources) > 1:
-        return new_folder(sources[0].parent.name)
-    return new_folder(sources[0].name if sources[0].is_dir() else sources[0].stem)
+        return sources[0].parent.name
+    return sources[0].name if sources[0].is_dir() else sources[0].stem
 
 
 class OpenFolder(ReportingOperator):
@@ -114,6 +167,7 @@ class ImportPanel(SidebarPanel):
         if not settings.path:
             paragraph(layout, "Bring 8 to 15 drawings of one character, transparent or on a flat color.")
             draw_task(layout, ImportDrawings.bl_idname, text="Import Drawings...", icon="IMPORT")
+            _draw_grease_pencil(layout, context)
             row = layout.row(align=True)
             row.operator(OpenFolder.bl_idname, text="Open...")
             row.operator(ImportDrawings.bl_idname, text="Copy Sample").directory = str(SAMPLE / "pip")
@@ -127,6 +181,18 @@ class ImportPanel(SidebarPanel):
             count = len(desk_of(context.scene).labels.poses)
             row.operator(easel.ToggleEasel.bl_idname, text=f"{count} Drawings", depress=easel.is_open())
         draw_task(row, ImportDrawings.bl_idname, text="Add More...")
+        _draw_grease_pencil(layout, context)
+        if import_notes:
+            box, more = layout.box(), len(import_notes) - MOST_NOTES
+            for text in import_notes[:MOST_NOTES]:
+                paragraph(box, text, "INFO")
+            if more > 0:
+                paragraph(box, f"The Info editor has {more} more.")
 
 
-CLASSES = (ImportDrawings, OpenFolder, CloseFolder, ImportPanel)
+def _draw_grease_pencil(layout: UILayout, context: Context) -> None:
+    if context.object and context.object.type in grease_pencil.TYPES:
+        draw_task(layout, ImportGreasePencil.bl_idname, icon="OUTLINER_OB_GREASEPENCIL")
+
+
+CLASSES = (ImportDrawings, ImportGreasePencil, OpenFolder, CloseFolder, ImportPanel)

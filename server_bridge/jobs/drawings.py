@@ -7,10 +7,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from charactergan.character.bringing.keyframes import keyframe_arrivals
+from charactergan.character.bringing.rendered import RenderedKeyframe
 from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.folder import read_drawings
-from charactergan.character.importing import Grid, import_drawings
+from charactergan.character.importing import Grid, Poses, add_drawings, import_drawings
 from charactergan.character.labels import Labels, read_labels, save_labels
 from charactergan.character.layout import drawings_folder
 from charactergan.character.names import folded
@@ -27,8 +29,22 @@ LARGEST_SHOWN, THUMBNAIL = 1536, 128  # pixels a side
 PIXELS_SHOWN = 32_000_000  # of all drawings together
 
 
-def import_(report: Report, sources: Sequence[Path], folder: Path, grid: Grid | None) -> list[str]:
-    return keeping_in_touch(report, lambda: import_drawings(sources, folder, grid))
+def import_(
+    report: Report, sources: Sequence[Path], folder: Path, grid: Grid | None, poses: str = Poses.AUTO
+) -> tuple[list[str], list[str]]:
+    """The drawings' names, and what the user should hear."""
+    notes: list[str] = []
+    return keeping_in_touch(
+        report, lambda: import_drawings(sources, folder, grid, poses, notes.append)
+    ), notes
+
+
+def import_keyframes(
+    report: Report, name: str, keyframes: Sequence[RenderedKeyframe], folder: Path
+) -> tuple[list[str], list[str]]:
+    notes: list[str] = []
+    arrivals = keyframe_arrivals(name, keyframes, notes.append)
+    return keeping_in_touch(report, lambda: add_drawings(arrivals, folder, notes.append)), notes
 
 
 def propose(report: Report, folder: Path, drawing: str) -> Pose:

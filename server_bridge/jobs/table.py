@@ -14,6 +14,7 @@ JOBS: dict[str, Callable[..., Any]] = {
     "frame_cost": bake.frame_cost,
     "frame_to_drawing": drawings.frame_to_drawing,
     "import": drawings.import_,
+    "import_keyframes": drawings.import_keyframes,
     "propose": drawings.propose,
     "readiness": set_up.readiness,
     "reframe": sheet.reframe,

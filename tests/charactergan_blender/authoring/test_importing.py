@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -74,6 +75,15 @@ def test_more_drawings_join_the_open_character_and_a_second_character_gets_its_o
     take(art, *names[3:])
     assert studio.desk.folder != first
     assert list(studio.saved.poses) == names[3:]
+
+
+def test_a_psd_gives_a_drawing_for_each_group_and_says_what_it_left_out(addon, studio):
+    layered = Path(__file__).parents[2] / "character" / "layered"
+    take(layered, "krita.psd")
+    assert list(studio.saved.poses) == ["wave copy 2.png", "стоит.png", "走る.png"]
+    assert '"Skizze"' in addon("authoring.folder").import_notes[-1]
+    take(layered, "gimp.psd", poses="file")
+    assert studio.desk.drawing == "gimp.png"
 
 
 def test_a_file_that_is_no_picture_is_named_and_opens_nothing(art):

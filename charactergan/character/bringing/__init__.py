@@ -1,0 +1,1 @@
+"""The steps of an import: reading the sources, knowing a drawing again, and writing it."""

@@ -1,0 +1,36 @@
+"""Layers with no mask, blend or group: what every format is reduced to."""
+
+from collections.abc import Iterable, Sequence
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from charactergan.character.canvas import Canvas, Pixels
+from charactergan.character.character import ArtLayer
+
+NOTICEABLE = 40  # in levels of 255
+MOST_AMISS = 0.02  # of the figure
+
+
+def cropped(name: str, pixels: Pixels, box: Canvas) -> ArtLayer | None:
+    """A picture that covers `box`, without its transparent margins."""
+    left, top, width, height = cv2.boundingRect(pixels[..., 3].copy())
+    held = Canvas(box.left + left, box.top + top, width, height)
+    return ArtLayer(name, held, pixels[held.slices_in(box)].copy()) if width else None
+
+
+def flattened(layers: Iterable[ArtLayer], canvas: Canvas) -> Pixels:
+    """Plain layers, back to front."""
+    picture = Image.new("RGBA", (canvas.width, canvas.height))
+    for layer in layers:
+        place = layer.box.left - canvas.left, layer.box.top - canvas.top
+        picture.alpha_composite(Image.fromarray(layer.pixels), place)
+    return np.array(picture)
+
+
+def adds_up(layers: Sequence[ArtLayer], picture: Pixels) -> bool:
+    """Whether the layers, one over the other, give the picture."""
+    stacked = flattened(layers, Canvas(0, 0, picture.shape[1], picture.shape[0]))
+    difference = cv2.absdiff(*(cv2.cvtColor(each, cv2.COLOR_RGBA2mRGBA) for each in (stacked, picture)))
+    return bool(np.sum(difference.max(2) > NOTICEABLE) <= MOST_AMISS * np.count_nonzero(picture[..., 3]))
