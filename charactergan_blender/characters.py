@@ -1,6 +1,7 @@
 """A character in a scene: its plane, and the model that draws it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from bpy.types import Context, Object, Scene
 
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo, read_info
+from charactergan.model.versions import kept_with
 from charactergan.rendering.frame import RenderSettings
 from server_bridge.until_changed import until_changed
 
@@ -43,7 +45,14 @@ class Character:
 
     @property
     def model(self) -> Path:
-        return _found(self.settings.model, self.settings.model_last_seen)
+        """Once baked, it stays with its version when the model is trained on, by whatever program."""
+        settings = self.settings
+        path = _found(settings.model, settings.model_last_seen)
+        if settings.bake.image and settings.fingerprint:
+            with suppress(CharacterGANError, OSError):  # `info` says what is wrong
+                if _info_of(path).fingerprint != settings.fingerprint:
+                    return kept_with(path, settings.fingerprint) or path
+        return path
 
     @property
     def info(self) -> ModelInfo:
@@ -58,7 +67,7 @@ class Character:
 
     def use_model(self, path: Path) -> None:
         """Keyframes are kept: keypoints and states go by their names."""
-        model_info(path)
+        self.settings.fingerprint = model_info(path).fingerprint
         self.remember_model(path, bpy.data.filepath)
         self.learn_looks()
         self.plane.update_tag(refresh={"OBJECT"})

@@ -16,6 +16,7 @@ from charactergan.commands.render import render
 from charactergan.commands.sheet import sheet
 from charactergan.commands.suggest import suggest
 from charactergan.commands.train import train
+from charactergan.commands.versions import compare, versions
 from charactergan.errors import CharacterGANError
 
 app = typer.Typer(
@@ -34,6 +35,8 @@ for command in (
     sheet,
     motion,
     follow,
+    versions,
+    compare,
     suggest,
     evaluate,
     doctor,

@@ -15,6 +15,7 @@ from charactergan.errors import CharacterGANError
 from charactergan.model.info import is_model
 from charactergan.model.model import Model
 from charactergan.model.model_file import save_model
+from charactergan.model.versions import keep_version
 from charactergan.training.adversarial import Game
 from charactergan.training.batches import Batches
 from charactergan.training.fitting.examples import examples_of
@@ -83,6 +84,7 @@ def train(
         game.step(batches.next(), done)
 
     if output:
+        keep_version(output)
         save_model(output, model)
         pace.model = output
     pace.announce("Done")

@@ -1,6 +1,6 @@
 """From nothing to a trained character: set up, import, skeleton, label, train, and fix a frame."""
 
-from . import fixing, folder, importing, training, training_panel
+from . import fixing, folder, importing, training, training_panel, versions
 from .easel import easel
 from .labelling import fields, label_operators, panels, skeleton_operators
 from .setting_up import set_up
@@ -17,4 +17,5 @@ MODULES = (
     training,
     training_panel,
     fixing,
+    versions,
 )

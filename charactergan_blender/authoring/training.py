@@ -14,12 +14,13 @@ from bpy.types import Context, Scene
 from charactergan.character.label_warnings import skeleton_errors
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo
+from charactergan.model.versions import keep_version, model_of
 from charactergan.training.settings import early_path
 from server_bridge.process import engine_environment
 
 from .. import engine
 from ..adding import add_character
-from ..characters import active_character, all_characters, model_info
+from ..characters import Character, active_character, all_characters, model_info
 from ..locations import ENGINE
 from ..preview import watch
 from ..rig.empties import attach_empties
@@ -77,7 +78,12 @@ class Train(TaskOperator):
         with remembering_failure(Train.bl_idname):
             also = active_character(context, self.character).uid if self.character else None
             yield from train(context.scene, self.resume, also)
-        self.report({"INFO"}, "Training is finished")
+        output = model_path(bpy.context.scene)
+        staying = [
+            c.name for c in all_characters(bpy.context.scene) if output == model_of(c.model) != c.model
+        ]
+        later = f". For {', '.join(staying)}, choose the new model under Versions (step 7)" if staying else ""
+        self.report({"INFO"}, f"Training is finished{later}")
 
 
 def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
@@ -91,6 +97,7 @@ def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
     # Threads that wait for each other are several times slower than one while Blender takes a core.
     threads = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) // 2, 1))}
     followers = Followers(output, also)
+    followers.keep_models()
     easel.close()
     try:
         with started(command, threads | engine_environment(ENGINE) | offline) as child:
@@ -105,18 +112,39 @@ def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
 
 @dataclass
 class Followers:
-    """The characters that show the model being trained. If the scene has none, one is added."""
+    """The characters that show the model being trained. If the scene has none, one is added.
+
+    One that has been baked keeps its version, until the animator chooses the new one.
+    """
 
     output: Path
     also: int | None  # the uid of one that has another model so far
     model: Path | None = None
 
-    def use(self, model: Path) -> None:
-        context, ours = bpy.context, (self.output, early_path(self.output))
-        characters = [c for c in all_characters(context.scene) if c.model in ours or c.uid == self.also]
-        for character in characters:
+    def characters(self) -> list[Character]:
+        ours = (self.output, early_path(self.output))
+        return [
+            c for c in all_characters(bpy.context.scene) if model_of(c.model) in ours or c.uid == self.also
+        ]
+
+    def keep_models(self) -> None:
+        """So that each can go back to what it has now, even if training will not replace that very file."""
+        for character in self.characters():
+            model, baked = character.model, character.settings.bake.image is not None
+            if not model.is_file() or (model == early_path(self.output) and not baked):
+                continue
+            if model_of(model) != self.output:
+                keep_version(self.output)  # first, so that its number stays
+                model = keep_version(self.output, model) or model
             character.use_model(model)
-            attach_empties(character)
+
+    def use(self, model: Path) -> None:
+        context, characters = bpy.context, self.characters()
+        for character in characters:
+            chosen = character.model != model_of(character.model) and character.uid != self.also
+            if not (chosen or character.settings.bake.image):
+                character.use_model(model)
+                attach_empties(character)
         if not characters and self.model is None:
             add_character(context, model, set_up=True)
             if not bpy.app.background:

@@ -5,6 +5,7 @@ from bpy.types import Context, Scene, UILayout
 
 from charactergan.character.labels import Labels
 from charactergan.model.info import ModelInfo
+from charactergan.model.versions import model_of
 from charactergan.training.settings import early_path
 
 from ..characters import all_characters
@@ -27,6 +28,11 @@ class TrainPanel(SidebarPanel):
                 draw_task(layout, Train.bl_idname)
                 posable = any(c.model == early_path(model_path(scene)) for c in all_characters(scene))
                 later = "The character appears here in a moment."
+                if any(
+                    model_of(c.model) == model_path(scene) and c.settings.bake.image
+                    for c in all_characters(scene)
+                ):
+                    later = "A baked character keeps its version until you choose the new one (step 7)."
                 paragraph(
                     layout, "You can pose it already. It gets better as it trains." if posable else later
                 )
@@ -47,7 +53,7 @@ def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
         else:
             paragraph(layout, "The labels have changed since the last training.", "INFO")
         row.operator(Train.bl_idname, text="Train Again")
-        if all(character.model != output for character in all_characters(scene)):
+        if all(model_of(character.model) != output for character in all_characters(scene)):
             layout.operator("charactergan.add_character", text="Add to Scene").filepath = str(output)
     else:
         row.scale_y = 1.4

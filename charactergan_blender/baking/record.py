@@ -86,6 +86,7 @@ class Bake:
         record.image.source = "SEQUENCE"
         record.canvas, record.first, record.fresh = astuple(self.canvas), self.frames.start, False
         record.blend = Path(bpy.data.filepath).name
+        self.character.settings.fingerprint = self.character.info.fingerprint
         record.stamps.clear()
         for pose in poses:
             record.stamps.add().name = self.stamp_for(pose).text()

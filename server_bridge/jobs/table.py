@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from server_bridge.jobs import bake, drawings, render, set_up, sheet
+from server_bridge.jobs import bake, compare, drawings, render, set_up, sheet
 
 JOBS: dict[str, Callable[..., Any]] = {
     "bake": bake.bake,
     "bounds": render.bounds,
+    "compare": compare.compare,
     "cut_outs": drawings.cut_outs,
     "device": render.device,
     "draft": render.draft,

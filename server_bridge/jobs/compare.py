@@ -1,0 +1,24 @@
+"""Clips before and after training on."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from charactergan.character.pose import Pose
+from charactergan.character.skeleton import Skeleton
+from charactergan.rendering.comparison import write_comparison
+from charactergan.rendering.frame import RenderSettings
+from server_bridge.jobs import Report
+from server_bridge.jobs.render import reel_of
+
+
+def compare(
+    report: Report,
+    path: Path,
+    versions: Mapping[int, Path],
+    settings: RenderSettings,
+    skeleton: Skeleton,
+    clips: Mapping[str, Sequence[Pose]],
+    fps: float,
+) -> list[str]:
+    reels = {number: reel_of(model, settings) for number, model in versions.items()}
+    return write_comparison(path, reels, skeleton, clips, fps, report)
