@@ -13,7 +13,7 @@ from charactergan.plane import as_complex, as_pairs
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 
-POSES = 200
+POSES, STEPS = 200, 50
 
 
 def bent(renderer: Renderer, random: np.random.Generator, spread: float) -> Pose:
@@ -42,13 +42,15 @@ def extreme(renderer: Renderer, random: np.random.Generator) -> Pose:
 
 
 def largest_jump(renderer: Renderer, keypoint: int) -> float:
-    """The most that any keypoint moves, in pixels, while one is dragged outwards a pixel at a time."""
+    """The most that any keypoint moves, in steps, while one is dragged outwards by the character's size."""
     rest = renderer.info.rest
     outwards = rest.points[keypoint] - rest.points.mean(0)
     drag = np.eye(len(rest.points))[keypoint, :, None] * outwards / np.linalg.norm(outwards)
-    steps = range(round(renderer.model.parts.size))
-    drawn = [renderer.render(rest.with_points(rest.points + step * drag)).pose.points for step in steps]
-    return float(np.linalg.norm(np.diff(drawn, axis=0), axis=2).max())
+    step = renderer.model.parts.size / STEPS
+    drawn = [
+        renderer.render(rest.with_points(rest.points + n * step * drag)).pose.points for n in range(STEPS)
+    ]
+    return float(np.linalg.norm(np.diff(drawn, axis=0), axis=2).max() / step)
 
 
 def main() -> None:
@@ -61,9 +63,11 @@ def main() -> None:
             sum(renderer.render(pose, RenderSettings(fix=fix)).whole for pose in poses)
             for fix in (False, True)
         )
-        farthest = np.abs(renderer.model.drawn[0] - renderer.model.drawn[0].mean()).argsort()[-2:]
-        jump = max(largest_jump(renderer, keypoint) for keypoint in farthest)
-        print(f"{path.name}: {before} of {POSES} whole uncorrected, {after} corrected; jump {jump:.1f} px")
+        jumps = [largest_jump(renderer, keypoint) for keypoint in range(len(renderer.info.rest.points))]
+        print(
+            f"{path.name}: {before} of {POSES} whole uncorrected, {after} corrected; largest move in a drag "
+            f"{np.median(jumps):.1f} steps for the median keypoint, {max(jumps):.1f} for the worst"
+        )
 
 
 if __name__ == "__main__":

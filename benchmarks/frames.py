@@ -65,10 +65,12 @@ def main(model: Path) -> None:
             median, slow = np.percentile(seconds, [50, 95])
             print(f"{title:<32}{median * 1000:>9.1f}{slow * 1000:>9.1f}{paper / median:>12.1f}")
 
+    if device.type != "cpu":
+        return  # there the arithmetic is a small part of the time
     with FlopCounterMode(display=False) as counter:
         renderer.render(poses[0])
-    square = torch.rand(1024, 1024, device=device)
-    rate = 1024**3 / min(timings(lambda _: (square @ square)[0, 0].item(), range(6)))
+    square = torch.rand(1024, 1024)
+    rate = 1024**3 / min(timings(lambda _: square @ square, range(6)))
     work = counter.get_total_flops() / 2
     share = work / np.median(rows["A frame, correction included"]) / rate
     print(

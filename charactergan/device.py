@@ -39,9 +39,10 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 def sent(values: np.ndarray | Tensor, device: torch.device) -> Tensor:
     """On the device, fractions as float32. It does not wait for what a GPU is still doing."""
     tensor = torch.as_tensor(values)
-    return (tensor.float() if tensor.is_floating_point() else tensor).to(
-        device, non_blocking=device.type == "cuda"
-    )
+    tensor = tensor.float() if tensor.is_floating_point() else tensor
+    if device.type == "cuda" and tensor.is_cpu:
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The pieces that the guide draws a character with, and where a pose puts each of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -53,15 +54,32 @@ class Parts:
 
     def place(self, points: Complex) -> Placement:
         """The placement that follows keypoints [..., keypoint] exactly."""
-        centre = points @ self.members.T / self.members.sum(1)
-        offsets = (points[..., None, :] - centre[..., None]) * self.members
-        rotation = unit((offsets * self.rest.conj()).sum(-1))
-        along = (offsets / rotation[..., None]).real
-        length = (along * self.rest.real).sum(-1) / ((self.rest.real**2).sum(-1) + 1e-9)
-        typical = np.log(np.median(length[..., ~self.is_tip], axis=-1, keepdims=True).clip(0.25, 4))
-        zoom = np.exp(np.sign(typical) * np.clip(4 * (abs(typical) - np.log(ZOOM_SLACK)), 0, abs(typical)))
+        origin, rotation, length = self._fitted(points)
+        zoom = self._zoom(length)
         stretch = np.where(self.is_tip, 1.0, (length / zoom).clip(*self.stretch_range))
-        return Placement(np.where(self.is_tip, points[..., self.owner], centre), rotation * zoom, stretch)
+        return Placement(origin, rotation * zoom, stretch)
+
+    def zoom(self, points: Complex) -> float:
+        return self._zoom(self._fitted(points)[2]).item()
+
+    def _fitted(self, points: Complex) -> tuple[Complex, Complex, Floats]:
+        origin, aim, along = (points @ sums for sums in self._sums)
+        rotation = unit(aim)
+        return origin, rotation, (along / rotation).real
+
+    def _zoom(self, length: Floats) -> Floats:
+        ranked = np.sort(length[..., ~self.is_tip])
+        middle = ranked.shape[-1] // 2
+        typical = np.log(((ranked[..., middle, None] + ranked[..., ~middle, None]) / 2).clip(0.25, 4))
+        return np.exp(np.sign(typical) * (4 * (abs(typical) - np.log(ZOOM_SLACK))).clip(0, abs(typical)))
+
+    @cached_property
+    def _sums(self) -> Complex:
+        """[3, keypoint, part]. `rest` sums to zero, so no centre needs taking off."""
+        centre = self.members / self.members.sum(1, keepdims=True)
+        origin = np.where(self.is_tip[:, None], np.eye(centre.shape[1])[self.owner], centre)
+        along = self.rest.real / ((self.rest.real**2).sum(1, keepdims=True) + 1e-9)
+        return np.array([origin.T, self.rest.conj().T, along.T])
 
 
 def find_parts(skeleton: Skeleton, points: Complex, size: float) -> Parts:

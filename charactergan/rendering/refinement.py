@@ -4,18 +4,16 @@ The search starts where the skeleton says that each patch came from, and its ran
 every frame and every patch. So it needs few rounds, and what does not move does not flicker.
 """
 
-import io
-
 import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
-from PIL import Image
 from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.model.model import Model
 from charactergan.plane import Complex, Floats, as_pairs
+from charactergan.rendering.pieces import drawings_of
 
 STRIDE = 2
 SIDE = 3 * STRIDE
@@ -29,11 +27,9 @@ _AROUND = (0, 1), (1, 0), (0, -1), (-1, 0)
 class Refiner:
     def __init__(self, model: Model) -> None:
         self._model = model
-        pictures = [
-            np.asarray(Image.open(io.BytesIO(picture), formats=["PNG"])) for picture in model.pictures
-        ]
         drawings = _packed(
-            np.stack([cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA) for picture in pictures]), model.device
+            np.stack([cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA) for picture in drawings_of(model)]),
+            model.device,
         )
         self._drawings = F.pad(drawings, (0, SIDE, 0, SIDE))
         self._steps = (

@@ -7,12 +7,16 @@ drawn pose: they stay where the animator put them, and their neighbours follow.
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
-from charactergan.model.parts import Parts
+from charactergan.model.parts import MOST_STRETCH, Parts
 from charactergan.plane import Complex, Floats, unit
 
 SLACK = 1.05  # a tether pulls when it is this much longer than in any drawing
 TRUNK_SLACK = 0.02  # in character sizes: likewise, how far a keypoint may slide on a trunk
+# Likewise: the gaps that stitches and underlaps still hide, at a bone's two ends and at a limb's root.
+GAP, TRUNK_GAP = 0.08, 0.1
+LIMB = 3  # bones, whose shortenings add up
 SWEEPS = 300
 BLAME = 4  # the power of its move that a keypoint weighs
 
@@ -26,33 +30,52 @@ class Tethers:
         pairs = sorted(
             {pair for members in parts.members for pair in combinations(np.flatnonzero(members), 2)}
         )
-        rows, slack = [each[b] - each[a] for a, b in pairs], [0.0] * len(pairs)
+        rows = [each[b] - each[a] for a, b in pairs]
         for members, rest in zip(parts.members, parts.rest, strict=True):
             if members.sum() > 2:
                 best_fit = members / members.sum() + np.outer(rest, rest.conj()) / (
                     np.vdot(rest, rest) + 1e-9
                 )
                 rows += list((each - best_fit)[members])
-                slack += [TRUNK_SLACK * parts.size] * members.sum()
         self._sums = np.array(rows)  # [tether, keypoint]
-        self._lengths = np.abs(drawn @ self._sums.T).max(0) * SLACK + slack
+        spans, on_trunk = np.abs(drawn @ self._sums.T), np.arange(len(rows)) >= len(pairs)
+        self._taut = spans.max(0) * SLACK + on_trunk * TRUNK_SLACK * parts.size
+        self._torn = np.maximum(self._taut, spans.mean(0) * MOST_STRETCH)
+        self._torn += np.where(on_trunk, TRUNK_GAP, GAP) * parts.size
 
     def pull(self, points: Complex) -> bool:
-        return bool((np.abs(self._sums @ points) > self._reach(points)).any())
+        """Whether any is longer than in the drawings. Until then the parts stay joined."""
+        return bool((np.abs(self._sums @ points) > self._taut * self._parts.zoom(points)).any())
 
-    def snap(self, points: Complex) -> bool:
-        """Whether one is so long that no part could span it."""
-        spans = np.abs(self._sums @ points) - self._parts.size
-        return bool(spans.max() > 0 and (spans > 2 * self._reach(points)).any())
+    def held(self, points: Complex, share: float, joined: NDArray[np.bool_]) -> Complex:
+        """The pose with no tether between `joined` keypoints longer than the parts can span.
+
+        The more one is past that, the shorter all are held, so that no joint is left at its limit.
+        """
+        zoom, ends = self._parts.zoom(points), self._sums != 0
+        torn = np.where((ends @ ~joined & ends).any(1), np.inf, self._torn * zoom)
+        excess = (np.abs(self._sums @ points) - torn).max()
+        if excess <= 0:
+            return points
+        return self._eased(points, np.maximum(self._taut * zoom, torn - share * excess / LIMB))
 
     def way_back(self, points: Complex) -> Complex:
         """[3, keypoint]: the pose, the pose once no tether pulls, and the drawn pose nearest to that.
 
-        On the straight line between the first two no tether gets longer, so no other joint tears.
+        On the straight line between the first two no tether gets too long, so no other joint tears.
         """
-        nearest, reach = self._nearest_drawn(points), self._reach(points)
-        moves = np.abs(points - nearest) + 0.02 * self._parts.size
-        eased = points
+        eased = self._eased(points, self._taut * self._parts.zoom(points))
+        return np.array([points, eased, self.pinned(self._nearest_drawn(eased), points)])
+
+    def pinned(self, moved: Complex, points: Complex) -> Complex:
+        """`moved`, shifted so that the keypoints to blame are where `points` has them."""
+        return moved - np.average(moved - points, weights=self._moves(points) ** BLAME)
+
+    def _eased(self, points: Complex, reach: Floats) -> Complex:
+        # The sweeps would take long to carry the whole character after a keypoint that was thrown far.
+        nearest, moves = self._nearest_drawn(points), self._moves(points)
+        carried = ((np.abs(self._sums @ points) - reach).max() - 2 * self._parts.size).clip(min=0)
+        eased = nearest + (points - nearest) * ((moves.max() - carried) / moves).clip(0, 1)
         for sweep in range(SWEEPS):
             spans = self._sums @ eased
             excess = (np.abs(spans) - reach).clip(min=0)
@@ -63,11 +86,10 @@ class Tethers:
             pulls = (yielding / ((yielding * self._sums).real.sum(1, keepdims=True) + 1e-30)).T
             crowding = (np.abs(pulls) @ np.tanh(excess)).clip(min=1)
             eased = eased - (pulls @ (excess * unit(spans))) / crowding
-        steps = np.array([points, eased, self._nearest_drawn(eased)])
-        return steps - np.average(steps - points, axis=1, weights=moves**BLAME)[:, None]
+        return self.pinned(eased, points)
 
-    def _reach(self, points: Complex) -> Floats:
-        return self._lengths * np.abs(self._parts.place(points).turn[0])
+    def _moves(self, points: Complex) -> Floats:
+        return np.abs(points - self._nearest_drawn(points)) + 0.02 * self._parts.size
 
     def _nearest_drawn(self, points: Complex) -> Complex:
         """The drawn poses, turned and moved onto `points` whatever a few runaways do, blended by nearness."""

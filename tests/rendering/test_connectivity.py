@@ -1,9 +1,10 @@
 import cv2
 import numpy as np
+import pytest
 
 from benchmarks.extremes import extreme
 from charactergan.character.canvas import Canvas
-from charactergan.rendering.connectivity import without_blots
+from charactergan.rendering.connectivity import crack_closing, without_blots
 from charactergan.rendering.frame import RenderSettings
 from samples.draw_pip import SKELETON, clip_poses, draw, drawn_poses
 from tests.engine import SIZE, character_of, moved, point, trained
@@ -53,6 +54,23 @@ def test_a_slow_drag_through_the_tear_shows_no_jump(sample):
     assert np.linalg.norm(np.diff(elbows, axis=0), axis=1).max() < 9
 
 
+@pytest.mark.parametrize("label", ["Head", "Right-Toe", "Right-Elbow"])
+def test_a_long_drag_shows_no_jump_where_more_joints_give(sample, label):
+    poses = [moved(WAVE[5], label, (-step, -step / 2)) for step in range(0, 320, 16)]
+    drawn = np.array([sample.render(pose).pose.points for pose in poses])
+    assert np.linalg.norm(drawn[-1] - poses[-1].points, axis=1).max() > 100
+    assert np.linalg.norm(np.diff(drawn, axis=0), axis=2).max() < 3 * 18
+
+
+def test_a_crack_is_closed_by_moving_the_loose_piece_alone():
+    pixels = np.zeros((100, 100, 4), np.uint8)
+    pixels[10:70, 10:70] = pixels[30:40, 73:90] = 255
+    assert crack_closing(pixels, Canvas(100, 0, 100, 100), np.array([140 + 40j, 185 + 35j])).tolist() == [
+        0,
+        -4,
+    ]
+
+
 def test_a_blot_goes_but_a_piece_with_a_bone_in_it_stays():
     pixels = np.zeros((100, 100, 4), np.uint8)
     pixels[10:70, 10:70] = pixels[80:86, 20:26] = pixels[80:86, 80:86] = 255
@@ -77,6 +95,11 @@ def test_a_character_drawn_in_separate_pieces_keeps_them():
     assert frame.whole
     assert pieces(frame) > 1
     assert np.array_equal(frame.pose.points, pose.points)
+
+    thrown = moved(pose, "Head", (0, -60))
+    assert np.array_equal(renderer.render(thrown).pose.points, thrown.points)
+    pulled = moved(pose, "Right-Hand", (60, 0))
+    assert point(renderer.render(pulled).pose, "Right-Elbow")[0] > point(pulled, "Right-Elbow")[0] + 20
 
 
 def test_a_keypoint_thrown_far_away_takes_the_character_with_it(sample):
