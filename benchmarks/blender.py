@@ -7,36 +7,30 @@ and the add-on's timer is called here at the intervals that it asks for.
 import argparse
 import importlib
 import os
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from benchmarks.table import heading, row, timed
+from charactergan.character.pose import Pose
 from charactergan.motion.between import in_betweens
+from charactergan.rendering.frame import Frame
 from samples.demo import PACKAGE, SAMPLES, blender_with_addon
 
-FRAMES, MOVES, REPEATS = 48, 100, 5
+FRAMES, MOVES, REPEATS = 48, 100, 3
+BURST = 20  # scrubs with no time for the worker between them
 FPS, CROWD_FRAMES = 24, 240
 
 
 @cache
 def module(name: str) -> Any:
     return importlib.import_module(f"{PACKAGE}.{name}")
-
-
-def timed(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def show(name: str, seconds: Sequence[float]) -> None:
-    median, slow = np.percentile(seconds, [50, 95]) * 1000
-    print(f"{name:<44}{median:>10.1f}{slow:>10.1f}{len(seconds):>7}", flush=True)
 
 
 def resident_megabytes(pid: int) -> float:
@@ -55,10 +49,9 @@ class Bench:
         self.scene.frame_end = len(self.poses)
         self.empty = self.character.settings.keypoints[list(info.skeleton.parents())[-1]].target
 
-    def request(self, index: int) -> None:
-        character = self.character
-        job = {"model": character.model, "pose": self.poses[index], "settings": character.render_settings}
-        self.engine.answer(self.engine.ask("render", **job))
+    def request(self, pose: Pose) -> Frame:
+        job = {"model": self.character.model, "pose": pose, "settings": self.character.render_settings}
+        return self.engine.answer(self.engine.ask("render", **job))
 
     def until_shown(self, edit: Callable[[], object]) -> tuple[float, float]:
         """The time until the new pixels are in the image, and how much of it the main thread was held."""
@@ -75,21 +68,42 @@ class Bench:
         self.empty.location.z += 0.004 * np.sin(step / 5)
         return self.until_shown(self.bpy.context.view_layer.update)
 
-    def scrub(self, frame: int) -> float:
-        return self.until_shown(lambda: self.scene.frame_set(frame))[0]
+    def scrub(self, moment: float) -> float:
+        return self.until_shown(lambda: self.go_to(moment))[0]
+
+    def go_to(self, moment: float) -> None:
+        self.scene.frame_set(int(moment), subframe=moment % 1)
+
+    def shows_its_pose(self) -> bool:
+        """Once at rest, against a frame that the worker draws afresh."""
+        while (pause := module("preview.watch").tick()) < module("preview.watch").IDLE_SECONDS:
+            time.sleep(pause)
+        pose = module("rig.reading").read_pose(self.character, self.bpy.context.evaluated_depsgraph_get())
+        expected = self.request(pose).pixels
+        shown = np.rint(np.array(self.character.settings.preview.pixels) * 255).reshape(
+            *self.character.settings.preview.size[::-1], 4
+        )[::-1]
+        return np.array_equal(shown[shown[..., 3] > 0], expected[expected[..., 3] > 0])
 
     def restart(self) -> float:
         self.engine.stop()
-        return timed(lambda: self.request(0))
+        return timed(lambda: self.request(self.character.info.rest))
 
     def bake(self) -> float:
-        """In a worker that has drawn none of these frames."""
-        self.restart()
         self.character.settings.bake.image = None
         with tempfile.TemporaryDirectory() as folder:
             seconds = timed(lambda: self.bpy.ops.charactergan.bake(directory=folder))
         self.character.settings.bake.image = None
         return seconds / len(self.poses)
+
+    def export(self) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = timed(lambda: self.bpy.ops.charactergan.export_sheet(filepath=f"{folder}/sheet.png"))
+        return seconds / len(self.poses)
+
+    def megabytes(self) -> str:
+        blender, worker = map(resident_megabytes, (os.getpid(), self.engine.worker().pid))
+        return f"Blender holds {blender:.0f} MB, the worker {worker:.0f} MB"
 
 
 def crowd(model: Path, count: int) -> None:
@@ -122,41 +136,60 @@ def crowd(model: Path, count: int) -> None:
         rates = shown / (stopped - start)
         print(f"\n{count} of {model.name}, {info.canvas.width} x {info.canvas.height}, played at {FPS} fps")
         print(f"Pictures a second, each: {rates.min():.1f} to {rates.max():.1f}, at 1/{step or 1} size")
-        print(f"Main thread held per change of frame: {np.median(held) * 1000:.1f} ms")
+        print(
+            "Main thread held per change of frame: {:.1f} ms ({:.1f})".format(
+                *np.percentile(held, [50, 95]) * 1000
+            )
+        )
         print(f"From stopping to all at full size: {time.perf_counter() - stopped:.1f} s")
 
 
-def main(model: Path, scrubs: int) -> None:
+def scrubbing(model: Path, count: int) -> None:
+    """To moments that never repeat. Memory rises until the cache of preview frames is full."""
     with blender_with_addon() as bpy:
         bench = Bench(bpy, model)
-        frames, canvas = range(1, len(bench.poses) + 1), bench.character.info.canvas
-        bakes = [bench.bake() for _ in range(REPEATS)]
-        print(f"\n{model.name}, {canvas.width} x {canvas.height}, Blender {bpy.app.version_string}")
-        print(f"{'milliseconds':<44}{'median':>10}{'95th':>10}{'runs':>7}")
-        show("From starting the worker to its first frame", [bench.restart() for _ in range(REPEATS)])
-        show("A frame, through the pipe", [timed(lambda: bench.request(f - 1)) for f in frames])  # noqa: B023
-        show("Bake, per frame, writing included", bakes)
-        show("Playing a clip, first time, per frame", [bench.scrub(frame) for frame in frames])
-        show("Playing a clip, second time, per frame", [bench.scrub(frame) for frame in frames])
+        moments = np.random.default_rng(0).uniform(1, len(bench.poses), count)
+        for done, tenth in enumerate(np.array_split(moments, 10), 1):
+            for moment in tenth[:-BURST]:
+                bench.scrub(moment)
+            for moment in tenth[-BURST:]:
+                bench.go_to(moment)
+            if not bench.shows_its_pose():
+                sys.exit("The last frame shown is not the last that was asked for.")
+            print(f"After {done * count // 10} scrubs the right frame shows; {bench.megabytes()}", flush=True)
+
+
+def main(model: Path) -> None:
+    with blender_with_addon() as bpy:
+        bench = Bench(bpy, model)
+        frames = range(1, len(bench.poses) + 1)
+        # Each in a worker that has drawn none of these frames.
+        starts, bakes = zip(*((bench.restart(), bench.bake()) for _ in range(REPEATS)), strict=True)
+        after_bake = bench.megabytes()
+        starts += (bench.restart(),)
+        export = bench.export()
+        heading(f"Blender {bpy.app.version_string}, {model.stem}")
+        row("From starting the worker to its first frame", starts)
+        row("Bake, per frame, writing included", bakes)
+        row("Export Sheet with no bake, per frame", [export])
+        row("A frame, through the pipe", [timed(partial(bench.request, pose)) for pose in bench.poses])
+        row("Playing a clip, first time, per frame", [bench.scrub(frame) for frame in frames])
+        row("Playing a clip, second time, per frame", [bench.scrub(frame) for frame in frames])
         delays, held = zip(*(bench.move(step) for step in range(MOVES)), strict=True)
-        show("From moving an empty to new pixels", delays)
-        show("Main thread held per update", held)
-        for step in range(1, scrubs + 1):
-            bench.move(MOVES + step)
-            if step % max(scrubs // 10, 1) == 0:
-                blender, worker = map(resident_megabytes, (os.getpid(), bench.engine.worker().pid))
-                print(
-                    f"After {step} more moves: Blender {blender:.0f} MB, worker {worker:.0f} MB", flush=True
-                )
+        row("From moving an empty to new pixels", delays)
+        row("Main thread held per update", held)
+        print(f"  After a bake, {after_bake}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", nargs="?", type=Path, default=SAMPLES / "pip.safetensors")
-    parser.add_argument("--scrubs", type=int, default=0, help="also watch memory over this many moves")
+    parser.add_argument("--scrubs", type=int, help="instead, watch memory over this many scrubs")
     parser.add_argument("--crowd", type=int, help="instead, play this many characters in one scene")
     arguments = parser.parse_args()
     if arguments.crowd:
         crowd(arguments.model.resolve(), arguments.crowd)
+    elif arguments.scrubs:
+        scrubbing(arguments.model.resolve(), arguments.scrubs)
     else:
-        main(arguments.model.resolve(), arguments.scrubs)
+        main(arguments.model.resolve())

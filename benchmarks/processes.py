@@ -17,8 +17,12 @@ class Run:
 
 def run_command(*arguments: object) -> Run:
     """`charactergan` with these arguments."""
+    return run_module("charactergan", *arguments)
+
+
+def run_module(module: str, *arguments: object) -> Run:
     start = time.perf_counter()
-    command = [sys.executable, "-m", "charactergan", *map(str, arguments)]
+    command = [sys.executable, "-m", module, *map(str, arguments)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         lines = [(time.perf_counter() - start, line) for line in process.stdout or ()]
         _, status, usage = os.wait4(process.pid, 0)
