@@ -13,6 +13,7 @@ from server_bridge import protocol
 from server_bridge.protocol import Message, ProtocolError
 
 NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # creationflags; Windows would open a black window
+ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # on Linux each drawing thread would keep the memory of a frame
 
 
 def engine_environment(engine: Path) -> dict[str, str]:
@@ -34,7 +35,7 @@ class WorkerProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                env=engine_environment(engine),
+                env=ONE_HEAP | engine_environment(engine),
                 creationflags=NO_CONSOLE,
             )
         except OSError as error:
