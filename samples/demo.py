@@ -54,7 +54,6 @@ def main(folder: Path) -> None:
         pip.sheet.format = "gif"
         operators.export_sheet(filepath=str(folder / "pip.gif"))
         pip.sheet.format, pip.sheet.trim, pip.sheet.preview = "aseprite", True, True
-        pip.sheet.max_size = 4096  # one page
         operators.export_sheet(filepath=str(folder / "pip.png"))
         bpy.ops.wm.save_as_mainfile(filepath=str(folder / "pip.blend"))
     print(f"\nIn {folder}:", *sorted(path.name for path in folder.iterdir()), sep="\n  ")

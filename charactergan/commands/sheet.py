@@ -38,7 +38,9 @@ def sheet(
     padding: Annotated[int, typer.Option(help="Empty pixels between frames.")] = SheetSettings.padding,
     extrude: Annotated[int | None, typer.Option(help="Edge pixels repeated. Default: 1 with --trim.")] = None,
     bleed: Annotated[bool, typer.Option(help="Put colour under transparent pixels.")] = SheetSettings.bleed,
-    max_size: Annotated[int, typer.Option(help="The longest side of a page.")] = SheetSettings.max_size,
+    max_size: Annotated[
+        int, typer.Option(show_default=False, help="Of a page's side. Default: 2048, or one Aseprite page.")
+    ] = SheetSettings.max_size,
     power_of_two: Annotated[bool, typer.Option("--power-of-two", help="Pages of 256, 512, 1024...")] = False,
     preview: Annotated[bool, typer.Option("--preview", help="Also write a web page that plays it.")] = False,
 ) -> None:

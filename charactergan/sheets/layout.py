@@ -10,7 +10,7 @@ from pathlib import Path
 from charactergan.character.canvas import Canvas
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.packing import Size, shelved, smallest
-from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.settings import PAGE_SIDES, SheetSettings
 from charactergan.sheets.sprite import Sprite
 from charactergan.sheets.timeline import Timeline
 
@@ -35,7 +35,7 @@ class Sheet:
     timeline: Timeline
     pages: tuple[Page, ...]
     cells: dict[Sprite, Cell]
-    settings: SheetSettings  # as it was laid out, which may be trimmed unasked
+    settings: SheetSettings  # as it was laid out, which may be trimmed unasked, with its page limit
     mark: str  # goes into every file, see ownership.py
 
     @property
@@ -44,12 +44,21 @@ class Sheet:
 
 
 def lay_out(timeline: Timeline, path: Path, settings: SheetSettings, mark: str) -> Sheet:
-    """Aseprite's format cannot join pages, so its grid gives way to trimmed frames where they need fewer."""
-    sheet = _fill_pages(timeline, path, settings, mark)
-    if settings.format == "aseprite" and len(sheet.pages) > 1 and not (settings.trim or settings.grid):
-        with suppress(CharacterGANError):  # extruded, a frame may no longer fit a page
-            trimmed = _fill_pages(timeline, path, replace(settings, trim=True), mark)
-            return min(sheet, trimmed, key=lambda choice: len(choice.pages))
+    """Aseprite's format cannot join pages. So its grid gives way to trimmed frames where they need fewer,
+    and unless a limit was asked for, its page grows if it then holds them all."""
+    needed = _longest_side(timeline, settings)
+    sides = [settings.max_size] if settings.max_size else [s for s in PAGE_SIDES if s >= needed]
+    plain = replace(settings, max_size=min(sides, default=PAGE_SIDES[-1]))
+    sheet = _fill_pages(timeline, path, plain, mark)
+    if settings.format != "aseprite" or settings.grid:
+        return sheet
+    for side in sides:
+        packed = replace(plain, trim=True, max_size=side)
+        if len(sheet.pages) > 1 and packed != plain:
+            with suppress(CharacterGANError):  # extruded, a frame may no longer fit a page
+                other = _fill_pages(timeline, path, packed, mark)
+                if len(other.pages) < (len(sheet.pages) if side == plain.max_size else 2):
+                    sheet = other
     return sheet
 
 
@@ -84,7 +93,7 @@ def _fill_pages(timeline: Timeline, path: Path, settings: SheetSettings, mark: s
         sizes = [size(sprite) for sprite in new_until(end)]
         return bool(sizes) and shelved(sizes, side, settings.padding).height > side
 
-    _require_room(max(max(size(sprite)) for sprite in sprites), side)
+    _require_room(_longest_side(timeline, settings), side)
     while (start := len(cells)) < len(sprites):
         # Doubling first keeps the search as short as the page, however many frames are still to come.
         reach = 1
@@ -109,6 +118,14 @@ def _fill_pages(timeline: Timeline, path: Path, settings: SheetSettings, mark: s
         if separate_pages:
             places.clear()
     return Sheet(timeline, tuple(pages), cells, settings, mark)
+
+
+def _longest_side(timeline: Timeline, settings: SheetSettings) -> int:
+    """Of any frame, as it lies on a page."""
+    parts = (
+        [s.box for track in timeline.tracks for s in track.sprites] if settings.trim else [timeline.canvas]
+    )
+    return max(max(part.width, part.height) for part in parts) + 2 * settings.border
 
 
 def _require_room(needed: int, side: int) -> None:

@@ -9,7 +9,9 @@ from charactergan.limits import MAX_CANVAS_SIDE
 # The first four are sheets with that tool's data file; the others are a file per clip or per frame.
 Format = Literal["aseprite", "phaser", "pixi", "godot", "gif", "webp", "png"]
 ANIMATIONS: dict[str, Format] = {".gif": "gif", ".webp": "webp"}  # formats that a file's name asks for
-RANGES = {"scale": (0.01, 8), "padding": (0, 64), "extrude": (0, 8), "max_size": (16, MAX_CANVAS_SIDE)}
+# Every engine takes the first. The others serve to keep a sheet in Aseprite's format on one page.
+PAGE_SIDES = (2048, 4096, 8192)
+RANGES = {"scale": (0.01, 8), "padding": (0, 64), "extrude": (0, 8), "max_size": (0, MAX_CANVAS_SIDE)}
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class SheetSettings:
     padding: int = 0  # empty pixels between neighbours
     extrude: int | None = None  # edge pixels repeated around each frame; None is 1 if trimmed, else 0
     bleed: bool = True  # colour under the transparent pixels, so that filtering draws no dark fringe
-    max_size: int = 2048  # of a page's side; what does not fit spills onto more pages
+    max_size: int = 0  # of a page's side, past which frames spill onto more pages; 0 is by PAGE_SIDES
     power_of_two: bool = False
     preview: bool = False  # also an HTML page that plays the sheet
     grid: bool = False  # never trimmed unasked, however many of Aseprite's pages that takes

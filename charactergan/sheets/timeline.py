@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
+from charactergan.ahead import mapped_ahead
 from charactergan.character.canvas import Canvas, union
 from charactergan.character.pictures import read_picture
 from charactergan.errors import CharacterGANError, require_range
@@ -14,6 +16,8 @@ from charactergan.limits import MAX_CANVAS_SIDE, MAX_FRAMES
 from charactergan.sheets.clip import Clip, Event
 from charactergan.sheets.settings import SheetSettings
 from charactergan.sheets.sprite import Sprite, scan
+
+READERS = 2  # threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +60,9 @@ def build_timeline(clips: Sequence[Clip], settings: SheetSettings, tick: Callabl
     home = None
     for clip in clips:
         sprites = []
-        for index in range(len(clip.frames)):
-            sprites.append(scan(clip, index, stage, settings.scale))
+        read = partial(scan, clip, stage=stage, scale=settings.scale)
+        for sprite in mapped_ahead(read, range(len(clip.frames)), READERS):
+            sprites.append(sprite)
             tick()
         if settings.in_place:
             course = _course(clip, sprites)

@@ -37,7 +37,12 @@ class SheetOptions(PropertyGroup):
     merge_holds: option(BoolProperty, "merge_holds", "Merge Holds", "Store a held pose as one longer frame")
     padding: option(IntProperty, "padding", "Padding", "Empty pixels between frames")
     bleed: option(BoolProperty, "bleed", "Bleed Color", "Prevents dark fringes when the game scales it")
-    max_size: option(IntProperty, "max_size", "Page Limit", "Frames that do not fit go on more pages")
+    max_size: option(
+        IntProperty,
+        "max_size",
+        "Page Limit",
+        "Frames that do not fit go on more pages. 0 is 2048, or more if that keeps Aseprite JSON on one page",
+    )
     power_of_two: option(BoolProperty, "power_of_two", "Power of Two", "Round each page's sides up")
     preview: option(BoolProperty, "preview", "HTML Player", "Also write a page that plays the sheet")
     extrude: option(IntProperty, "extrude", "Extrude", "Edge pixels repeated around each frame")

@@ -119,6 +119,24 @@ def test_a_grid_that_would_spill_is_trimmed_onto_one_page_unless_it_is_asked_for
     assert export_sheet([clip], sheet, SheetSettings(max_size=64, grid=True)).pages == 3
 
 
+def test_aseprites_one_data_file_has_every_frame_unless_a_limit_is_asked_for(make_clip, tmp_path):
+    clip = make_clip("a", [np.full((8, 2040, 4), 255 - n, np.uint8) for n in range(2)])
+    tall = make_clip("b", [np.full((2040, 8, 4), 200, np.uint8)])
+    export = export_sheet([clip, tall], tmp_path / "s.png", SheetSettings())
+    assert export.pages == 1
+    assert "pixels long" in export.warnings[-1]
+    played = play(tmp_path / "s.png")
+    assert [len(played[name]) for name in "ab"] == [2, 1]
+    for limited in (SheetSettings(max_size=2048), SheetSettings("phaser", trim=True)):
+        assert export_sheet([clip, tall], tmp_path / "s.png", limited).pages == 2
+
+
+def test_a_frame_that_is_larger_than_the_usual_page_gets_a_larger_one(make_clip, tmp_path):
+    clip = make_clip("a", [np.full((4, 2100, 4), 255, np.uint8)])
+    export_sheet([clip], tmp_path / "s.png", SheetSettings("phaser"))
+    assert_frames(play(tmp_path / "s.png", "phaser")["a"], clip.frames)
+
+
 def test_a_grid_stays_where_trimming_saves_no_page(make_clip, tmp_path):
     clip = make_clip("a", [np.full((32, 32, 4), 100 + level, np.uint8) for level in range(5)])
     for max_size, pages in ((64, 2), (32, 5)):

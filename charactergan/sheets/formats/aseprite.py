@@ -5,7 +5,7 @@ from pathlib import Path
 
 from charactergan.sheets.formats import atlas
 from charactergan.sheets.layout import Sheet
-from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.settings import PAGE_SIDES, SheetSettings
 
 
 def data_files(sheet: Sheet) -> dict[Path, str]:
@@ -37,11 +37,16 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
 
 
 def warnings(sheet: Sheet, asked: SheetSettings) -> tuple[str, ...]:
-    notes = []
+    notes, limit = [], asked.max_size or PAGE_SIDES[0]
     if sheet.settings.trim and not asked.trim:
         notes.append(
-            f"A plain grid would not fit a page of {asked.max_size} pixels, so the frames are trimmed and "
+            f"A plain grid would not fit a page of {limit} pixels, so the frames are trimmed and "
             "packed. To slice the sheet by cell size, choose the grid option."
+        )
+    if (side := max(sheet.pages[0].width, sheet.pages[0].height)) > limit:
+        notes.append(
+            f"To hold every frame, the sheet is {side} pixels long. If your engine shrinks or refuses that, "
+            f"set the size limit to {limit}, or scale the frames down."
         )
     if len(sheet.pages) == 1:
         return tuple(notes)
