@@ -90,9 +90,9 @@ def _side_by_side(before: Pixels, after: Pixels) -> tuple[str, float]:
     apart = np.maximum(
         np.abs(old - new.astype(int)).max(axis=2), abs(before[..., 3] - after[..., 3].astype(int))
     )
-    marked = np.where(apart[..., None] > NOTICED, np.uint8(MARK), 191 + new // 4)
+    marked = np.where(apart[..., None] > NOTICED, np.array(MARK, np.uint8), 191 + new // 4)
     picture, file = Image.fromarray(np.hstack([old, new, marked])), io.BytesIO()
     picture.thumbnail((WIDEST, WIDEST))
     picture.save(file, "WEBP", quality=92, method=0)
-    share = np.count_nonzero(apart > NOTICED) / max(np.count_nonzero(before[..., 3] | after[..., 3]), 1)
+    share = float((apart > NOTICED).sum() / max(int((before[..., 3] | after[..., 3]).astype(bool).sum()), 1))
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}", share
