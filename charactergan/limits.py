@@ -17,3 +17,5 @@ MAX_LAYERED_FILE_BYTES = 2 << 30
 MAX_ART_LAYERS = 2000  # with their groups, in one layered file
 MAX_ART_LAYER_PIXELS = 4_000_000_000  # of those layers together
 MAX_STACK_BYTES = 4 << 20  # OpenRaster's list of layers
+MAX_ATTACHMENTS = 1000
+MAX_TURN = 100_000  # degrees

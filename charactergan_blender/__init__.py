@@ -6,6 +6,8 @@ Blender imports this package under another name, so its modules import each othe
 import bpy
 
 from . import authoring, engine, operators, panels, preferences, properties, saving, subpanels, tasks
+from .attaching import operators as attaching_operators
+from .attaching import panel as attaching_panel
 from .baking import operators as baking_operators
 from .baking import panels as baking_panels
 from .capture import keyframing
@@ -30,6 +32,8 @@ MODULES = (
     keyframing,
     panels,
     subpanels,
+    attaching_operators,
+    attaching_panel,
     capture_panel,
     follow_options,
     follow_operators,

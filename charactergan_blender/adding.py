@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Context
 
 from charactergan.character.poses_file import read_poses
+from charactergan.training.settings import finished_name
 
 from .baking.clips import add_clip
 from .characters import Character, all_characters, model_info
@@ -13,6 +14,7 @@ from .preview import surface
 from .properties import FORMAT_VERSION
 from .rig.empties import attach_empties
 from .rig.posing import apply_pose
+from .rig.switches import key_switches, set_switches
 from .scene_setup import set_up_scene, show_in_viewports
 from .selection import select_only
 
@@ -21,7 +23,7 @@ LAYER_GAP = 0.05  # each new character stands this much nearer to the camera, so
 
 def add_character(context: Context, model: Path, set_up: bool) -> Character:
     canvas, others = model_info(model).canvas, all_characters(context.scene)
-    name = model.stem.removesuffix(".early")
+    name = Path(finished_name(model.name)).stem
     plane = bpy.data.objects.new(name, surface.new_mesh(name))
     plane.location.y = -LAYER_GAP * len(others)
     collection = bpy.data.collections.new(plane.name)
@@ -49,5 +51,7 @@ def keyframe_file(character: Character, path: Path, start: int, loop: bool) -> r
     frames = range(start, start + len(poses))
     for frame, pose in zip(frames, poses.values(), strict=True):
         apply_pose(character, pose, key_at=frame)
+        set_switches(character, pose)
+        key_switches(character, frame)
     add_clip(character, path.stem, frames, loop)
     return frames

@@ -12,10 +12,11 @@ from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo, read_info
 from charactergan.model.versions import kept_with
 from charactergan.rendering.frame import RenderSettings
+from charactergan.training.settings import finished_name
 from server_bridge.until_changed import until_changed
 
 from .paths import absolute, relative
-from .properties import BARE_STATE, FORMAT_VERSION, CharacterSettings
+from .properties import BARE_STATE, FORMAT_VERSION, CharacterSettings, Look, SwitchLook
 
 _info_of = until_changed(read_info, 32)
 
@@ -76,20 +77,29 @@ class Character:
         self.settings.model, self.settings.model_last_seen = relative(path, blend), str(path)
 
     def learn_looks(self) -> None:
-        """Add the keypoints and states that the model has gained."""
-        skeleton, looks = self.info.skeleton, self.looks_owner.charactergan.looks
+        """Add the keypoints, switches and states that the model has gained."""
+        skeleton, owner = self.info.skeleton, self.looks_owner.charactergan
+        looks = owner.looks
         for label, layer, drawn in zip(skeleton.keypoints, skeleton.layers, skeleton.states, strict=True):
             if label not in looks:
                 look = looks.add()
                 look.name, look.layer = label, str(layer)
-            known = looks[label].states.splitlines()
-            if new := [state or BARE_STATE for state in drawn if (state or BARE_STATE) not in known]:
-                looks[label].states = "\n".join(known + new)
+            _learn_states(looks[label], drawn)
+        for switch in skeleton.switches:
+            if switch.name not in owner.switches:
+                owner.switches.add().name = switch.name
+            _learn_states(owner.switches[switch.name], ("", *switch.states))
+
+
+def _learn_states(look: Look | SwitchLook, states: Iterable[str]) -> None:
+    known = look.states.splitlines()
+    if new := [state or BARE_STATE for state in states if (state or BARE_STATE) not in known]:
+        look.states = "\n".join(known + new)
 
 
 def _found(*paths: str) -> Path:
     """An early model gives way to the finished one, even if the .blend was saved during training."""
-    for path in (*paths, *(path.replace(".early.safetensors", ".safetensors") for path in paths)):
+    for path in (*paths, *(finished_name(path) for path in paths)):
         if (place := absolute(path)).is_file():
             return place
     return absolute(paths[0])

@@ -16,7 +16,7 @@ from bpy.props import (
 )
 from bpy.types import Action, Context, Image, Object, PropertyGroup
 
-from charactergan.limits import MAX_LAYERS
+from charactergan.limits import MAX_LAYERS, MAX_TURN
 from charactergan.rendering.frame import RenderSettings
 
 from .baking.sheet_options import SheetOptions
@@ -70,6 +70,33 @@ class Look(PropertyGroup):
     hidden: BoolProperty(name="Hidden", description="The keypoint is out of sight", update=changed)
 
 
+class SwitchLook(PropertyGroup):
+    """What the switch of this name shows. As with looks, the switches and their states only ever grow."""
+
+    states: StringProperty()  # one a line
+    state: EnumProperty(
+        name="State",
+        description="Which of its pictures to show",
+        items=lambda look, context: state_items(look.states),
+        update=changed,
+    )
+    layer: EnumProperty(
+        name="Layer",
+        description="The prop lies at the back of this layer or, in its hand's layer, just behind the hand",
+        items=[(layer, layer, "") for layer in (BARE_STATE, *map(str, range(MAX_LAYERS)))],
+        update=changed,
+    )
+    turn: FloatProperty(
+        name="Turn",
+        description="Turn the prop about its grip",
+        subtype="ANGLE",
+        min=-MAX_TURN / 60,
+        max=MAX_TURN / 60,
+        step=100,
+        update=changed,
+    )
+
+
 class Clip(PropertyGroup):
     start: IntProperty(name="Start", default=1, options=set())
     end: IntProperty(name="End", description="The last frame, which is included", default=24, options=set())
@@ -104,8 +131,9 @@ class CharacterSettings(PropertyGroup):
     clip_index: IntProperty(name="Clip", options=set())
     sheet: PointerProperty(type=SheetOptions)
 
-    # These two are read from `armature` if there is one, so that each of its actions can key them.
+    # These three are read from `armature` if there is one, so that each of its actions can key them.
     looks: CollectionProperty(type=Look)
+    switches: CollectionProperty(type=SwitchLook)
     mirrored: BoolProperty(name="Mirrored", description="The art faces the other way", update=changed)
 
     fix: BoolProperty(
@@ -159,7 +187,7 @@ class CharacterSettings(PropertyGroup):
     )
 
 
-CLASSES = (Keypoint, Look, Clip, BakeRecord, SheetOptions, CharacterSettings)
+CLASSES = (Keypoint, Look, SwitchLook, Clip, BakeRecord, SheetOptions, CharacterSettings)
 
 
 def register() -> None:

@@ -80,15 +80,18 @@ def paint_tail(paper: Paper, pelvis: Points, middle: Points, tip: Points) -> Non
             paper.fill(FRECKLE, tail.axes(along)(oval(0, y, radius * 1.2, radius)))
 
 
-def paint_arm(paper: Paper, shoulder: Points, elbow: Points, hand: Points, far: bool) -> None:
+def paint_arm(paper: Paper, shoulder: Points, elbow: Points, hand: Points, far: bool, fist: bool) -> None:
     arm = Limb(shoulder, elbow, hand)
     palm = arm.axes(1)
     paw = [*tube(arm.span(0.7, 1), 8.5), palm(oval(0, 0, 12, 11.5))]
-    for tip in [(0, -14.5), (13.5, -7.5), (16, 0.8), (12, 8.6)]:
+    fingers = (
+        [(2, -8), (8, -5), (9, 0.8), (7, 6.5)] if fist else [(0, -14.5), (13.5, -7.5), (16, 0.8), (12, 8.6)]
+    )
+    for tip in fingers:
         paw += tube(palm([(-2, 0), tip]), (6, 4.2))
     with paper.part(_paint(SKIN, far), *paw, depth=3.5, line=2.4):
         for gap in [((10, -2.4), (17, -4)), ((9.5, 3.8), (16, 5.8))]:
-            paper.stroke(SKIN.ink, palm(gap), (0.5, 1.1))
+            paper.stroke(SKIN.ink, palm(np.subtract(gap, (5.5 * fist, 0))), (0.5, 1.1))
     with paper.part(_paint(SHIRT, far), *tube(arm.span(0, 0.68), (13, 12.5, 11)), depth=5):
         for along in (0.02, 0.17, 0.32, 0.47, 0.62):
             band = Limb(*arm.axes(along)([(-2, -14), (1, 0), (-2, 14)]), softness=0.8)

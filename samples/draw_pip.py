@@ -4,58 +4,20 @@ import argparse
 from collections.abc import Mapping
 from pathlib import Path
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
 from charactergan.character.poses_file import write_poses
 from charactergan.character.skeleton_files import skeleton_tables
 from charactergan.character.table import write_tables
 from charactergan.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
-from samples.body import paint_arm, paint_leg, paint_scarf, paint_tail, paint_trunk
-from samples.head import paint_head
+from samples.attachments import HAND_DRAWING, write_attachments
+from samples.drawing import draw
 from samples.motions import CLIPS, clip_poses
-from samples.paper import SIDE, Paper
+from samples.paper import SIDE
 from samples.poses import DRAWN, drawn_poses, random_poses
 from samples.rig import SKELETON
 
 __all__ = ["CLIPS", "SKELETON", "clip_poses", "draw", "drawn_poses", "random_poses", "write_character"]
-
-
-def draw(pose: Pose, size: int = SIDE) -> Pixels:
-    """The picture of a pose that is given in the pixels of a square `size` wide.
-
-    A limb lies in the layer of its elbow or knee. No keypoint may be hidden.
-    """
-    if pose.hidden.any():
-        raise ValueError("Pip cannot be drawn with a hidden keypoint")
-    if pose.mirrored:
-        return draw(pose.flipped(size / 2), size)[:, ::-1].copy()
-    at = dict(zip(SKELETON.keypoints, pose.points * SIDE / size, strict=True))
-    layer = dict(zip(SKELETON.keypoints, pose.layers, strict=True))
-    smile = pose.states[SKELETON.keypoints.index("Head")] == "smile"
-    pelvis = (at["Left-Hip"] + at["Right-Hip"]) / 2
-    paper = Paper(size)
-
-    def arm(side: str) -> None:
-        paint_arm(paper, at[f"{side}-Shoulder"], at[f"{side}-Elbow"], at[f"{side}-Hand"], side == "Left")
-
-    def leg(side: str) -> None:
-        hip, knee, foot, toe = (at[f"{side}-{joint}"] for joint in ("Hip", "Knee", "Foot", "Toe"))
-        paint_leg(paper, hip, knee, foot, toe, side == "Left")
-
-    back_to_front = {
-        "Tail": lambda: paint_tail(paper, pelvis, at["Tail"], at["Tail-Tip"]),
-        "Scarf": lambda: paint_scarf(paper, at["Neck"], at["Torso"], at["Scarf"]),
-        "Left-Elbow": lambda: arm("Left"),
-        "Left-Knee": lambda: leg("Left"),
-        "Torso": lambda: paint_trunk(paper, at["Neck"], at["Torso"], pelvis),
-        "Head": lambda: paint_head(paper, at["Neck"], at["Head"], smile),
-        "Right-Knee": lambda: leg("Right"),
-        "Right-Elbow": lambda: arm("Right"),
-    }
-    for keypoint in sorted(back_to_front, key=layer.__getitem__):
-        back_to_front[keypoint]()
-    return paper.picture()
 
 
 def write_character(folder: Path, poses: Mapping[str, Pose], size: int = SIDE) -> Path:
@@ -83,6 +45,8 @@ def main(arguments: list[str] | None = None) -> None:
     samples = Path(__file__).parent
     folder = options.output or samples / "pip"
     write_character(folder, drawn_poses(options.count, options.size), options.size)
+    if options.count >= HAND_DRAWING:
+        write_attachments(folder, options.size)
     for name in CLIPS:
         path = (options.output or samples) / "clips" / f"{name}.csv"
         write_poses(path, SKELETON, clip_poses(name, options.size))

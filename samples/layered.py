@@ -30,12 +30,12 @@ def layers_from(painters: Mapping[str, Callable[[Paper], None]], size: int) -> t
 def draw_layers(pose: Pose, size: int = SIDE) -> tuple[ArtLayer, ...]:
     """Back to front, for a pose with the skeleton's own layers that is not mirrored."""
     at = dict(zip(SKELETON.keypoints, pose.points * SIDE / size, strict=True))
-    smile = pose.states[SKELETON.keypoints.index("Head")] == "smile"
+    face = pose.states[SKELETON.keypoints.index("Head")]
     pelvis = (at["Left-Hip"] + at["Right-Hip"]) / 2
 
     def arm(side: str) -> Callable[[Paper], None]:
         shoulder, elbow, hand = (at[f"{side}-{joint}"] for joint in ("Shoulder", "Elbow", "Hand"))
-        return lambda paper: paint_arm(paper, shoulder, elbow, hand, side == "Left")
+        return lambda paper: paint_arm(paper, shoulder, elbow, hand, side == "Left", fist=False)
 
     def leg(side: str) -> Callable[[Paper], None]:
         hip, knee, foot, toe = (at[f"{side}-{joint}"] for joint in ("Hip", "Knee", "Foot", "Toe"))
@@ -47,7 +47,7 @@ def draw_layers(pose: Pose, size: int = SIDE) -> tuple[ArtLayer, ...]:
         "far arm": arm("Left"),
         "far leg": leg("Left"),
         "body": lambda paper: paint_trunk(paper, at["Neck"], at["Torso"], pelvis),
-        "head": lambda paper: paint_head(paper, at["Neck"], at["Head"], smile),
+        "head": lambda paper: paint_head(paper, at["Neck"], at["Head"], face, face),
         "near leg": leg("Right"),
         "near arm": arm("Right"),
     }

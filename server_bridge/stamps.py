@@ -32,6 +32,7 @@ class Stamp:
     def of(cls, fingerprint: str, settings: RenderSettings, canvas: Canvas, pose: Pose) -> "Stamp":
         chosen = {name: value for name, value in vars(settings).items() if value is not None}
         recipe = [fingerprint, chosen, vars(canvas), pose.states, pose.layers, pose.mirrored]
+        recipe += map(vars, pose.switches)
         return cls(hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:16], pose.points, pose.points)
 
     @classmethod

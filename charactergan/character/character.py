@@ -1,6 +1,7 @@
 """A character as training sees it: labelled drawings, cut out, on one canvas."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.pose import Pose
@@ -38,6 +39,7 @@ class Drawing:
 class Character:
     skeleton: Skeleton
     drawings: tuple[Drawing, ...]  # all of one size
+    folder: Path | None = None  # that it was read from, whose attachments its model gets
 
     @property
     def canvas(self) -> Canvas:

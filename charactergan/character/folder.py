@@ -54,7 +54,7 @@ def inspect_character(folder: Path, problems: Problems, exclude: Iterable[str | 
     for drawing in drawings:
         with problems.noting():
             _check_figure(folder / drawing.name, drawing.pixels, marks[drawing.name], problems)
-    return Character(labels.skeleton, drawings)
+    return Character(labels.skeleton, drawings, folder)
 
 
 def read_drawings(folder: Path, names: Iterable[str], problems: Problems) -> dict[str, Pixels]:

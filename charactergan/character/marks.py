@@ -11,26 +11,29 @@ from charactergan.character.number_text import parse_number
 from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton import Skeleton
+from charactergan.character.switches import Choice, checked, in_order
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_COORDINATE, MAX_FRAMES, MAX_LAYERS
 
 Size = tuple[int, int]  # width and height
 
 MIRRORED = "(mirrored)"
+SWITCH = re.compile(r"\((?P<name>[^:@]*)\)\s*([:@].*)?", re.DOTALL)
 LABEL = re.compile(r"(?P<keypoint>[^:@]*)(:(?P<state>[^@]*))?(@(?P<layer>.*))?", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Mark:
-    """One keypoint of one pose."""
+    """One keypoint or switch of one pose."""
 
     place: str  # where the file says so, for messages
     pose: str
-    keypoint: str  # or MIRRORED
+    keypoint: str  # or MIRRORED, or a switch in brackets
     point: tuple[float, float] | None  # None is hidden on purpose
     state: str = ""
     layer: int | None = None
     picture_size: Size | None = None  # at the time of labelling, if the file tells
+    turn: float | None = None  # of a prop, whose row has only an x
 
     @classmethod
     def spelled(
@@ -87,21 +90,50 @@ def pose_from(marks: Sequence[Mark], skeleton: Skeleton, problems: Problems) -> 
     points = np.full((len(indices), 2), np.nan)
     states, layers = [drawn[0] for drawn in skeleton.states], list(skeleton.layers)
     seen: dict[int, Mark] = {}
+    choices: dict[str, Choice] = {}
     for mark in marks:
         if mark.keypoint == MIRRORED:
             continue
         with problems.noting():
             index = indices.get(folded(mark.keypoint))
+            if index is None and (choice := _choice(mark, skeleton)):
+                if choices.setdefault(choice.switch, choice) != choice:
+                    raise CharacterGANError(
+                        f'{mark.place}: {choice.switch} is given twice for "{mark.pose}".'
+                    )
+                continue
             if index is None:
                 raise CharacterGANError(
                     f'{mark.place}: the skeleton has no keypoint "{mark.keypoint}". '
                     f"It has {', '.join(skeleton.keypoints)}."
                 )
+            if mark.turn is not None:
+                raise CharacterGANError(
+                    f'{mark.place}: y is "", but x is not. Empty x and y hide a keypoint.'
+                )
             _refuse_contradiction(seen.setdefault(index, mark), mark)
             points[index] = mark.point or np.nan
             states[index] = _drawn_state(mark, skeleton.states[index])
             layers[index] = layers[index] if mark.layer is None else mark.layer
-    return Pose(points, tuple(states), tuple(layers), any(mark.keypoint == MIRRORED for mark in marks))
+    mirrored = any(mark.keypoint == MIRRORED for mark in marks)
+    return Pose(points, tuple(states), tuple(layers), mirrored, in_order(choices.values()))
+
+
+def _choice(mark: Mark, skeleton: Skeleton) -> Choice | None:
+    """None unless the mark means a switch. Its brackets may be left out where no keypoint has the name."""
+    bracketed = SWITCH.fullmatch(mark.keypoint)
+    if not bracketed and all(folded(switch.name) != folded(mark.keypoint) for switch in skeleton.switches):
+        return None
+    turn, y = mark.point or (mark.turn or 0.0, 0)
+    if y:
+        raise CharacterGANError(
+            f"{mark.place}: {mark.keypoint} has no y. Its x is a prop's turn, in degrees."
+        )
+    try:
+        name = bracketed["name"] if bracketed else mark.keypoint
+        return checked(Choice(name, mark.state, mark.layer, turn), skeleton.switches)
+    except CharacterGANError as error:
+        raise CharacterGANError(f"{mark.place}: {error}") from None
 
 
 def refuse_one_spot(marks: Sequence[Mark]) -> None:

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from charactergan.character.names import folded
 from charactergan.character.skeleton import Skeleton
+from charactergan.character.switches import Choice, in_order
+from charactergan.errors import CharacterGANError
 
 Points = NDArray[np.float64]  # [keypoint, 2] in pixels from the drawings' top left corner, y down
 
@@ -16,6 +19,7 @@ class Pose:
     states: tuple[str, ...]
     layers: tuple[int, ...]
     mirrored: bool = False  # the art faces the other way; `points` are still where they are seen
+    switches: tuple[Choice, ...] = ()  # the patches, props and drawn frame that it shows, by name
 
     @classmethod
     def of(cls, skeleton: Skeleton, points: ArrayLike) -> "Pose":
@@ -27,8 +31,22 @@ class Pose:
     def hidden(self) -> NDArray[np.bool_]:
         return np.isnan(self.points[:, 0])
 
+    def anchor(self, skeleton: Skeleton) -> int:
+        """The most central keypoint that is in sight, for a picture to follow."""
+        if self.hidden.all():
+            raise CharacterGANError("Every keypoint is hidden, so there is nothing for a picture to follow.")
+        return next(keypoint for keypoint in skeleton.parents() if not self.hidden[keypoint])
+
     def with_points(self, points: ArrayLike) -> "Pose":
         return replace(self, points=np.array(points, np.float64))
+
+    def switched(self, switch: str, state: str, layer: int | None = None, turn: float = 0) -> "Pose":
+        """The pose with that picture of the switch, or with none if `state` is empty."""
+        others = [choice for choice in self.switches if folded(choice.switch) != folded(switch)]
+        return replace(self, switches=in_order([*others, Choice(switch, state, layer, float(turn))]))
+
+    def state_of(self, switch: str) -> str:
+        return next((choice.state for choice in self.switches if folded(choice.switch) == folded(switch)), "")
 
     def flipped(self, axis: float) -> "Pose":
         """The mirror image about the vertical line at x = `axis`."""

@@ -1,10 +1,21 @@
-"""Poses as CSV, one `label[:state][@layer],x,y,file` row per keypoint. Needs only numpy."""
+"""Poses as CSV, one `label[:state][@layer],x,y,file` row per keypoint. Needs only numpy.
+
+A switch that shows a picture has a row too: `(switch):state[@layer],[turn],,file`.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Set
+from dataclasses import replace
 from pathlib import Path
 
-from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, refuse_one_spot, stated_size
+from charactergan.character.marks import (
+    MIRRORED,
+    Mark,
+    group_marks,
+    pose_from,
+    refuse_one_spot,
+    stated_size,
+)
 from charactergan.character.names import folded
 from charactergan.character.number_text import AMBIGUOUS, parse_number
 from charactergan.character.pose import Pose
@@ -53,6 +64,9 @@ def _rows(
         if pose.layers[index] != skeleton.layers[index]:
             label += f"@{pose.layers[index]}"
         yield [label, "", "", name] if hidden else [label, *pose.points[index], name]
+    for choice in pose.switches:
+        layer = "" if choice.layer is None else f"@{choice.layer}"
+        yield [f"({choice.switch}):{choice.state}{layer}", choice.turn or "", "", name]
 
 
 def read_marks(path: Path, problems: Problems) -> list[Mark]:
@@ -93,18 +107,20 @@ def _mark(row: Row, columns: Columns, headed: bool) -> Mark:
         raise CharacterGANError(
             f"{row.place}: too many cells for label,x,y,file. Put quotes around a cell that holds a comma."
         )
-    point = (_coordinate(row, "x", x), _coordinate(row, "y", y)) if x or y else None
+    if x and not y:  # a prop's turn; a keypoint is refused once the skeleton tells them apart
+        return replace(Mark.spelled(row.place, file, label, None), turn=coordinate(row.place, "x", x))
+    point = (coordinate(row.place, "x", x), coordinate(row.place, "y", y)) if x or y else None
     return Mark.spelled(row.place, file, label, point, size)
 
 
-def _coordinate(row: Row, axis: str, text: str) -> float:
+def coordinate(place: str, axis: str, text: str) -> float:
     number = parse_number(text)
     if number is None:
         raise CharacterGANError(
-            f'{row.place}: {axis} is "{text}", which is not a number. Empty x and y hide a keypoint.'
+            f'{place}: {axis} is "{text}", which is not a number. Empty x and y hide a keypoint.'
         )
     if AMBIGUOUS.fullmatch(text):
         raise CharacterGANError(
-            f'{row.place}: {axis} is "{text}". Write {text.replace(",", "")} or {text.replace(",", ".")}.'
+            f'{place}: {axis} is "{text}". Write {text.replace(",", "")} or {text.replace(",", ".")}.'
         )
     return number

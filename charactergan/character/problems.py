@@ -15,12 +15,12 @@ class Problems:
     warnings: list[str] = field(default_factory=list)
 
     @contextmanager
-    def noting(self) -> Iterator[None]:
+    def noting(self, place: str = "") -> Iterator[None]:
         """Leave the block at its first error, note that, and carry on after it."""
         try:
             yield
         except CharacterGANError as error:
-            self.errors.append(str(error))
+            self.errors.append(f"{place}: {error}" if place else str(error))
 
     def raise_errors(self) -> None:
         shown, rest = self.errors[:MOST_ERRORS_RAISED], self.errors[MOST_ERRORS_RAISED:]

@@ -1,6 +1,8 @@
 """What all drawings of a character share: its keypoints, bones, layers and states."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from charactergan.character.switches import Switch
 
 
 @dataclass(frozen=True)
@@ -9,6 +11,8 @@ class Skeleton:
     bones: tuple[tuple[int, int], ...]  # indices into `keypoints`, each bone once
     layers: tuple[int, ...]  # per keypoint; 0 is farthest back
     states: tuple[tuple[str, ...], ...]  # per keypoint, the drawn states, default first; "" is the bare label
+    # Only a model's skeleton has these. They take no training, so they make no two skeletons differ.
+    switches: tuple[Switch, ...] = field(default=(), compare=False)
 
     def neighbours(self, keypoint: int) -> list[int]:
         return [a + b - keypoint for a, b in self.bones if keypoint in (a, b)]

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from charactergan.commands.animate import animate
+from charactergan.commands.attach import attach
 from charactergan.commands.check import check
 from charactergan.commands.doctor import doctor
 from charactergan.commands.evaluate import evaluate
@@ -30,6 +31,7 @@ for command in (
     propose,
     check,
     train,
+    attach,
     render,
     animate,
     sheet,

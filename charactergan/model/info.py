@@ -12,11 +12,12 @@ import numpy as np
 from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
+from charactergan.character.switches import Switch
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_KEYPOINTS
 from charactergan.model.design import Design
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 had no switches
 _KEY = "charactergan"
 _LARGEST_HEADER = 50_000_000
 
@@ -51,17 +52,18 @@ def read_info(path: Path) -> ModelInfo:
     with reading_model(path):
         if fields["format"] > FORMAT_VERSION:
             raise CharacterGANError(f"{path}: this model is from a newer CharacterGAN. Update to open it.")
-        skeleton = Skeleton(**{name: _tuples(value) for name, value in fields["skeleton"].items()})
+        switches = tuple(Switch(**_in_tuples(switch)) for switch in fields["skeleton"].pop("switches", ()))
+        skeleton = Skeleton(**_in_tuples(fields["skeleton"]), switches=switches)
         canvas = Canvas(**fields["canvas"])
         if len(skeleton.keypoints) > MAX_KEYPOINTS or max(canvas.width, canvas.height) > MAX_CANVAS_SIDE:
             raise ValueError("its size is past the limits")
         return ModelInfo(
             skeleton,
             canvas,
-            {name: _pose(skeleton, **pose) for name, pose in fields["poses"].items()},
-            _pose(skeleton, **fields["rest"]),
+            {name: _pose(skeleton, pose) for name, pose in fields["poses"].items()},
+            _pose(skeleton, fields["rest"]),
             str(fields["preset"]),
-            Design(**{name: _tuples(value) for name, value in fields["design"].items()}),
+            Design(**_in_tuples(fields["design"])),
             int(fields["pieces"]),
             bool(fields["crisp"]),
             str(fields["fingerprint"]),
@@ -113,13 +115,14 @@ def _header_fields(path: Path) -> Any:
         return fields
 
 
+def _in_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: _tuples(value) for name, value in fields.items()}
+
+
 def _tuples(value: Any) -> Any:
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
-def _pose(
-    skeleton: Skeleton, points: list[Any], states: list[str], layers: list[int], mirrored: bool
-) -> Pose:
-    return Pose(
-        np.array(points, float).reshape(len(skeleton.keypoints), 2), tuple(states), tuple(layers), mirrored
-    )
+def _pose(skeleton: Skeleton, fields: dict[str, Any]) -> Pose:
+    points = np.array(fields["points"], float).reshape(len(skeleton.keypoints), 2)
+    return Pose(points, tuple(fields["states"]), tuple(fields["layers"]), fields["mirrored"])

@@ -1,12 +1,13 @@
 """A trained character."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from charactergan.model.attachments import Attachments
 from charactergan.model.conditioning import KeypointMaps
 from charactergan.model.generator import Generator
 from charactergan.model.guide import Guide
@@ -26,6 +27,7 @@ class Model:
     generator: Generator
     guide: Guide | None
     pictures: tuple[bytes, ...]  # the drawings as PNG, where `drawn` has their keypoints
+    attachments: Attachments = field(default_factory=dict)  # a picture for each state of its switches
 
     @property
     def device(self) -> torch.device:

@@ -5,8 +5,9 @@ The names of the dataclasses' fields are the format: renaming one needs a new FO
 
 import hashlib
 import io
+import json
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import asdict, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -15,12 +16,15 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from charactergan.errors import CharacterGANError
 from charactergan.files import write_whole
+from charactergan.model.attachments import Attachments, Patch, Rigid
 from charactergan.model.generator import Generator
 from charactergan.model.guide import Guide
-from charactergan.model.info import read_info, reading_model
+from charactergan.model.info import ModelInfo, read_info, reading_model
 from charactergan.model.model import Model
 from charactergan.model.parts import Parts
+from charactergan.model.versions import model_of
 
 _LARGEST_ARRAYS = 8 << 30
 
@@ -35,15 +39,32 @@ def save_model(path: Path, model: Model, extras: Mapping[str, Tensor] | None = N
     }
     if model.guide:
         arrays |= _flattened(model.guide, "guide")
-    archive = io.BytesIO()
-    np.savez_compressed(archive, **arrays)
     tensors = {
-        "arrays": _tensor(archive.getvalue()),
+        "arrays": _archive(arrays),
         **{f"picture.{index}": _tensor(picture) for index, picture in enumerate(model.pictures)},
         **{f"generator.{name}": weights for name, weights in model.generator.state_dict().items()},
         **{f"extra.{name}": tensor for name, tensor in (extras or {}).items()},
     }
-    tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
+    _write(path, model, {name: tensor.cpu().contiguous() for name, tensor in tensors.items()})
+
+
+def save_attachments(path: Path, model: Model) -> None:
+    """Into the file that `model` was loaded from. Quicker than saving it, as nothing else is packed again."""
+    if path != model_of(path):
+        raise CharacterGANError(f"{path} is a kept version, which never changes. Go back to it first.")
+    tensors = {name: tensor.clone() for name, tensor in load_file(path).items()}
+    if _fingerprint(tensors) != model.info.fingerprint:
+        raise CharacterGANError(f"{path} was replaced in the meantime. Attach the pictures again.")
+    _write(path, model, {name: tensor for name, tensor in tensors.items() if name != "attachments"})
+
+
+def _write(path: Path, model: Model, tensors: dict[str, Tensor]) -> None:
+    if switches := model.info.skeleton.switches:
+        # The names too, so that the fingerprint changes when two pictures swap theirs.
+        arrays: dict[str, Any] = {"names": json.dumps([asdict(switch) for switch in switches])}
+        for index, (key, _) in enumerate(_attachment_kinds(model.info)):
+            arrays |= _flattened(model.attachments[key], str(index))
+        tensors["attachments"] = _archive(arrays)
     write_whole(path, save(tensors, replace(model.info, fingerprint=_fingerprint(tensors)).metadata()))
 
 
@@ -58,11 +79,8 @@ def load_with_extras(path: Path, device: torch.device) -> tuple[Model, dict[str,
         tensors = {name: tensor.clone() for name, tensor in load_file(path).items()}
         if _fingerprint(tensors) != info.fingerprint:
             raise ValueError("its checksum is wrong")
-        arrays = np.load(io.BytesIO(tensors["arrays"].numpy().data), allow_pickle=False)
-        if (
-            sum(entry.file_size for entry in arrays.zip.infolist()) > _LARGEST_ARRAYS
-            or info.design.blocks > 100
-        ):
+        arrays = _arrays(tensors["arrays"])
+        if info.design.blocks > 100:
             raise ValueError("its size is past the limits")
         # No memory is taken on the header's word: the weights are those that the file really holds.
         with torch.device("meta"):
@@ -73,8 +91,21 @@ def load_with_extras(path: Path, device: torch.device) -> tuple[Model, dict[str,
         guide = _rebuilt(Guide, arrays, "guide", known, device) if info.design.guided else None
         pictures = tuple(tensors[f"picture.{index}"].numpy().tobytes() for index in range(len(info.poses)))
         turned, palette = arrays["turned"], arrays["palette"]
+        attached = _arrays(tensors["attachments"]) if info.skeleton.switches else {}
+        attachments: Attachments = {
+            key: _rebuilt(kind, attached, str(index), {}, device)
+            for index, (key, kind) in enumerate(_attachment_kinds(info))
+        }
     model = Model(
-        info, known["parts"], known["drawn"], turned, palette, generator.to(device), guide, pictures
+        info,
+        known["parts"],
+        known["drawn"],
+        turned,
+        palette,
+        generator.to(device),
+        guide,
+        pictures,
+        attachments,
     )
     return model, under(tensors, "extra")
 
@@ -83,6 +114,27 @@ def under(tensors: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
     return {
         name.removeprefix(f"{prefix}."): t for name, t in tensors.items() if name.startswith(f"{prefix}.")
     }
+
+
+def _attachment_kinds(info: ModelInfo) -> list[tuple[tuple[str, str], type]]:
+    return [
+        ((switch.name, state), Patch if switch.kind == "patch" else Rigid)
+        for switch in info.skeleton.switches
+        for state in switch.states
+    ]
+
+
+def _archive(arrays: Mapping[str, Any]) -> Tensor:
+    archive = io.BytesIO()
+    np.savez_compressed(archive, **arrays)
+    return _tensor(archive.getvalue())
+
+
+def _arrays(archive: Tensor) -> Mapping[str, Any]:
+    arrays = np.load(io.BytesIO(archive.numpy().data), allow_pickle=False)
+    if sum(entry.file_size for entry in arrays.zip.infolist()) > _LARGEST_ARRAYS:
+        raise ValueError("its size is past the limits")
+    return arrays
 
 
 def _flattened(value: Any, name: str) -> dict[str, Any]:
@@ -109,7 +161,7 @@ def _rebuilt(
         return kind(**values)
     if kind is Tensor:
         return torch.from_numpy(arrays[name]).to(device)
-    return float(arrays[name]) if kind is float else arrays[name]
+    return kind(arrays[name]) if kind in (int, float, complex) else arrays[name]
 
 
 def _tensor(data: bytes) -> Tensor:

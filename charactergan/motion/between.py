@@ -1,12 +1,14 @@
 """In-betweens that turn bones along arcs. Straight lines would shrink a swinging arm to nothing."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
+from charactergan.character.switches import FRAME, Choice
 from charactergan.errors import require_range
 from charactergan.limits import MAX_FRAMES
 from charactergan.plane import as_complex, as_pairs, wrapped
@@ -22,16 +24,27 @@ def in_betweens(skeleton: Skeleton, keys: Sequence[Pose], between: int, loop: bo
     require_range("number of frames", (len(keys) - 1) * (between + 1) + (not loop), 1, MAX_FRAMES)
     parents = skeleton.parents()
     poses = [
-        _blend(skeleton, parents, a, b, step / (between + 1)) if step else a
+        replace(_blend(skeleton, parents, a, b, time), switches=_switches(a, b, time)) if time else a
         for a, b in pairwise(keys)
-        for step in range(between + 1)
+        for time in (step / (between + 1) for step in range(between + 1))
     ]
     return poses if loop else [*poses, keys[-1]]
 
 
 def _same(a: Pose, b: Pose) -> bool:
-    looks = [(pose.states, pose.layers, pose.mirrored) for pose in (a, b)]
+    looks = [(pose.states, pose.layers, pose.mirrored, pose.switches) for pose in (a, b)]
     return looks[0] == looks[1] and np.array_equal(a.points, b.points, equal_nan=True)
+
+
+def _switches(a: Pose, b: Pose, time: float) -> tuple[Choice, ...]:
+    """The nearer key's, with props turning from key to key. A drawn frame lasts only if both keys show it."""
+    first, last = ({choice.switch: choice.turn for choice in key.switches} for key in (a, b))
+    turns = {name: first[name] + time * (last[name] - first[name]) for name in first.keys() & last.keys()}
+    return tuple(
+        replace(choice, turn=turns.get(choice.switch, choice.turn))
+        for choice in (a if time <= 0.5 else b).switches
+        if choice.switch != FRAME or a.state_of(FRAME) == b.state_of(FRAME)
+    )
 
 
 def _blend(skeleton: Skeleton, parents: dict[int, int | None], a: Pose, b: Pose, time: float) -> Pose:

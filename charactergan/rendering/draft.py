@@ -10,6 +10,8 @@ from charactergan.device import cores_for_torch
 from charactergan.model.blocks import Blocks, block_side
 from charactergan.model.generator import composed
 from charactergan.model.likeness import novelty
+from charactergan.rendering.drawn_frames import as_draft, drawn_frame
+from charactergan.rendering.dressing import dressed
 from charactergan.rendering.frame import Frame
 from charactergan.rendering.painter import as_pixels
 from charactergan.rendering.palette import in_palette
@@ -20,9 +22,11 @@ from charactergan.rendering.renderer import DEFAULTS, Renderer
 @torch.inference_mode()
 def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     """For a guided model. Its box counts samples that are `step` pixels apart; its pose stays in pixels."""
-    renderer.check(pose, DEFAULTS)
+    pose = renderer.check(pose, DEFAULTS)
     model, guide = renderer.model, renderer.model.guide
     assert guide
+    if drawn := drawn_frame(model, pose):
+        return as_draft(drawn, step)
     if pose.hidden.all():
         return renderer.render(pose)
     painter, points, flipped = renderer.upright(pose)
@@ -35,5 +39,7 @@ def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     pixels = as_pixels(grid.join(composed(blocks[None]))[0], firming=0)
     if len(model.palette):
         pixels = in_palette(pixels, model.palette)
+    if pose.switches:
+        pixels, samples = dressed(pixels, samples, painter, points, step=step)
     frame = Frame(pixels, samples, pose, True, novelty(model.parts, posed.distances))
     return replace(frame.flipped(), pose=pose) if flipped else frame

@@ -10,7 +10,15 @@ FRAME_OVERHEAD = 4096  # bytes for its key and pose, so that tiny frames cannot 
 
 
 def frame_key(fingerprint: str, pose: Pose, settings: RenderSettings) -> Hashable:
-    return fingerprint, settings, pose.points.tobytes(), pose.states, pose.layers, pose.mirrored
+    return (
+        fingerprint,
+        settings,
+        pose.points.tobytes(),
+        pose.states,
+        pose.layers,
+        pose.mirrored,
+        pose.switches,
+    )
 
 
 class FrameCache:

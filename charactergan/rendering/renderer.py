@@ -11,6 +11,7 @@ import torch
 
 from charactergan.character.canvas import Canvas, Pixels, union
 from charactergan.character.pose import Pose
+from charactergan.character.switches import checked, in_order
 from charactergan.device import best_device, cores_for_torch
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
@@ -21,6 +22,8 @@ from charactergan.model.model import Model
 from charactergan.model.model_file import load_model
 from charactergan.plane import Complex, as_complex
 from charactergan.rendering.correction import Correction
+from charactergan.rendering.drawn_frames import drawn_frame
+from charactergan.rendering.dressing import dressed, dressed_box
 from charactergan.rendering.fixed_passes import FixedPasses
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.painter import Painter
@@ -49,7 +52,9 @@ class Renderer:
     @cores_for_torch()
     @torch.inference_mode()
     def render(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Frame:
-        self.check(pose, settings)
+        pose = self.check(pose, settings)
+        if drawn := drawn_frame(self.model, pose, settings.layer):
+            return drawn
         if pose.hidden.all():
             return Frame(np.zeros((1, 1, 4), np.uint8), _NOTHING, pose, True, (0.0,) * len(pose.points))
         painter, points, flipped = self.upright(pose)
@@ -75,7 +80,9 @@ class Renderer:
 
     def rough_box(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Canvas | None:
         """A rectangle that holds the pose's frame, or None if only drawing it will tell."""
-        self.check(pose, settings)
+        pose = self.check(pose, settings)
+        if drawn := drawn_frame(self.model, pose):
+            return drawn.box
         if pose.hidden.all():
             return _NOTHING
         painter, points, flipped = self.upright(pose)
@@ -83,6 +90,8 @@ class Renderer:
         if guide is None or (settings.fix and self._correction.may_move(points)):
             return None
         box = guide.box(painter.posed(guide, points))
+        if pose.switches:
+            box = dressed_box(painter, points, box)
         return box.flipped() if flipped else box
 
     def _frame(self, painter: Painter, points: Complex, settings: RenderSettings) -> Frame:
@@ -97,13 +106,16 @@ class Renderer:
             pixels = self._refiner.refined(pixels, box, points, painting.distances)
         if len(self.model.palette):
             pixels, box = _trimmed(in_palette(pixels, self.model.palette), box)
+        if painter.pose.switches:
+            pixels, box = _trimmed(*dressed(pixels, box, painter, points, settings.layer))
         return Frame(pixels, box, painter.shown(points), whole, novelty(self.model.parts, painting.distances))
 
     @cached_property
     def _refiner(self) -> Refiner:
         return Refiner(self.model)
 
-    def check(self, pose: Pose, settings: RenderSettings) -> None:
+    def check(self, pose: Pose, settings: RenderSettings) -> Pose:
+        """Returns the pose with its switches in the model's own spelling."""
         skeleton = self.info.skeleton
         if pose.points.shape != (len(skeleton.keypoints), 2):
             raise CharacterGANError(
@@ -124,6 +136,11 @@ class Renderer:
                 f"The pose is out of range: its keypoints must be numbers within {MAX_COORDINATE} px of the "
                 f"canvas, and within {MAX_CANVAS_SIDE} px of each other."
             )
+        if not pose.switches:
+            return pose
+        return replace(
+            pose, switches=in_order(checked(choice, skeleton.switches) for choice in pose.switches)
+        )
 
 
 def _trimmed(pixels: Pixels, whole: Canvas) -> tuple[Pixels, Canvas]:

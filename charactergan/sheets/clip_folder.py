@@ -15,6 +15,7 @@ from charactergan.character.names import folded, natural_order
 from charactergan.character.pictures import is_animation, write_png
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
+from charactergan.character.switches import Choice
 from charactergan.errors import CharacterGANError
 from charactergan.files import write_whole
 from charactergan.rendering.frame import Frame
@@ -108,7 +109,7 @@ def _described(clip: Clip, folder: Path, record: dict[str, Any]) -> Clip:
         raise ValueError("loop is true or false, without quotes")
     events = [Event(str(event["name"]), int(event["frame"])) for event in record["events"]]
     skeleton = Skeleton(**record["skeleton"])
-    poses = [Pose(**pose).with_points(pose["points"]) for pose in record["poses"]]
+    poses = [_pose(**pose) for pose in record["poses"]]
     if any(pose.points.shape != (len(skeleton.keypoints), 2) for pose in poses):
         raise ValueError("a pose does not have the skeleton's keypoints")
     left, top = map(int, record["origin"])
@@ -129,6 +130,12 @@ def _described(clip: Clip, folder: Path, record: dict[str, Any]) -> Clip:
         frames=tuple(frames[index] for index in kept),
         poses=tuple(poses[index] for index in kept),
         events=tuple(replace(e, frame=int(np.searchsorted(kept[:-1], e.frame))) for e in events),
+    )
+
+
+def _pose(switches: Sequence[dict[str, Any]] = (), **fields: Any) -> Pose:
+    return Pose(**fields, switches=tuple(Choice(**choice) for choice in switches)).with_points(
+        fields["points"]
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from charactergan.attaching.attach import attached_again, with_attachments
 from charactergan.character.character import Character
 from charactergan.device import best_device, cores_for_torch
 from charactergan.errors import CharacterGANError
@@ -50,6 +51,8 @@ def train(
     torch.manual_seed(settings.seed)
     examples = examples_of(character)
     model = untrained(character, examples, settings, device)
+    if character.folder:  # already, so that mistakes are told at once and early models can show them
+        model = with_attachments(model, character.folder)
 
     def save_early(model: Model, state: dict[str, Tensor] | None = None) -> None:
         if output:
@@ -66,7 +69,7 @@ def train(
         guide = fit_guide(
             examples, pace, share, device, lambda rough: save_early(replace(model, guide=rough))
         )
-        model = replace(model, guide=guide)
+        model = attached_again(replace(model, guide=guide), character.folder)
 
     game = Game(model.generator, preset, device)
     start = 0.0
@@ -83,6 +86,7 @@ def train(
             saved = time.monotonic()
         game.step(batches.next(), done)
 
+    model = attached_again(model, character.folder)
     if output:
         keep_version(output)
         save_model(output, model)

@@ -9,6 +9,7 @@ from charactergan.model.design import Design
 
 PresetName = Literal["default", "paper"]
 Feature = Literal["layers", "scaling", "guide"]
+SUFFIX, EARLY_SUFFIX = ".safetensors", ".early.safetensors"
 
 
 @dataclass(frozen=True)
@@ -70,4 +71,9 @@ class TrainingSettings:
 
 def early_path(output: Path) -> Path:
     """The model as it is so far, which is also the checkpoint."""
-    return output.with_name(f"{output.name.removesuffix('.safetensors')}.early.safetensors")
+    return output.with_name(output.name.removesuffix(SUFFIX) + EARLY_SUFFIX)
+
+
+def finished_name(name: str) -> str:
+    """What an early model's name or path will be once training ends. Any other stays as it is."""
+    return name.removesuffix(EARLY_SUFFIX) + SUFFIX if name.endswith(EARLY_SUFFIX) else name

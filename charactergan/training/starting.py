@@ -63,9 +63,10 @@ def resumed(fresh: Model, output: Path) -> tuple[Model, dict[str, Tensor]]:
             f"{path} was trained with other settings (preset {earlier.info.preset}). "
             "Give the same ones, or train without resuming."
         )
-    same_labels = replace(earlier.info, fingerprint="").metadata() == fresh.info.metadata()
+    skeleton = replace(earlier.info.skeleton, switches=fresh.info.skeleton.switches)  # these take no training
+    same_labels = replace(earlier.info, skeleton=skeleton, fingerprint="").metadata() == fresh.info.metadata()
     if state and same_labels and earlier.pictures == fresh.pictures:
-        return earlier, state
+        return replace(earlier, info=fresh.info, attachments=fresh.attachments), state
     if earlier.info.layers == fresh.info.layers:
         return replace(fresh, generator=earlier.generator), {}
     return fresh, {}

@@ -1,6 +1,7 @@
 """Step 7: a frame that came out wrong becomes a drawing, to be painted over and learnt."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -9,6 +10,7 @@ from bpy.types import Context, Scene, UILayout
 from charactergan.character.labels import read_labels
 from charactergan.character.names import folded
 from charactergan.errors import CharacterGANError
+from charactergan.model.versions import model_of
 from server_bridge.until_changed import until_changed
 
 from .. import engine
@@ -33,12 +35,13 @@ class SendFrame(TaskOperator):
 
     def steps(self, context: Context) -> Steps:
         character = active_character(context)
-        folder = _folder_of_drawings(context.scene, character)
+        folder = folder_of_drawings(context.scene, character)
+        pose = read_pose(character, context.evaluated_depsgraph_get())
         path = yield from engine.run(
             "Saving",
             "frame_to_drawing",
             model=character.model,
-            pose=read_pose(character, context.evaluated_depsgraph_get()),
+            pose=replace(pose, switches=()),  # or a sword would be learnt as part of the arm
             settings=character.render_settings,
             folder=folder,
             stem=f"fix_{context.scene.frame_current:04}",
@@ -50,10 +53,10 @@ class SendFrame(TaskOperator):
         self.report({"INFO"}, f"Paint over {path}")
 
 
-def _folder_of_drawings(scene: Scene, character: Character) -> Path:
+def folder_of_drawings(scene: Scene, character: Character) -> Path:
     """The one that the model lies in, or else the open one, if it has this character's drawings."""
     info, model = character.info, character.model
-    folders = [] if model.is_relative_to(INSTALLED) else [model.parent]
+    folders = [] if model.is_relative_to(INSTALLED) else [model_of(model).parent]
     for folder in folders + ([folder_of(scene)] if scene.charactergan_folder.path else []):
         try:
             labels = read_labels(folder)

@@ -15,6 +15,7 @@ from .posing import apply_pose
 from .reading import follows_bone, is_attached, read_pose
 from .sampling import sample_poses
 from .space import FRONT, PIXELS_PER_UNIT, to_local
+from .switches import hand_over_switches
 
 STUB = 0.04  # the length of a bone that leads to no keypoint, as a share of the canvas's height
 IK_COLLECTION = "IK"
@@ -35,6 +36,7 @@ def add_armature(context: Context, character: Character) -> None:
         if keypoint.empty:
             keypoint.empty.hide_viewport = True
     character.settings.armature = armature
+    hand_over_switches(character)
     character.learn_looks()
     for frame, pose in zip(frames, keyed, strict=True):
         apply_pose(character, pose, key_at=frame)

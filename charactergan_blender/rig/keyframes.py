@@ -11,6 +11,7 @@ from ..properties import BARE_STATE
 from .reading import follows_bone
 
 ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
+LOOK_PATHS = ("charactergan.looks", "charactergan.mirrored")
 
 
 def curves_of(action: Action, slot: Any = None) -> list[FCurve]:
@@ -38,7 +39,7 @@ def keyed_frames(character: Character) -> list[float]:
     """Where the keypoints' own objects, or their looks, have a keyframe."""
     targets = {keypoint.target for keypoint in character.settings.keypoints}
     curves = [curve for target in targets if target for curve in curves_on(target)]
-    curves += [curve for curve in curves_on(character.plane) if curve.data_path.startswith("charactergan")]
+    curves += [curve for curve in curves_on(character.plane) if curve.data_path.startswith(LOOK_PATHS)]
     return sorted({key.co.x for curve in curves for key in curve.keyframe_points})
 
 

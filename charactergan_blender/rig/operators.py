@@ -19,6 +19,7 @@ from .armature import add_armature, switch_ik
 from .keyframes import key_pose
 from .posing import apply_pose
 from .reading import read_pose
+from .switches import key_switches
 
 
 def pose_now(context: Context, character: Character) -> Pose:
@@ -96,7 +97,7 @@ class TurnAround(CharacterOperator):
 
 
 class KeyPose(CharacterOperator):
-    """Keyframe every keypoint at the current frame, with any state or layer that has changed"""
+    """Keyframe every keypoint at the current frame, with any state, layer or switch that has changed"""
 
     bl_idname = "charactergan.key_pose"
     bl_label = "Key Pose"
@@ -105,6 +106,7 @@ class KeyPose(CharacterOperator):
         character = active_character(context)
         pose_now(context, character)  # says what the rig lacks
         key_pose(character, context.scene.frame_current)
+        key_switches(character, context.scene.frame_current)
 
 
 class AcceptCorrection(TaskOperator):

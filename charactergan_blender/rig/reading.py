@@ -1,15 +1,19 @@
 """The pose that a character's empties and bones are in."""
 
+import math
+from collections.abc import Iterator
+
 import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Vector
 
 from charactergan.character.pose import Pose
+from charactergan.character.switches import Choice, in_order
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_COORDINATE
 
 from ..characters import Character
-from ..properties import BARE_STATE, Keypoint
+from ..properties import BARE_STATE, CharacterSettings, Keypoint
 from .space import in_plane_space, to_pixels
 
 
@@ -47,7 +51,23 @@ class PoseReader:
                 raise CharacterGANError(
                     f'The model of {plane.name} has no state "{look.state}" for {look.name}'
                 )
-        return Pose(points, states, tuple(int(look.layer or 0) for look in looks), owner.mirrored)
+        layers = tuple(int(look.layer or 0) for look in looks)
+        return Pose(points, states, layers, owner.mirrored, in_order(self._choices(owner)))
+
+    def _choices(self, owner: CharacterSettings) -> Iterator[Choice]:
+        for switch in self._skeleton.switches:
+            look = owner.switches.get(switch.name)
+            if look is None or (state := look.state) == BARE_STATE:
+                continue
+            if state not in switch.states:
+                raise CharacterGANError(
+                    f'The model of {self._character.name} has no state "{state}" for {switch.name}'
+                )
+            if switch.kind == "prop":
+                layer = int(look.layer) if look.layer.isdigit() else None
+                yield Choice(switch.name, state, layer, round(math.degrees(look.turn), 2) + 0.0)
+            else:
+                yield Choice(switch.name, state)
 
 
 def read_pose(character: Character, depsgraph: Depsgraph) -> Pose:

@@ -15,6 +15,7 @@ from ..characters import Character
 from ..handlers import unwatched
 from .keyframes import assign_action
 from .reading import PoseReader
+from .switches import SWITCH_PROPERTIES
 
 LOOK_PROPERTIES = ("state", "layer", "hidden")
 
@@ -82,6 +83,7 @@ def action_alone(armature: Object, action: Action) -> Iterator[None]:
     moved = (armature, *armature.pose.bones)
     kept = [(part, name, tuple(getattr(part, name))) for part in moved for name in transforms]
     unkeyed = [(look, name) for look in owner.looks for name in LOOK_PROPERTIES]
+    unkeyed += [(look, name) for look in owner.switches for name in SWITCH_PROPERTIES]
     unkeyed += [(rule, "influence") for bone in armature.pose.bones for rule in bone.constraints]
     kept += [(part, name, getattr(part, name)) for part, name in [*unkeyed, (owner, "mirrored")]]
     before, use_nla = (animation.action, getattr(animation, "action_slot", None)), animation.use_nla

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from server_bridge.jobs import bake, compare, drawings, render, set_up, sheet
+from server_bridge.jobs import attach, bake, compare, drawings, render, set_up, sheet
 
 JOBS: dict[str, Callable[..., Any]] = {
+    "attach": attach.attach,
+    "attach_frame": attach.attach_frame,
     "bake": bake.bake,
     "bounds": render.bounds,
     "compare": compare.compare,

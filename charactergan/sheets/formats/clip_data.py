@@ -58,4 +58,7 @@ def _pose(skeleton: Skeleton, pose: Pose) -> atlas.Json:
                 "layer": pose.layers[index],
                 "state": pose.states[index],
             }
-    return {"mirrored": pose.mirrored, "keypoints": keypoints}
+    switches = (
+        {"switches": {choice.switch: choice.state for choice in pose.switches}} if pose.switches else {}
+    )
+    return {"mirrored": pose.mirrored, "keypoints": keypoints} | switches

@@ -1,0 +1,109 @@
+"""A model with the pictures that its folder's attachments.csv lists."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import torch
+
+from charactergan.attaching.patches import patch_of
+from charactergan.attaching.repainting import Drawings
+from charactergan.attaching.rigids import held_as_drawn, rigid_of
+from charactergan.character.attachments_file import Entry, read_entries
+from charactergan.character.labels import read_labels
+from charactergan.character.layout import drawings_folder
+from charactergan.character.names import folded
+from charactergan.character.pictures import read_picture, stored_size
+from charactergan.character.problems import Problems
+from charactergan.character.skeleton import Skeleton
+from charactergan.character.switches import Switch
+from charactergan.device import best_device, cores_for_torch
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
+from charactergan.model.attachments import Attachment, Attachments
+from charactergan.model.model import Model
+from charactergan.model.model_file import load_model, save_attachments
+from charactergan.rendering.renderer import Renderer
+
+
+def attach(model: Path | str, folder: Path | str) -> tuple[Switch, ...]:
+    """Put the folder's pictures into the model file, in place of those that it had."""
+    attached = with_attachments(load_model(Path(model), best_device()), Path(folder))
+    save_attachments(Path(model), attached)
+    return attached.info.skeleton.switches
+
+
+@cores_for_torch()
+@torch.no_grad()
+def with_attachments(model: Model, folder: Path, added: Sequence[Entry] = ()) -> Model:
+    """`added` count as further rows, each in place of the one with its label."""
+    folder, problems = drawings_folder(folder), Problems()
+    entries = list({entry.key: entry for entry in (*read_entries(folder, problems), *added)}.values())
+    skeleton, renderer = model.info.skeleton, Renderer(model)
+    switches = switches_of(entries, problems)
+    problems.raise_errors()
+    _refuse_too_many_pixels(folder, entries, problems)
+    drawings = cache(lambda: Drawings(folder, read_labels(folder).with_skeleton(skeleton)))
+
+    def made(entry: Entry) -> Attachment:
+        keypoint, picture = _keypoint(entry, skeleton), read_picture(entry.path, MAX_DRAWING_SIDE)
+        if entry.kind == "patch":
+            return patch_of(renderer, drawings().repainting(entry, picture), keypoint)
+        if entry.kind == "prop" and entry.drawing:
+            return held_as_drawn(renderer, entry, picture, keypoint, drawings().pose_under(entry, picture))
+        return rigid_of(entry, picture, keypoint)
+
+    attachments: Attachments = {}
+    for entry in entries:
+        with problems.noting(entry.place):
+            attachments[switches[folded(entry.switch)].name, entry.state] = made(entry)
+    problems.raise_errors()
+    info = replace(model.info, skeleton=replace(skeleton, switches=tuple(switches.values())))
+    return replace(model, info=info, attachments=attachments)
+
+
+def attached_again(model: Model, folder: Path | None) -> Model:
+    """For training. A picture that was spoilt since it began must not cost the run, so the earlier stay."""
+    try:
+        return with_attachments(model, folder) if folder else model
+    except CharacterGANError as error:
+        print(f"Warning: the attachments are as they were when training began. {error}", file=sys.stderr)
+        return model
+
+
+def switches_of(entries: Sequence[Entry], problems: Problems) -> dict[str, Switch]:
+    """By their folded names."""
+    switches: dict[str, Switch] = {}
+    for entry in entries:
+        switch = switches.get(folded(entry.switch), Switch(entry.switch, entry.kind, ()))
+        if switch.kind != entry.kind:
+            problems.errors.append(f"{entry.place}: {switch.name} is a {switch.kind}, and cannot be both.")
+        switches[folded(entry.switch)] = replace(switch, states=(*switch.states, entry.state))
+    return switches
+
+
+def _refuse_too_many_pixels(folder: Path, entries: Sequence[Entry], problems: Problems) -> None:
+    total = 0
+    for entry in entries:
+        with problems.noting(entry.place):
+            width, height = stored_size(entry.path, MAX_DRAWING_SIDE)
+            total += width * height
+    problems.raise_errors()
+    if total > MAX_CHARACTER_PIXELS:
+        raise CharacterGANError(
+            f"{folder}: the attachments have more than the limit of {MAX_CHARACTER_PIXELS // 10**6} million "
+            "pixels in all. Use fewer or smaller pictures."
+        )
+
+
+def _keypoint(entry: Entry, skeleton: Skeleton) -> int | None:
+    """A patch whose switch has a keypoint's name rides on that one."""
+    names = [folded(keypoint) for keypoint in skeleton.keypoints]
+    name = folded(entry.keypoint or (entry.switch if entry.kind == "patch" else ""))
+    if entry.keypoint and name not in names:
+        raise CharacterGANError(
+            f'The model has no keypoint "{entry.keypoint}". It has {", ".join(skeleton.keypoints)}.'
+        )
+    return names.index(name) if name in names else None

@@ -1,0 +1,115 @@
+"""What an artist changed in a drawing, whether they saved all of it again or only the new layer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from charactergan.character.attachments_file import Entry
+from charactergan.character.canvas import Pixels
+from charactergan.character.cutting.backdrop import Mask, find_backdrop
+from charactergan.character.cutting.cutout import bones_of, cut_out
+from charactergan.character.labels import Labels
+from charactergan.character.layout import picture_called
+from charactergan.character.pictures import read_picture
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.limits import MAX_DRAWING_SIDE
+
+WHOLE = 0.5  # a picture that covers this share of a drawing is that drawing again, not an overlay
+MOST_CHANGED = 0.35  # of the figure; more, and it is another pose
+FAINT = 6  # of 255: programs round colours differently
+RIPPLES = 4  # times the usual difference, in a picture that was compressed
+
+
+@dataclass(frozen=True, eq=False)
+class Repainting:
+    pose: Pose  # of the drawing
+    before: Pixels  # the drawing, cut out
+    painted: Pixels  # an overlay, or the whole drawing, cut out
+    is_overlay: bool
+    changed: Mask
+
+
+class Drawings:
+    """A folder's labelled drawings, each read when a patch first needs it."""
+
+    def __init__(self, folder: Path, labels: Labels) -> None:
+        self._labels = labels
+        self._read = cache(lambda name: read_picture(folder / name, MAX_DRAWING_SIDE))
+
+    def repainting(self, entry: Entry, picture: Pixels) -> Repainting:
+        name = self._named(entry, picture) if entry.drawing else self._most_like(entry, picture)
+        pose, drawing = self._labels.poses[name], self._read(name)
+        bones = bones_of(self._labels.skeleton, pose)
+        before, painted = cut_out([drawing, picture], [bones, bones])
+        figure = before[..., 3] > 127
+        is_overlay = bool((painted[..., 3][figure] > 127).mean() < WHOLE)
+        if is_overlay:
+            changed = painted[..., 3] > 0
+        else:
+            # Uncut if both are, since two cut-outs of one edge need not agree.
+            pair = (
+                (drawing, picture) if find_backdrop(drawing) and find_backdrop(picture) else (before, painted)
+            )
+            changed = _changed(*pair, figure)
+        if not changed.any():
+            raise CharacterGANError(
+                f"{entry.path} changes nothing in {name}. Paint the new state, and save it."
+            )
+        if not is_overlay and changed.sum() > MOST_CHANGED * figure.sum():
+            raise _not_painted_over(entry, name)
+        return Repainting(pose, before, painted, is_overlay, changed)
+
+    def pose_under(self, entry: Entry, picture: Pixels) -> Pose:
+        return self._labels.poses[self._named(entry, picture)]
+
+    def _named(self, entry: Entry, picture: Pixels) -> str:
+        name = picture_called(entry.drawing, self._labels.labelled)
+        if name is None:
+            raise CharacterGANError(
+                f'There is no labelled drawing "{entry.drawing}", only {", ".join(self._labels.labelled)}.'
+            )
+        if picture.shape != self._read(name).shape:
+            ours, theirs = ("{1} x {0}".format(*each.shape) for each in (picture, self._read(name)))
+            raise CharacterGANError(
+                f"{entry.path} is {ours}, and {name} {theirs}. Save it at its drawing's size, uncropped."
+            )
+        return name
+
+    def _most_like(self, entry: Entry, picture: Pixels) -> str:
+        def unlikeness(name: str) -> float:
+            return cv2.norm(_premultiplied(picture), _premultiplied(self._read(name)), cv2.NORM_L1)
+
+        names: Iterable[str] = [n for n in self._labels.labelled if self._read(n).shape == picture.shape]
+        name = min(names, key=unlikeness, default=None)
+        figure = cut_out([self._read(name)])[0][..., 3] > 127 if name else None
+        if name is None or (cut_out([picture])[0][..., 3][figure] > 127).mean() < WHOLE:
+            raise CharacterGANError(
+                f"{entry.path} is none of the drawings repainted. Name the drawing that it was painted over."
+            )
+        return name
+
+
+def _not_painted_over(entry: Entry, name: str) -> CharacterGANError:
+    return CharacterGANError(
+        f"{entry.path} differs from {name} nearly everywhere. A patch is one drawing, unmoved, with a small "
+        "piece repainted. For a whole new picture, use a drawn frame."
+    )
+
+
+def _premultiplied(pixels: Pixels) -> np.ndarray:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA)
+
+
+def _changed(before: Pixels, after: Pixels, figure: Mask) -> Mask:
+    difference = np.max(cv2.split(cv2.absdiff(_premultiplied(before), _premultiplied(after))), 0)
+    noise = float(np.percentile(difference[figure], 100 * (1 - MOST_CHANGED)))
+    if not noise:
+        return difference > FAINT
+    # JPEG's ripples are strong beside every line, but thin and scattered. Paint lies together.
+    strong = cv2.medianBlur(difference, 3) > 3 * FAINT + RIPPLES * min(noise, FAINT)
+    return (cv2.dilate(strong.view(np.uint8), np.ones((5, 5))) > 0) & (difference > FAINT + noise)

@@ -1,0 +1,45 @@
+"""From a picture to a prop or a drawn frame."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from charactergan.character.attachments_file import Entry
+from charactergan.character.canvas import Pixels
+from charactergan.character.cutting.cutout import cut_out
+from charactergan.character.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.model.attachments import NONE, Rigid
+from charactergan.rendering.placing import bearing
+from charactergan.rendering.renderer import Renderer
+
+HANDLE = 0.88  # how far down a prop is held, if nobody says
+
+
+def rigid_of(entry: Entry, picture: Pixels, keypoint: int | None) -> Rigid:
+    cut = cut_out([picture])[0]
+    pixels = cut if cut[..., 3].any() else picture  # of one colour all over, which is then no backdrop
+    left, top, width, height = cv2.boundingRect(cv2.extractChannel(pixels, 3))
+    if not width:
+        raise CharacterGANError(f"{entry.path} is blank.")
+    pixels = pixels[top : top + height, left : left + width]
+    if entry.kind == "prop" and entry.grip is None:
+        row = int(HANDLE * height)
+        grip = complex(np.average(np.arange(width), weights=pixels[row:, :, 3].sum(0)) + 0.5, row)
+    else:
+        grip = (entry.grip or 0) - complex(left, top)
+    keypoint, layer = (NONE if number is None else number for number in (keypoint, entry.layer))
+    return Rigid(pixels * (pixels[..., 3:] > 0), keypoint, grip, layer, entry.turn)
+
+
+def held_as_drawn(
+    renderer: Renderer, entry: Entry, picture: Pixels, keypoint: int | None, pose: Pose
+) -> Rigid:
+    """A prop that was painted on a layer over the drawing of `pose`."""
+    assert keypoint is not None
+    _, points, flipped = renderer.upright(pose)
+    turn = entry.turn - np.angle(bearing(renderer.info.skeleton, points, keypoint), deg=True)
+    grip = points[keypoint] + flipped * picture.shape[1]
+    upright = picture[:, ::-1].copy() if flipped else picture
+    return rigid_of(replace(entry, grip=grip, turn=float(turn)), upright, keypoint)

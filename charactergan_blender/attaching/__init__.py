@@ -1,0 +1,1 @@
+"""Patches, props and drawn frames: adding them to a character, and the panel of its switches."""

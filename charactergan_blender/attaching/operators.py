@@ -1,0 +1,203 @@
+"""Adding pictures to a character's folder and model."""
+
+import math
+import shutil
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context, Event, OperatorFileListElement
+
+from charactergan.character.attachments_file import Cells
+from charactergan.character.switches import FRAME
+from charactergan.errors import CharacterGANError
+from charactergan.files import replacing
+from charactergan.model.versions import model_of, number_of, use_version
+
+from .. import engine
+from ..authoring.fixing import folder_of_drawings
+from ..authoring.steps import remembering_failure
+from ..characters import Character, active_character, find_character, selected_character
+from ..locations import INSTALLED
+from ..paths import PATH_OPTIONS, absolute
+from ..preview import watch
+from ..rig.reading import read_pose
+from ..rig.switches import key_stretch, show_state
+from ..tasks import Progress, Steps, TaskOperator, browse_unless
+
+ATTACHING = "attaching"  # the name under which the last failure is remembered
+ONCE = {"SKIP_SAVE"}
+Added = list[tuple[str, str, Path]]  # switch, state and file
+
+
+def attach(
+    context: Context, job: str, **arguments: Any
+) -> Generator[Progress, None, tuple[Character, Added]]:
+    character = active_character(context)
+    uid, model = character.uid, character.model
+    with remembering_failure(ATTACHING):
+        folder = folder_of_drawings(context.scene, character)
+        if model.is_relative_to(INSTALLED):
+            model = _own_copy(model, folder / f"{folder.name}.safetensors")
+            character.use_model(model)
+        elif model != model_of(model):  # a kept version is never changed, so it becomes the model again
+            use_version(model_of(model), number_of(model))
+            character.use_model(model := model_of(model))
+        added = yield from engine.run("Attaching", job, model=model, folder=folder, **arguments)
+    character = find_character(uid)
+    character.use_model(model)
+    return character, added
+
+
+def _own_copy(sample: Path, path: Path) -> Path:
+    if path.exists():
+        raise CharacterGANError(f"The sample's own model stays as it is. Press Change Model, and pick {path}")
+    with replacing(path) as scratch:
+        shutil.copyfile(sample, scratch)
+    return path
+
+
+def refresh() -> None:
+    watch.note_edit()
+    watch.update(bpy.context, wait=bpy.app.background)
+
+
+def names_menu(name: str, description: str, names: Any) -> Any:
+    """A text with suggestions from the model, which scripts can still set to anything."""
+
+    def search(operator: Any, context: Context, text: str) -> list[str]:
+        return list(names(character.info)) if (character := selected_character(context)) else []
+
+    return StringProperty(name=name, description=description, search=search, options=ONCE)
+
+
+class UpdateAttachments(TaskOperator):
+    """Read the folder's patches, props and drawn frames again, after painting on them"""
+
+    bl_idname = "charactergan.update_attachments"
+    bl_label = "Update Attachments"
+
+    def steps(self, context: Context) -> Steps:
+        yield from attach(context, "attach", rows=[])
+        refresh()
+
+
+class AddPictures(TaskOperator):
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS)
+    files: CollectionProperty(type=OperatorFileListElement, options=ONCE | {"HIDDEN"})
+    filter_image: BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+    state: StringProperty(name="State", description="If empty, each file's own name", options=ONCE)
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        return browse_unless(self.filepath, self, context)
+
+    def cells(self, context: Context) -> tuple[str, Cells]:
+        """The switch, and what else the rows of attachments.csv say."""
+        raise NotImplementedError
+
+    def show(self, character: Character, switch: str, state: str) -> None:
+        show_state(character, switch, state)
+
+    def steps(self, context: Context) -> Steps:
+        path, (switch, cells) = absolute(self.filepath), self.cells(context)
+        paths = [path if len(self.files) < 2 else path.parent / file.name for file in self.files] or [path]
+        if self.state and len(paths) > 1:
+            raise CharacterGANError("Several files cannot be one state. Leave State empty to use their names")
+        rows = [cells | {"label": f"{switch}:{self.state}", "file": str(path)} for path in paths]
+        character, added = yield from attach(context, "attach", rows=rows)
+        self.show(character, *added[0][:2])
+        refresh()
+        self.report({"INFO"}, f"Added {', '.join(state for _, state, _ in added)} to {added[0][0]}")
+
+
+class AddPatch(AddPictures):
+    """Add states of a mouth, eyes or a hand: each one drawing repainted, or only the layer painted over it"""
+
+    bl_idname = "charactergan.add_patch"
+    bl_label = "Add Patches"
+
+    switch: names_menu("Switch", "Such as Mouth or Eyes", lambda info: _switches(info, "patch"))
+    drawing: names_menu("Painted Over", "Needed for a layer alone", lambda info: info.poses)
+    keypoint: names_menu(
+        "Rides On", "If empty, the part that was painted over", lambda info: info.skeleton.keypoints
+    )
+
+    def cells(self, context: Context) -> tuple[str, Cells]:
+        if not self.switch:
+            raise CharacterGANError("Name the switch that the patches are states of, such as Mouth")
+        return self.switch, {"kind": "patch", "drawing": self.drawing, "keypoint": self.keypoint}
+
+
+class AddProp(AddPictures):
+    """Add rigid pictures, such as a sword, to a keypoint. The props of one switch take each other's place"""
+
+    bl_idname = "charactergan.add_prop"
+    bl_label = "Add Props"
+
+    switch: names_menu("Switch", "Such as Weapon; if empty, Prop", lambda info: _switches(info, "prop"))
+    keypoint: names_menu(
+        "Held By", "The keypoint that its grip lies on", lambda info: info.skeleton.keypoints
+    )
+    drawing: names_menu(
+        "Painted Over", "If it is a layer over a drawing, held as it is there", lambda info: info.poses
+    )
+    use_grip: BoolProperty(name="Set Grip", description="Or else it is near the bottom", options=ONCE)
+    grip_x: FloatProperty(name="Grip X", description="In the picture's pixels, from the left", step=100)
+    grip_y: FloatProperty(name="Grip Y", description="In the picture's pixels, from the top", step=100)
+    turn: FloatProperty(name="Turn", description="Makes the picture point up", subtype="ANGLE", options=ONCE)
+
+    def cells(self, context: Context) -> tuple[str, Cells]:
+        cells = {"kind": "prop", "keypoint": self.keypoint, "drawing": self.drawing}
+        numbers = {"turn": math.degrees(self.turn)} if self.turn else {}
+        numbers |= {"x": self.grip_x, "y": self.grip_y} if self.use_grip else {}
+        return self.switch or "Prop", cells | {name: f"{number:.2f}" for name, number in numbers.items()}
+
+
+class AddDrawnFrame(AddPictures):
+    """Show a picture, exactly as it is, in place of this frame. It is not used in training"""
+
+    bl_idname = "charactergan.add_drawn_frame"
+    bl_label = "Add Drawn Frame"
+
+    length: IntProperty(name="Frames", description="0 adds it with no keyframe", default=1, min=0, max=10_000)
+    follow: BoolProperty(name="Follow the Body", description="Move with it, from where it is at this frame")
+
+    def cells(self, context: Context) -> tuple[str, Cells]:
+        character, self._frame = active_character(context), context.scene.frame_current
+        if not self.follow:
+            return FRAME, {"kind": "frame"}
+        info, pose = character.info, read_pose(character, context.evaluated_depsgraph_get())
+        keypoint = info.skeleton.keypoints[index := pose.anchor(info.skeleton)]
+        x, y = (pose.flipped(info.canvas.width / 2) if pose.mirrored else pose).points[index]
+        return FRAME, {"kind": "frame", "keypoint": keypoint, "x": f"{x:.2f}", "y": f"{y:.2f}"}
+
+    def show(self, character: Character, switch: str, state: str) -> None:
+        if self.length:
+            key_stretch(character, switch, state, range(self._frame, self._frame + self.length))
+
+
+class PaintOverFrame(TaskOperator):
+    """Save this frame as a drawn frame and keyframe it here, to paint over. It is not used in training"""
+
+    bl_idname = "charactergan.paint_over_frame"
+    bl_label = "Paint Over This Frame"
+
+    def steps(self, context: Context) -> Steps:
+        character, frame = active_character(context), context.scene.frame_current
+        pose, settings = read_pose(character, context.evaluated_depsgraph_get()), character.render_settings
+        stem = f"drawn_{frame:04}"
+        character, added = yield from attach(context, "attach_frame", pose=pose, settings=settings, stem=stem)
+        switch, state, path = added[0]
+        key_stretch(character, switch, state, range(frame, frame + 1))
+        refresh()
+        self.report({"INFO"}, f"Paint over {path}, then press Update")
+
+
+def _switches(info: Any, kind: str) -> list[str]:
+    return [switch.name for switch in info.skeleton.switches if switch.kind == kind]
+
+
+CLASSES = (UpdateAttachments, AddPatch, AddProp, AddDrawnFrame, PaintOverFrame)

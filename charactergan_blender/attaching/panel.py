@@ -1,0 +1,80 @@
+"""The switches of the active character, and the buttons that add to them."""
+
+from pathlib import Path
+
+import bpy
+from bpy.types import UILayout
+
+from charactergan.character.attachments_file import ATTACHMENTS_FILE, Entry, read_entries
+from charactergan.character.layout import drawings_folder, file_called
+from charactergan.character.problems import Problems
+from charactergan.character.switches import FRAME
+from charactergan.model.versions import model_of
+from server_bridge.until_changed import until_changed
+
+from ..authoring.steps import draw_failure, saying_why_not
+from ..characters import Character
+from ..locations import INSTALLED
+from ..properties import BARE_STATE
+from ..sidebar import paragraph
+from ..subpanels import CharacterPanel
+from ..tasks import draw_task
+from .operators import ATTACHING, AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, UpdateAttachments
+
+_entries_in = until_changed(lambda table: read_entries(table.parent, Problems()), 4)
+
+
+class SwitchesPanel(CharacterPanel):
+    bl_idname = "CHARACTERGAN_PT_switches"
+    bl_label = "Faces, Props and Drawn Frames"
+
+    def draw_character(self, layout: UILayout, character: Character) -> None:
+        with saying_why_not(layout):
+            _draw_switches(layout, character)
+            column = layout.column(align=True)
+            row = column.row(align=True)
+            for operator, text in ((AddPatch, "Patch"), (AddProp, "Prop"), (AddDrawnFrame, "Frame")):
+                draw_task(row, operator.bl_idname, text=text, icon="ADD")
+            draw_task(column, PaintOverFrame.bl_idname, icon="BRUSH_DATA")
+            draw_task(column, UpdateAttachments.bl_idname, text="Update", icon="FILE_REFRESH")
+            draw_failure(layout, ATTACHING)
+            _draw_files(layout, character)
+
+
+def _draw_switches(layout: UILayout, character: Character) -> None:
+    column, looks = layout.column(), character.looks_owner.charactergan.switches
+    column.use_property_decorate = True
+    kinds = {switch.name: switch.kind for switch in character.info.skeleton.switches}
+    for look in looks:
+        if look.name in kinds:
+            column.prop(look, "state", text=look.name, translate=False)
+        if kinds.get(look.name) == "prop" and look.state != BARE_STATE:
+            column.prop(look, "layer")
+            column.prop(look, "turn")
+    if lacking := [look.name for look in looks if look.name not in kinds]:
+        paragraph(layout, f"This model has no {', '.join(lacking)}. Any keyframes are kept.", "INFO")
+
+
+def _draw_files(layout: UILayout, character: Character) -> None:
+    """Of a model that lies in its folder: what was painted on since, and a way to the drawn frame."""
+    model = character.model
+    table = file_called(drawings_folder(model_of(model).parent), ATTACHMENTS_FILE)
+    if model.is_relative_to(INSTALLED) or not table.exists():
+        return
+    entries: list[Entry] = _entries_in(table)
+    saved = model.stat().st_mtime_ns
+    paths: list[Path] = [table, *(entry.path for entry in entries)]
+    if newer := [path.name for path in paths if path.exists() and path.stat().st_mtime_ns > saved]:
+        paragraph(layout, f"Changed since: {', '.join(newer[:3])}. Press Update.", "INFO")
+    look = character.looks_owner.charactergan.switches.get(FRAME)
+    for entry in entries if look else ():
+        if (entry.switch, entry.state) == (FRAME, look.state):
+            opener = (
+                "image.external_edit" if bpy.context.preferences.filepaths.image_editor else "wm.path_open"
+            )
+            layout.operator(opener, text=f"Open {entry.path.name}", translate=False).filepath = str(
+                entry.path
+            )
+
+
+CLASSES = (SwitchesPanel,)

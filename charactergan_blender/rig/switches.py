@@ -1,0 +1,105 @@
+"""Setting and keyframing switches. Posing leaves them alone, so a mouth keeps its own timing."""
+
+import math
+
+from bpy.types import FCurve, Object
+
+from charactergan.character.pose import Pose
+from charactergan.character.switches import Choice, checked
+
+from ..characters import Character
+from ..properties import BARE_STATE, SwitchLook
+from .keyframes import curves_on, keyed_frames
+
+SWITCH_PROPERTIES = ("state", "layer", "turn")
+KEY_FIELDS = (
+    "interpolation",
+    "easing",
+    "handle_left_type",
+    "handle_right_type",
+    "handle_left",
+    "handle_right",
+)
+
+
+def set_switches(character: Character, pose: Pose) -> None:
+    choices = {choice.switch: choice for choice in pose.switches}
+    for look in _looks(character):
+        choice = choices.get(look.name)
+        look.state = choice.state if choice else BARE_STATE
+        if choice:
+            look.layer = BARE_STATE if choice.layer is None else str(choice.layer)
+            look.turn = math.radians(choice.turn)
+
+
+def key_switches(character: Character, frame: float) -> None:
+    """Keyframe those that are in use as they are now. A new curve does not reach back over earlier poses."""
+    kinds = {switch.name: switch.kind for switch in character.info.skeleton.switches}
+    for look in _looks(character):
+        for name in ("state", "layer"):
+            value, curve = getattr(look, name), _curve(look, name)
+            if not curve and value != BARE_STATE and min(keyed_frames(character), default=frame) < frame:
+                _key(look, name, BARE_STATE, frame - 1)
+            if curve or value != BARE_STATE:
+                _key(look, name, value, frame)
+        if kinds.get(look.name) == "prop" and look.state != BARE_STATE:
+            _key(look, "turn", look.turn, frame)
+
+
+def show_state(character: Character, switch: str, state: str) -> None:
+    """With no keyframe."""
+    _looks(character)[switch].state = state
+
+
+def key_state(character: Character, switch: str, state: str, frame: float) -> None:
+    """One stepped key. The state "" shows none of the switch's pictures."""
+    choice = checked(Choice(switch, state), character.info.skeleton.switches)
+    _key(_looks(character)[choice.switch], "state", choice.state or BARE_STATE, frame)
+
+
+def key_stretch(character: Character, switch: str, state: str, frames: range) -> None:
+    """Show the state on these frames, and on all others what was shown before."""
+    look = _looks(character)[switch]
+    curve, states = _curve(look, "state"), look.states.splitlines()
+    outside = (frames.start - 1, frames.stop)
+    shown = [states[round(curve.evaluate(frame))] if curve else look.state for frame in outside]
+    for frame, earlier in zip(outside, shown, strict=True):
+        _key(look, "state", earlier, frame)
+    for frame in frames:
+        key_state(character, switch, state, frame)
+
+
+def hand_over_switches(character: Character) -> None:
+    """From the plane to its new armature, key for key."""
+    for old in character.settings.switches:
+        new = character.looks_owner.charactergan.switches.add()
+        new.name, new.states = old.name, old.states
+        for name in SWITCH_PROPERTIES:
+            setattr(new, name, getattr(old, name))
+            if (source := _curve(old, name)) and source.keyframe_points:
+                _copy_keys(source, new, name)
+
+
+def _copy_keys(source: FCurve, look: SwitchLook, name: str) -> None:
+    _key(look, name, getattr(look, name), 0)
+    keys = _curve(look, name).keyframe_points  # type: ignore[union-attr]
+    keys.add(len(source.keyframe_points) - 1)
+    for original, copy in zip(source.keyframe_points, keys, strict=True):
+        for field in ("co", *KEY_FIELDS):
+            setattr(copy, field, getattr(original, field))
+
+
+def _looks(character: Character) -> SwitchLook:
+    character.learn_looks()
+    return character.looks_owner.charactergan.switches
+
+
+def _curve(look: SwitchLook, name: str) -> FCurve | None:
+    owner: Object = look.id_data
+    path = look.path_from_id(name)
+    return next((curve for curve in curves_on(owner) if curve.data_path == path), None)
+
+
+def _key(look: SwitchLook, name: str, value: object, frame: float) -> None:
+    setattr(look, name, value)
+    look.keyframe_insert(name, frame=frame, group=look.name)

@@ -1,0 +1,23 @@
+"""Patches, props and drawn frames, put into a model and its folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from charactergan.attaching.adding import add_as_drawn_frame, add_attachments
+from charactergan.character.attachments_file import Cells
+from charactergan.character.pose import Pose
+from charactergan.rendering.frame import RenderSettings
+from server_bridge.jobs import Report
+from server_bridge.jobs.patience import keeping_in_touch
+
+Added = tuple[str, str, Path]  # switch, state and file
+
+
+def attach(report: Report, model: Path, folder: Path, rows: Sequence[Cells]) -> list[Added]:
+    return keeping_in_touch(report, lambda: add_attachments(model, folder, rows))
+
+
+def attach_frame(
+    report: Report, model: Path, folder: Path, pose: Pose, settings: RenderSettings, stem: str
+) -> list[Added]:
+    return [keeping_in_touch(report, lambda: add_as_drawn_frame(model, folder, pose, settings, stem))]
