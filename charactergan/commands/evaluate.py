@@ -45,7 +45,10 @@ def evaluate(
         write_png(contact_sheet, comparison_sheet([(trial.true, trial.ours) for trial in trials]))
     mean = mean_figures(trial.figures for trial in trials)
     if as_json:
-        each = [{"name": trial.name, **asdict(trial.figures), "novelty": trial.novelty} for trial in trials]
+        each = [
+            {"name": trial.name, **asdict(trial.figures), "novelty": trial.novelty, "limbs": trial.limbs}
+            for trial in trials
+        ]
         print(json.dumps({**asdict(mean), "drawings": each}, indent=2))
         return
     print("  PSNR   LPIPS  Sharpness    Haze  Drawing")

@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.character import Character, Drawing
 from charactergan.character.folder import read_character
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
+from charactergan.model.model import Model
+from charactergan.plane import as_complex
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training import loop
-from charactergan.training.metrics import Figures, Judge
+from charactergan.training.metrics import Figures, Judge, on_white
 from charactergan.training.pace import Progress
 from charactergan.training.settings import TrainingSettings
 
@@ -27,7 +31,12 @@ class Trial:
     true: Pixels
     ours: Pixels
     figures: Figures
-    novelty: float  # of the limb farthest from every drawing
+    limbs: dict[str, dict[str, float]]  # per keypoint, its novelty and the RMS error around it
+
+    @property
+    def novelty(self) -> float:
+        """Of the limb farthest from every drawing."""
+        return max(limb["novelty"] for limb in self.limbs.values())
 
 
 def evaluate(
@@ -64,10 +73,27 @@ def evaluate(
         model = loop.train(seen, None, training, partial(report_round, index))
         renderer, judge = Renderer(model), Judge(model.device)
         for drawing, pose in zip(drawings, poses, strict=True):
-            true = drawing.pixels if drawing.uncut is None else drawing.uncut
+            true = drawing.uncut
             frame = renderer.render(pose, rendering)
             ours = frame.on(Canvas(0, 0, true.shape[1], true.shape[0]))
-            yield Trial(drawing.name, true, ours, judge.figures(ours, true), max(frame.novelty))
+            errors = _errors_per_keypoint(model, pose, on_white(ours), on_white(true))
+            limbs = {
+                label: {"novelty": novelty, "error": error}
+                for label, novelty, error in zip(seen.skeleton.keypoints, frame.novelty, errors, strict=True)
+            }
+            yield Trial(drawing.name, true, ours, judge.figures(ours, true), limbs)
+
+
+def _errors_per_keypoint(model: Model, pose: Pose, ours: np.ndarray, true: np.ndarray) -> list[float]:
+    """A pixel that is not white counts for the keypoint at the nearer end of the nearest bone."""
+    dots = model.maps.dots[model.maps.dots @ pose.hidden == 0]
+    bones = dots @ np.nan_to_num(as_complex(pose.points))
+    y, x = np.nonzero(np.minimum(ours, true).min(2) < 0.9)
+    pixels = np.array_split(x + 1j * y, 1 + len(x) // 10_000)
+    owners = dots.argmax(1)[np.concatenate([np.abs(some[:, None] - bones).argmin(1) for some in pixels])]
+    squared = ((ours - true)[y, x] ** 2).mean(1)
+    sums, counts = (np.bincount(owners, weights, len(pose.points)) for weights in (squared, None))
+    return np.sqrt(sums / counts.clip(min=1)).tolist()
 
 
 def _for_skeleton(pose: Pose, source: Skeleton, character: Character) -> Pose:

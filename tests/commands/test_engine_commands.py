@@ -122,6 +122,7 @@ def test_evaluate_leaves_drawings_out_or_uses_the_test_folder(run, folder, tmp_p
     assert [drawing["name"] for drawing in left_out["drawings"]] == ["01.png", "04.png"]
     assert 15 < left_out["psnr"] < 32  # a drawing that was trained on would score more
     assert all(drawing["novelty"] > 0.1 for drawing in left_out["drawings"])
+    assert all(0 < drawing["limbs"]["Head"]["error"] < 0.5 for drawing in left_out["drawings"])
 
     write_character(folder / "test", random_poses(3, size=64), 64)
     printed = run("evaluate", folder, "--minutes", 0.01, "--contact-sheet", tmp_path / "sheet.png")[1].out
