@@ -11,13 +11,12 @@ import torch
 from charactergan.attaching.patches import patch_of
 from charactergan.attaching.repainting import Drawings
 from charactergan.attaching.rigids import held_as_drawn, rigid_of
-from charactergan.character.attachments_file import Entry, read_entries
+from charactergan.character.attachments_file import Entry, keypoint_of, read_entries, switches_of
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import drawings_folder
 from charactergan.character.names import folded
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.switches import Switch
 from charactergan.device import best_device, cores_for_torch
 from charactergan.errors import CharacterGANError
@@ -48,7 +47,7 @@ def with_attachments(model: Model, folder: Path, added: Sequence[Entry] = ()) ->
     drawings = cache(lambda: Drawings(folder, read_labels(folder).with_skeleton(skeleton)))
 
     def made(entry: Entry) -> Attachment:
-        keypoint, picture = _keypoint(entry, skeleton), read_picture(entry.path, MAX_DRAWING_SIDE)
+        keypoint, picture = keypoint_of(entry, skeleton), read_picture(entry.path, MAX_DRAWING_SIDE)
         if entry.kind == "patch":
             return patch_of(renderer, drawings().repainting(entry, picture), keypoint)
         if entry.kind == "prop" and entry.drawing:
@@ -73,17 +72,6 @@ def attached_again(model: Model, folder: Path | None) -> Model:
         return model
 
 
-def switches_of(entries: Sequence[Entry], problems: Problems) -> dict[str, Switch]:
-    """By their folded names."""
-    switches: dict[str, Switch] = {}
-    for entry in entries:
-        switch = switches.get(folded(entry.switch), Switch(entry.switch, entry.kind, ()))
-        if switch.kind != entry.kind:
-            problems.errors.append(f"{entry.place}: {switch.name} is a {switch.kind}, and cannot be both.")
-        switches[folded(entry.switch)] = replace(switch, states=(*switch.states, entry.state))
-    return switches
-
-
 def _refuse_too_many_pixels(folder: Path, entries: Sequence[Entry], problems: Problems) -> None:
     total = 0
     for entry in entries:
@@ -96,14 +84,3 @@ def _refuse_too_many_pixels(folder: Path, entries: Sequence[Entry], problems: Pr
             f"{folder}: the attachments have more than the limit of {MAX_CHARACTER_PIXELS // 10**6} million "
             "pixels in all. Use fewer or smaller pictures."
         )
-
-
-def _keypoint(entry: Entry, skeleton: Skeleton) -> int | None:
-    """A patch whose switch has a keypoint's name rides on that one."""
-    names = [folded(keypoint) for keypoint in skeleton.keypoints]
-    name = folded(entry.keypoint or (entry.switch if entry.kind == "patch" else ""))
-    if entry.keypoint and name not in names:
-        raise CharacterGANError(
-            f'The model has no keypoint "{entry.keypoint}". It has {", ".join(skeleton.keypoints)}.'
-        )
-    return names.index(name) if name in names else None

@@ -1,6 +1,5 @@
 """What an artist changed in a drawing, whether they saved all of it again or only the new layer."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -48,20 +47,16 @@ class Drawings:
         before, painted = cut_out([drawing, picture], [bones, bones])
         figure = before[..., 3] > 127
         is_overlay = bool((painted[..., 3][figure] > 127).mean() < WHOLE)
-        if is_overlay:
-            changed = painted[..., 3] > 0
-        else:
-            # Uncut if both are, since two cut-outs of one edge need not agree.
-            pair = (
-                (drawing, picture) if find_backdrop(drawing) and find_backdrop(picture) else (before, painted)
-            )
-            changed = _changed(*pair, figure)
+        changed = painted[..., 3] > 0 if is_overlay else _changed(_difference(drawing, picture), figure)
         if not changed.any():
             raise CharacterGANError(
                 f"{entry.path} changes nothing in {name}. Paint the new state, and save it."
             )
         if not is_overlay and changed.sum() > MOST_CHANGED * figure.sum():
-            raise _not_painted_over(entry, name)
+            raise CharacterGANError(
+                f"{entry.path} differs from {name} nearly everywhere. A patch is one drawing, unmoved, "
+                "with a small piece repainted. For a whole new picture, use a drawn frame."
+            )
         return Repainting(pose, before, painted, is_overlay, changed)
 
     def pose_under(self, entry: Entry, picture: Pixels) -> Pose:
@@ -81,11 +76,8 @@ class Drawings:
         return name
 
     def _most_like(self, entry: Entry, picture: Pixels) -> str:
-        def unlikeness(name: str) -> float:
-            return cv2.norm(_premultiplied(picture), _premultiplied(self._read(name)), cv2.NORM_L1)
-
-        names: Iterable[str] = [n for n in self._labels.labelled if self._read(n).shape == picture.shape]
-        name = min(names, key=unlikeness, default=None)
+        names = [name for name in self._labels.labelled if self._read(name).shape == picture.shape]
+        name = min(names, key=lambda name: int(_difference(self._read(name), picture).sum()), default=None)
         figure = cut_out([self._read(name)])[0][..., 3] > 127 if name else None
         if name is None or (cut_out([picture])[0][..., 3][figure] > 127).mean() < WHOLE:
             raise CharacterGANError(
@@ -94,19 +86,18 @@ class Drawings:
         return name
 
 
-def _not_painted_over(entry: Entry, name: str) -> CharacterGANError:
-    return CharacterGANError(
-        f"{entry.path} differs from {name} nearly everywhere. A patch is one drawing, unmoved, with a small "
-        "piece repainted. For a whole new picture, use a drawn frame."
-    )
+def _difference(first: Pixels, second: Pixels) -> np.ndarray:
+    """Per pixel. If either is on a backdrop, both are put on it, since two cut-outs need not agree."""
+    pair = [cv2.cvtColor(each, cv2.COLOR_RGBA2mRGBA) for each in (first, second)]
+    if backdrop := find_backdrop(first) or find_backdrop(second):
+        pair = [
+            cv2.convertScaleAbs(each + ~each[..., 3:] * np.array([*backdrop, 255], np.float32) / 255)
+            for each in pair
+        ]
+    return np.max(cv2.split(cv2.absdiff(pair[0], pair[1])), 0)
 
 
-def _premultiplied(pixels: Pixels) -> np.ndarray:
-    return cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA)
-
-
-def _changed(before: Pixels, after: Pixels, figure: Mask) -> Mask:
-    difference = np.max(cv2.split(cv2.absdiff(_premultiplied(before), _premultiplied(after))), 0)
+def _changed(difference: np.ndarray, figure: Mask) -> Mask:
     noise = float(np.percentile(difference[figure], 100 * (1 - MOST_CHANGED)))
     if not noise:
         return difference > FAINT

@@ -1,7 +1,7 @@
 """attachments.csv, which lists a character folder's patches, props and drawn frames. Opens no picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import cast, get_args
 
@@ -10,7 +10,8 @@ from charactergan.character.marks import LABEL, MIRRORED, SWITCH, parse_layer
 from charactergan.character.names import folded
 from charactergan.character.poses_file import coordinate
 from charactergan.character.problems import Problems
-from charactergan.character.switches import FRAME, Kind
+from charactergan.character.skeleton import Skeleton
+from charactergan.character.switches import FRAME, Kind, Switch
 from charactergan.character.table import Row, read_rows, write_tables
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_ATTACHMENTS, MAX_COORDINATE
@@ -76,6 +77,28 @@ def entry_of(place: str, cells: Cells, path: Path) -> Entry:
     if kind != "prop" and (turn or layer is not None):
         raise CharacterGANError(f"{place}: {state} is no prop, so it takes neither a layer nor a turn.")
     return Entry(place, cast(Kind, kind), switch, state, path, drawing, keypoint, grip, layer, turn)
+
+
+def switches_of(entries: Sequence[Entry], problems: Problems) -> dict[str, Switch]:
+    """By their folded names."""
+    switches: dict[str, Switch] = {}
+    for entry in entries:
+        switch = switches.get(folded(entry.switch), Switch(entry.switch, entry.kind, ()))
+        if switch.kind != entry.kind:
+            problems.errors.append(f"{entry.place}: {switch.name} is a {switch.kind}, and cannot be both.")
+        switches[folded(entry.switch)] = replace(switch, states=(*switch.states, entry.state))
+    return switches
+
+
+def keypoint_of(entry: Entry, skeleton: Skeleton) -> int | None:
+    """A patch whose switch has a keypoint's name rides on that one."""
+    names = [folded(keypoint) for keypoint in skeleton.keypoints]
+    name = folded(entry.keypoint or (entry.switch if entry.kind == "patch" else ""))
+    if entry.keypoint and name not in names:
+        raise CharacterGANError(
+            f'The skeleton has no keypoint "{entry.keypoint}". It has {", ".join(skeleton.keypoints)}.'
+        )
+    return names.index(name) if name in names else None
 
 
 def add_rows(folder: Path, added: Sequence[Cells]) -> None:

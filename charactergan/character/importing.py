@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from charactergan.attaching.folders import bring_attachments
 from charactergan.character.bringing.arrivals import Arrival, arrivals_from
 from charactergan.character.bringing.cells import Grid
 from charactergan.character.bringing.shelving import Shelf
@@ -34,7 +35,10 @@ def import_drawings(
     `note` hears of that, and of whatever was left out.
     """
     folder = drawings_folder(folder) if folder.is_dir() else folder
-    return add_drawings(arrivals_from(sources, folder, grid, Poses(poses), note), folder, note)
+    names = add_drawings(arrivals_from(sources, folder, grid, Poses(poses), note), folder, note)
+    for source in filter(Path.is_dir, sources):
+        bring_attachments(source, folder, note)
+    return names
 
 
 def add_drawings(arriving: Iterable[Arrival], folder: Path, note: Callable[[str], None]) -> list[str]:

@@ -16,6 +16,7 @@ def check(
     ] = None,
 ) -> None:
     """List every problem of a character folder, and draw a contact sheet of its labels."""
+    from charactergan.attaching.folders import check_attachments
     from charactergan.character.contact_sheet import is_contact_sheet, write_contact_sheet
     from charactergan.character.folder import inspect_character
     from charactergan.character.layout import CONTACT_SHEET_SUFFIX
@@ -30,6 +31,8 @@ def check(
     problems, character = Problems(), None
     with problems.noting():
         character = inspect_character(folder, problems)
+        if not problems.errors:
+            check_attachments(folder, problems)
     for kind, messages in (("Warning", problems.warnings), ("Error", problems.errors)):
         for message in messages:
             typer.echo(f"{kind}: {message}", err=True)

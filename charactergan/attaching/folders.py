@@ -1,0 +1,45 @@
+"""A folder's attachments, checked or copied without a model."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from charactergan.attaching.repainting import Drawings
+from charactergan.character.attachments_file import ATTACHMENTS_FILE, keypoint_of, read_entries, switches_of
+from charactergan.character.labels import read_labels
+from charactergan.character.layout import drawings_folder, file_called
+from charactergan.character.pictures import read_picture
+from charactergan.character.problems import Problems
+from charactergan.files import write_whole
+from charactergan.limits import MAX_DRAWING_SIDE
+
+
+def check_attachments(folder: Path, problems: Problems) -> None:
+    folder = drawings_folder(folder)
+    labels, entries = read_labels(folder), read_entries(folder, problems)
+    drawings = Drawings(folder, labels)
+    switches_of(entries, problems)
+    for entry in entries:
+        with problems.noting(entry.place):
+            keypoint_of(entry, labels.skeleton)
+            picture = read_picture(entry.path, MAX_DRAWING_SIDE)
+            if entry.kind == "patch":
+                drawings.repainting(entry, picture)
+
+
+def bring_attachments(source: Path, folder: Path, note: Callable[[str], None]) -> None:
+    """After the source folder's drawings were imported. Nothing is overwritten."""
+    source, problems = drawings_folder(source), Problems()
+    table = file_called(source, ATTACHMENTS_FILE)
+    if not table.exists() or source.samefile(folder):
+        return
+    paths = [*(entry.path for entry in read_entries(source, problems) if entry.path.is_file()), table]
+    copies = {folder / path.relative_to(source): path.read_bytes() for path in paths}
+    for copy, data in copies.items():
+        if copy.exists() and copy.read_bytes() != data:
+            note(f"The attachments of {source} were left out, as {copy} is in the way.")
+            return
+    for copy, data in copies.items():
+        write_whole(copy, data)
+    check_attachments(folder, problems)
+    for error in problems.errors:
+        note(error)

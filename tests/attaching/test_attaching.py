@@ -1,0 +1,219 @@
+"""From the pictures that artists save to a model that shows them."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from charactergan.attaching.adding import add_attachments
+from charactergan.attaching.attach import attach
+from charactergan.character.folder import read_character
+from charactergan.character.importing import import_drawings
+from charactergan.character.pictures import read_picture, write_png
+from charactergan.character.poses_file import write_poses
+from charactergan.commands.app import app
+from charactergan.errors import CharacterGANError
+from charactergan.model.info import read_info
+from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.renderer import Renderer
+from charactergan.sheets.clip_folder import read_clip
+from charactergan.training.loop import train
+from charactergan.training.settings import TrainingSettings
+from samples.draw_pip import SKELETON, clip_poses, drawn_poses
+from tests.engine import picture, point, presets_with, trained
+
+BLUE = (0, 0, 255, 255)
+DRAWN, UNSEEN = drawn_poses(5, 64), clip_poses("jump", 64)["jump_026"]
+
+
+def listing(folder, *rows):
+    (folder / "attachments.csv").write_text("\n".join(["kind,label,file,drawing,keypoint,x,y,turn", *rows]))
+
+
+def spotted(pixels, pose, label="Head"):
+    x, y = point(pose, label).astype(int)
+    pixels[y - 2 : y + 2, x - 2 : x + 2] = BLUE
+    return pixels
+
+
+def overlay(folder, name="a/spot.png", pose=DRAWN["02.png"], label="Head"):
+    write_png(folder / name, spotted(np.zeros((64, 64, 4), np.uint8), pose, label))
+
+
+def blue(pixels):
+    """Where it is, as x and y."""
+    return (
+        np.argwhere((pixels[..., 3] > 127) & (pixels[..., 2] > pixels[..., :2].max(2) + 110.0))[:, ::-1] + 0.5
+    )
+
+
+def assert_spot(renderer, pose, switch="Spot", label="Head", settings=RenderSettings()):  # noqa: B008
+    assert not len(blue(picture(renderer, pose, settings)))
+    spot = blue(picture(renderer, pose.switched(switch, "on"), settings))
+    assert 9 <= len(spot) <= 25
+    assert spot.mean(0) == pytest.approx(point(pose, label), abs=1.6)
+
+
+@pytest.mark.parametrize("saved_as", ["overlay", "whole", "on white", "JPEG"])
+def test_a_patch_rides_on_its_part_however_it_was_saved(folder, model, saved_as):
+    whole = Image.fromarray(spotted(read_picture(folder / "02.png"), DRAWN["02.png"]))
+    flat = Image.alpha_composite(Image.new("RGBA", whole.size, "white"), whole).convert("RGB")
+    overlay(folder)
+    whole.save(folder / "a/whole.png")
+    flat.save(folder / "a/flat.png")
+    flat.save(folder / "a/flat.jpg", quality=92, subsampling=0)
+    files = {
+        "overlay": "A\\Spot.PNG,02",
+        "whole": "a/whole.png",
+        "on white": "a/flat.png",
+        "JPEG": "a/flat.jpg",
+    }
+    listing(folder, f"Patch,Spot:on,{files[saved_as]}")
+    before = picture(Renderer.load(model), UNSEEN)
+    attach(model, folder)
+    renderer = Renderer.load(model)
+    assert np.array_equal(picture(renderer, UNSEEN), before)
+    assert_spot(renderer, UNSEEN)
+    assert_spot(renderer, UNSEEN.flipped(32))
+
+
+def test_pictures_painted_over_a_mirrored_drawing_keep_their_places(folder, model):
+    mirrored = DRAWN["02.png"].flipped(32)
+    write_png(folder / "left.png", read_picture(folder / "02.png")[:, ::-1].copy())
+    write_poses(folder / "keypoints.csv", SKELETON, DRAWN | {"left.png": mirrored})
+    overlay(folder, pose=mirrored)
+    stick = np.zeros((64, 64, 4), np.uint8)
+    stick[5:30, 50:53] = BLUE
+    write_png(folder / "a/stick.png", stick)
+    listing(folder, "patch,Spot:on,a/spot.png,left.png", "prop,Tool@3,a/stick.png,left.png,Right-Hand")
+    attach(model, folder)
+    renderer = Renderer.load(model)
+    assert_spot(renderer, UNSEEN)
+    assert np.array_equal(blue(picture(renderer, mirrored.switched("Tool", "stick"))), blue(stick))
+
+
+def test_any_change_to_a_picture_or_its_row_makes_frames_stale(folder, model):
+    overlay(folder)
+    overlay(folder, "a/other.png", label="Torso")
+    prints = [read_info(model).fingerprint]
+    for rows in [
+        ("prop,P:a,a/spot.png,,Head,1,1", "prop,P:b,a/other.png,,Head,1,1"),
+        ("prop,P:b,a/spot.png,,Head,1,1", "prop,P:a,a/other.png,,Head,1,1"),
+        ("prop,P:b,a/spot.png,,Head,1,2", "prop,P:a,a/other.png,,Head,1,1"),
+        ("prop,P:b,a/spot.png,,Head,1,2", "prop,P:a,a/other.png,,Head,1,1"),
+        (),
+    ]:
+        listing(folder, *rows)
+        attach(model, folder)
+        prints.append(read_info(model).fingerprint)
+    assert [prints.index(each) for each in prints] == [0, 1, 2, 3, 3, 0]
+
+
+def test_attachments_survive_training_stay_out_of_it_and_keep_pixel_art_hard(folder, tmp_path):
+    for name in DRAWN:
+        pixels = read_picture(folder / name)
+        write_png(folder / name, np.where(pixels > 127, 255, 0).astype(np.uint8) | np.uint8([160, 64, 0, 0]))
+    overlay(folder)
+    write_png(folder / "a/bar.png", np.full((20, 3, 4), (10, 200, 30, 255), np.uint8))
+    rows = ["patch,Spot:on,a/spot.png,02.png", "prop,Tool,a/bar.png,,Right-Hand", "frame,back,a/spot.png"]
+    listing(folder, *rows)
+
+    def spoil(progress):
+        if progress.stage == "Training the generator":
+            listing(folder, "nonsense")
+
+    with presets_with(steps=4):
+        train(
+            read_character(folder, ["02.png"]),
+            tmp_path / "m.safetensors",
+            TrainingSettings(minutes=0.05),
+            spoil,
+        )
+    assert "nonsense" in (folder / "attachments.csv").read_text()
+    renderer = Renderer.load(tmp_path / "m.safetensors")
+    assert list(renderer.info.poses) == ["01.png", "03.png", "04.png", "05.png"]
+    assert_spot(renderer, UNSEEN, settings=RenderSettings(refine=True))
+    frame = renderer.render(UNSEEN.switched("Spot", "on").switched("Tool", "bar", turn=33)).pixels
+    allowed = {(*colour, 255) for colour in renderer.model.palette.tolist()} | {(0, 0, 0, 0)}
+    assert set(map(tuple, frame.reshape(-1, 4).tolist())) - allowed == {BLUE, (10, 200, 30, 255)}
+    for pose in (UNSEEN, UNSEEN.with_points(UNSEEN.points * np.nan)):
+        assert np.array_equal(
+            picture(renderer, pose.switched("Frame", "back")), read_picture(folder / "a/spot.png")
+        )
+
+
+def test_a_model_with_no_guide_shows_them_too(folder):
+    overlay(folder)
+    overlay(folder, "a/held.png", label="Right-Hand")
+    listing(folder, "patch,Spot:on,a/spot.png,02.png", "prop,Tool:on,a/held.png,02.png,Right-Hand")
+    renderer = trained(read_character(folder), without=("guide",))
+    for switch, label in [("Spot", "Head"), ("Tool", "Right-Hand")]:
+        assert_spot(renderer, UNSEEN, switch, label, RenderSettings(fix=False))
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("hat,Spot:b,a/spot.png", 'the kind is "hat"'),
+        ("patch,Spot:b,a/gone.png,02.png", "gone.png: there is no such file"),
+        ("patch,Spot:b,../m.safetensors", "inside the character folder"),
+        ("patch,Spot:b,keypoints.csv", "not a picture"),
+        ("patch,Spot:b,a/spot.png", "Name the drawing"),
+        ("patch,Spot:b,a/spot.png,09.png", 'no labelled drawing "09.png"'),
+        ("patch,Spot:b,a/small.png,02.png", "is 8 x 9, and 02.png 64 x 64"),
+        ("patch,Spot:b,02.png", "changes nothing"),
+        ("patch,Spot:b,01.png,02.png", "nearly everywhere"),
+        ("patch,spot:ON,a/spot.png,02.png", "given twice, first at .* line 2"),
+        ("patch,:b,a/spot.png,02.png", "Write a label such as"),
+        ("prop,Spot:b,a/spot.png,,Head", "Spot is a patch"),
+        ("prop,Tool,a/spot.png", "needs the keypoint"),
+        ("prop,Tool,a/spot.png,,Paw", 'no keypoint "Paw"'),
+        ("prop,Tool,a/spot.png,,Head,3", "both x and y"),
+        ("prop,Tool,a/spot.png,,Head,3,left", 'y is "left"'),
+        ("frame,b@2,a/spot.png", "no prop"),
+    ],
+)
+def test_a_row_that_cannot_be_used_is_named_and_the_model_stays(folder, model, row, cause, tmp_path):
+    overlay(folder)
+    write_png(folder / "a/small.png", np.zeros((9, 8, 4), np.uint8))
+    listing(folder, "patch,Spot:on,a/spot.png,02.png", row)
+    before = model.read_bytes()
+    with pytest.raises(CharacterGANError, match=rf"attachments\.csv, line 3: .*{cause}") as error:
+        attach(model, folder)
+    assert model.read_bytes() == before
+    assert (
+        str(error.value) in CliRunner().invoke(app, ["check", str(folder), "-o", f"{tmp_path}/s.png"]).output
+    )
+
+
+def test_adding_keeps_the_artists_own_rows_columns_and_files(folder, model, tmp_path):
+    overlay(folder, "attachments/Spot/on.png")
+    first = (folder / "attachments/Spot/on.png").read_bytes()
+    rows = "Pip's things;;;;\nFile;Notes;Kind;Label;Drawing\nattachments/Spot/on.png;mine;patch;Dot;02.png\n"
+    (folder / "attachments.csv").write_text(rows)
+    overlay(tmp_path, "on.png", label="Torso")
+    add_attachments(
+        model, folder, [{"kind": "patch", "label": "Spot", "file": str(tmp_path / "on.png"), "drawing": "02"}]
+    )
+    assert (folder / "attachments/Spot/on.png").read_bytes() == first
+    assert all(word in (folder / "attachments.csv").read_text() for word in ("Pip's things", "mine"))
+    attach(model, folder)
+    assert_spot(Renderer.load(model), DRAWN["02.png"], "Dot")
+    assert_spot(Renderer.load(model), DRAWN["02.png"], "Spot", "Torso")
+
+
+def test_an_imported_folder_is_attached_animated_and_read_back_from_the_command_line(folder, model, tmp_path):
+    overlay(folder)
+    listing(folder, "prop,Tool:on,a/spot.png,,Right-Hand,0,0")
+    import_drawings([folder], tmp_path / "copy")
+    keys = {"a": UNSEEN.switched("Tool", "on"), "b": UNSEEN.switched("Tool", "on", turn=180)}
+    write_poses(tmp_path / "keys.csv", SKELETON, keys)
+    for command in (
+        ["attach", model, tmp_path / "copy"],
+        ["animate", model, "--poses", tmp_path / "keys.csv", "--between", 1, "-o", tmp_path / "clip"],
+    ):
+        assert CliRunner().invoke(app, list(map(str, command))).exit_code == 0
+    clip = read_clip(tmp_path / "clip")[0]
+    assert [pose.switches[0].turn for pose in clip.poses] == [0, 90, 180]
+    first, middle, last = (blue(read_picture(frame)).mean(0) @ (1, 1j) for frame in clip.frames)
+    assert (middle - (first + last) / 2) / ((first - last) / 2) == pytest.approx(1j, abs=0.1)
