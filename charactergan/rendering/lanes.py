@@ -23,7 +23,9 @@ class Lanes:
     def of(cls, renderer: Renderer) -> "Lanes":
         canvas = renderer.info.canvas
         fitting = max(PIXELS_AT_ONCE // (canvas.width * canvas.height), 1)
-        count = min(CORES, MOST_LANES, fitting) if renderer.device.type == "cpu" else 1
+        # The paper's network keeps every core busy by itself, and takes far more memory.
+        side_by_side = renderer.device.type == "cpu" and renderer.info.design.slim
+        count = min(CORES, MOST_LANES, fitting) if side_by_side else 1
         return cls(count, CORES // count)
 
     @contextmanager

@@ -1,5 +1,6 @@
 """The steps that baking and exporting share: finding a canvas, and having the worker fill files."""
 
+import math
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,11 +62,12 @@ class Drawer:
             return []
         files, torn = list(poses.items()), set()
         job = {"model": self.model, "settings": self.settings, "canvas": canvas}
-        trials = [pose for _, pose in files[:: -(-len(files) // TRIAL_POSES)]]
+        trials = [pose for _, pose in files[:: math.ceil(len(files) / TRIAL_POSES)]]
         seconds, size = yield from engine.run("Measuring", "frame_cost", span=(1, 1), poses=trials, **job)
         # A script sees an operator's reports only when it is over.
         print(f"CharacterGAN: drawing {in_words(len(files), seconds, size)}", flush=True)
-        per_job = max(round(JOB_SECONDS / seconds), LEAST_PER_JOB)
+        jobs = max(round(len(files) * seconds / JOB_SECONDS), 1)
+        per_job = max(math.ceil(len(files) / jobs), LEAST_PER_JOB)
         for first in range(0, len(files), per_job):
             batch = dict(files[first : first + per_job])
             span = (first / len(files), (first + len(batch)) / len(files))

@@ -1,5 +1,6 @@
 """Frames as stamped PNG files."""
 
+import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -46,7 +47,7 @@ def frame_cost(
     """The seconds and bytes that a baked frame takes, tried on a few of `poses`. A bake then has those."""
     reel = reel_of(model, settings)
     lanes = Lanes.of(reel.renderer).count
-    trials = poses[:: -(-len(poses) // (2 * lanes))]
+    trials = poses[:: math.ceil(len(poses) / (2 * lanes))]
     seconds, sizes = [], list[int]()
     for first in range(0, len(trials), lanes):
         report(first / len(trials))
