@@ -18,6 +18,9 @@ from .follow_through import options as follow_options
 from .follow_through import panel as follow_panel
 from .preview import final_render, library, overlay, watch
 from .rig import operators as rig_operators
+from .speech import keyframing as speech_keyframing
+from .speech import options as speech_options
+from .speech import panel as speech_panel
 
 # Each has `CLASSES` to register, or `register` and `unregister` of its own, or both.
 MODULES = (
@@ -38,6 +41,9 @@ MODULES = (
     follow_options,
     follow_operators,
     follow_panel,
+    speech_options,
+    speech_keyframing,
+    speech_panel,
     baking_panels,
     library,
     overlay,

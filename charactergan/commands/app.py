@@ -11,6 +11,7 @@ from charactergan.commands.doctor import doctor
 from charactergan.commands.evaluate import evaluate
 from charactergan.commands.follow import follow
 from charactergan.commands.import_ import import_
+from charactergan.commands.lipsync import lipsync
 from charactergan.commands.motion import motion
 from charactergan.commands.propose import propose
 from charactergan.commands.render import render
@@ -37,6 +38,7 @@ for command in (
     sheet,
     motion,
     follow,
+    lipsync,
     versions,
     compare,
     suggest,

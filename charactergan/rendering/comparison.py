@@ -79,7 +79,9 @@ def _posed_for(reel: Reel, source: Skeleton, pose: Pose) -> Pose:
             points[index], layers[index] = pose.points[own], pose.layers[own]
             if pose.states[own] in target.states[index]:
                 states[index] = pose.states[own]
-    return replace(pose, points=points, states=tuple(states), layers=tuple(layers))
+    attached = {(switch.name, state) for switch in target.switches for state in switch.states}
+    switches = tuple(choice for choice in pose.switches if (choice.switch, choice.state) in attached)
+    return replace(pose, points=points, states=tuple(states), layers=tuple(layers), switches=switches)
 
 
 def _side_by_side(before: Pixels, after: Pixels) -> tuple[str, float]:

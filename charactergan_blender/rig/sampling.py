@@ -47,6 +47,8 @@ def sampling(character: Character, scene: Scene, frames: Iterable[float]) -> Ite
             yield reader.read(scratch.view_layers[0].depsgraph)
 
     with scratch_scene(scene, character.plane) as scratch:
+        if character.settings.armature:  # in files of release 0.1, the plane depends on its bones alone
+            scratch.collection.objects.link(character.settings.armature)
         yield poses()
 
 

@@ -16,4 +16,7 @@ def keep_evaluated(plane: Object) -> None:
             variable = driver.variables.new()
             variable.type = "TRANSFORMS"
             variable.targets[0].id, variable.targets[0].bone_target = keypoint.target, keypoint.bone
+    for armature in {k.target for k in plane.charactergan.keypoints if k.target and k.target.pose}:
+        own = driver.variables.new().targets[0]  # or an action with states and no bones would not be played
+        own.id, own.data_path = armature, UNUSED_PROPERTY
     plane.animation_data.drivers.find(UNUSED_PROPERTY).hide = True

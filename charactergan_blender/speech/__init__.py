@@ -1,0 +1,1 @@
+"""Lip sync and blinks, as stepped keyframes on states."""

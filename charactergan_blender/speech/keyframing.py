@@ -1,0 +1,72 @@
+"""Putting a line or a blink on the timeline."""
+
+from bpy.types import Context, Scene
+
+from charactergan.motion.lip_sync import Feature, Frames, blink_of, spoken
+
+from ..capture.sources import scene_rate
+from ..characters import Character, active_character
+from ..operators import CharacterOperator
+from ..properties import BARE_STATE
+from ..rig.keyframes import curves_on
+from .options import cues_of, options_of, shape_table, speaker
+
+
+def key_states(character: Character, scene: Scene, feature: Feature, states: Frames) -> None:
+    """A key wherever the state changes, in place of those on these frames. Other frames stay as they were."""
+    character.learn_looks()
+    owner = character.looks_owner
+    look = (owner.charactergan.switches if feature.keypoint is None else owner.charactergan.looks)[
+        feature.name
+    ]
+    curve = next((curve for curve in curves_on(owner) if curve.data_path == look.path_from_id("state")), None)
+    known, unkeyed, start, stop = look.states.splitlines(), look.state, min(states), max(states) + 1
+
+    def earlier(frame: int) -> str:
+        return known[round(curve.evaluate(frame))] if curve else unkeyed
+
+    shown = {frame: state or BARE_STATE for frame, state in states.items()}
+    keys = {frame: state for frame, state in shown.items() if state != shown.get(frame - 1)}
+    keys[stop], now = earlier(stop), shown.get(scene.frame_current) or earlier(scene.frame_current)
+    points = curve.keyframe_points if curve else []
+    if not any(key.co.x < start for key in points):
+        keys[start - 1] = earlier(start - 1)  # or the first key would reach back
+    for key in reversed(points):
+        if start <= key.co.x < stop:
+            points.remove(key)
+    for frame, state in keys.items():
+        look.state = state
+        look.keyframe_insert("state", frame=frame, group=look.name)
+    look.state = now
+
+
+class KeyLipSync(CharacterOperator):
+    """Keyframe the mouth from the cue file. Its earlier keyframes during the line are replaced"""
+
+    bl_idname = "charactergan.key_lip_sync"
+    bl_label = "Keyframe Line"
+
+    def act(self, context: Context) -> None:
+        character, scene = active_character(context), context.scene
+        options = options_of(character)
+        line, table = cues_of(character), shape_table(character)
+        states = spoken(line, table, options.start, scene_rate(scene), options.cue_fps or None)
+        key_states(character, scene, speaker(character), states)
+        scene.frame_end = max(scene.frame_end, *states)
+        self.report({"INFO"}, f"Keyframed frames {min(states)} to {max(states)}")
+
+
+class KeyBlink(CharacterOperator):
+    """Shut the eyes at this frame, and open them an eighth of a second later"""
+
+    bl_idname = "charactergan.key_blink"
+    bl_label = "Blink Here"
+
+    def act(self, context: Context) -> None:
+        character, scene = active_character(context), context.scene
+        key_states(
+            character, scene, *blink_of(character.info.skeleton, scene.frame_current, scene_rate(scene))
+        )
+
+
+CLASSES = (KeyLipSync, KeyBlink)
