@@ -19,6 +19,10 @@ class ArtLayer:
     def moved(self, right: int, down: int) -> "ArtLayer":
         return replace(self, box=replace(self.box, left=self.box.left + right, top=self.box.top + down))
 
+    def flipped(self, width: int) -> "ArtLayer":
+        """As it lies in the mirror image of a drawing that wide."""
+        return ArtLayer(self.name, self.box.flipped(), self.pixels[:, ::-1].copy()).moved(width, 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Drawing:

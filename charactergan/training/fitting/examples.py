@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, reframed
-from charactergan.character.character import Character
+from charactergan.character.character import ArtLayer, Character
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.model.blocks import Blocks
@@ -26,6 +26,7 @@ class Examples:
     points: Complex  # [drawing, keypoint], hidden ones placed
     turned: NDArray[np.bool_]  # see `Model.turned`
     size: float  # see `Parts.size`
+    art_layers: tuple[tuple[ArtLayer, ...], ...]  # of each picture, if it has any
 
     def __len__(self) -> int:
         return len(self.poses)
@@ -35,15 +36,17 @@ class Examples:
         return Blocks(0, 0, int(np.ceil(height / step / side)), int(np.ceil(width / step / side)), side, step)
 
     def sampled(self, drawing: int, grid: Blocks) -> Tensor:
-        """[4, height, width], premultiplied, 0 to 1: a drawing as `grid` sees it."""
-        picture = premultiplied(self.pictures[drawing])
-        if grid.step != 1:
-            picture = cv2.resize(
-                picture, None, fx=1 / grid.step, fy=1 / grid.step, interpolation=cv2.INTER_AREA
-            )
-        padded = torch.zeros(4, grid.rows * grid.side, grid.columns * grid.side)
-        padded[:, : picture.shape[0], : picture.shape[1]] = torch.from_numpy(picture).permute(2, 0, 1)
-        return padded
+        return sampled(self.pictures[drawing], grid)
+
+
+def sampled(pixels: Pixels, grid: Blocks) -> Tensor:
+    """[4, height, width], premultiplied, 0 to 1: a picture as `grid` sees it."""
+    picture = premultiplied(pixels)
+    if grid.step != 1:
+        picture = cv2.resize(picture, None, fx=1 / grid.step, fy=1 / grid.step, interpolation=cv2.INTER_AREA)
+    padded = torch.zeros(4, grid.rows * grid.side, grid.columns * grid.side)
+    padded[:, : picture.shape[0], : picture.shape[1]] = torch.from_numpy(picture).permute(2, 0, 1)
+    return padded
 
 
 def premultiplied(pixels: Pixels) -> np.ndarray:
@@ -60,11 +63,12 @@ def examples_of(character: Character) -> Examples:
 
 def _facing_one_way(character: Character, size: float, turned: NDArray[np.bool_]) -> Examples:
     canvas = character.canvas
-    pictures, poses = [], []
+    pictures, poses, stacks = [], [], []
     for drawing, turn in zip(character.drawings, turned, strict=True):
         flip = drawing.pose.mirrored != turn
         pictures.append(drawing.pixels[:, ::-1] if flip else drawing.pixels)
         poses.append(drawing.pose.flipped(canvas.width / 2) if flip else drawing.pose)
+        stacks.append([each.flipped(canvas.width) if flip else each for each in drawing.art_layers])
 
     boxes = [
         Canvas(*cv2.boundingRect(picture[..., 3].copy())).grown(int(size / 8) + 2) for picture in pictures
@@ -75,7 +79,11 @@ def _facing_one_way(character: Character, size: float, turned: NDArray[np.bool_]
     poses = [
         pose.with_points(pose.points - (crop.left, crop.top)) for pose, crop in zip(poses, crops, strict=True)
     ]
+    art_layers = tuple(
+        tuple(each.moved(-crop.left, -crop.top) for each in stack)
+        for stack, crop in zip(stacks, crops, strict=True)
+    )
 
     clicked = np.array([as_complex(pose.points) for pose in poses])
     points = np.array([with_hidden_placed(character.skeleton, row, clicked) for row in clicked])
-    return Examples(character.skeleton, tuple(pictures), tuple(poses), points, turned, size)
+    return Examples(character.skeleton, tuple(pictures), tuple(poses), points, turned, size, art_layers)

@@ -11,7 +11,8 @@ from charactergan.model.atlas import Atlas
 from charactergan.model.looks import Looks
 from charactergan.model.parts import Indices, Parts
 from charactergan.plane import Complex, Floats, as_pairs
-from charactergan.training.fitting.examples import Examples
+from charactergan.training.fitting.cels import Cels
+from charactergan.training.fitting.examples import Examples, sampled
 from charactergan.training.fitting.filling import filled
 
 _ALONG = np.linspace(0, 1, 7)
@@ -33,16 +34,17 @@ class Cores:
         return (np.abs(points[..., None] - self.centres[part]) / self.radii[part]).min(-1)
 
 
-def first_order(examples: Examples, parts: Parts) -> Indices:
-    """Within a layer, higher limbs cover lower ones (arms cover legs), and a limb's end covers its start."""
+def first_order(examples: Examples, parts: Parts, cels: Cels | None) -> Indices:
+    """Within a layer: as the artist's layers lie, or else higher limbs cover lower ones (arms cover legs).
+    A limb's end covers its start."""
     parents = examples.skeleton.parents()
     heights = examples.points.imag.mean(0)
 
-    def key(part: int) -> tuple[float, int, bool]:
+    def key(part: int) -> tuple[float, float, int, bool]:
         chain = [int(parts.owner[part])]
         while (parent := parents[chain[-1]]) is not None and len(examples.skeleton.neighbours(parent)) < 3:
             chain.append(parent)
-        return -heights[chain[-1]], len(chain), bool(parts.is_tip[part])
+        return cels.heights[part] if cels else 0, -heights[chain[-1]], len(chain), bool(parts.is_tip[part])
 
     return np.argsort(sorted(range(len(parts)), key=key))
 
@@ -70,7 +72,13 @@ def find_cores(examples: Examples, parts: Parts) -> Cores:
 
 
 def first_textures(
-    examples: Examples, parts: Parts, cores: Cores, looks: Looks, depths: Indices, texel: float
+    examples: Examples,
+    parts: Parts,
+    cores: Cores,
+    cels: Cels | None,
+    looks: Looks,
+    depths: Indices,
+    texel: float,
 ) -> tuple[Atlas, Tensor]:
     """The tiles, [4, height, width] with straight alpha, given `depths` [drawing, part]."""
     placement = parts.place(examples.points)
@@ -79,10 +87,17 @@ def first_textures(
     local = placement.to_part((columns + 1j * rows).ravel() * texel)
     distance = np.stack([cores.distance(part, local[:, part]) for part in range(len(parts))], 1)
     pictures = np.stack([examples.sampled(d, grid).flatten(1).numpy() for d in range(len(examples))])
-    nearest = distance <= distance.min(1, keepdims=True).clip(min=0) + 0.03 * parts.size
-    owned = nearest * pictures[:, None, 3]
-    front = np.where(distance < texel / 2, depths[..., None], -1).max(1, keepdims=True)
-    visible = owned * np.where(depths[..., None] >= front, 1, 0.01)
+    owned, visible = (share * pictures[:, None, 3] for share in _shares(distance, depths, parts.size, texel))
+    sources = np.indices(depths.shape)[0]  # [drawing, part], into `pictures`
+    if cels:
+        sources, numbers = cels.of_part, range(len(cels.cels))
+        pictures = np.stack([sampled(cels.picture(cel), grid).flatten(1).numpy() for cel in numbers])
+        for cel in numbers:
+            own = sources == cel
+            alone, shown = _shares(distance[own], depths[own], parts.size, texel)
+            alpha, unknown = pictures[cel, 3], sampled(cels.unknown(cel), grid)[3].flatten().numpy()
+            owned[own] = np.maximum(owned[own] * (unknown > 0.9), alone * alpha)
+            visible[own] = shown * alpha * (1 - unknown)
 
     boxes = np.zeros((len(parts), 4))
     for part in range(len(parts)):
@@ -96,12 +111,19 @@ def first_textures(
         seen = placement.to_canvas(atlas.centres(tile).ravel())[:, part] / texel
         total = np.zeros((5, seen.shape[1]))
         for d, at in enumerate(seen):
-            layers = np.vstack([pictures[d] * visible[d, part], owned[d, part]])
+            layers = np.vstack([pictures[sources[d, part]] * visible[d, part], owned[d, part]])
             total += shares[d] / shares.sum() * _read(layers.reshape(5, grid.rows, grid.columns), at)
         sums = torch.from_numpy(total).float().unflatten(1, atlas.centres(tile).shape)
         textures[:3, *window] = filled(sums[:3] / (sums[3] + 1e-6), (sums[3] * 3).clamp(max=1))
         textures[3, *window] = (sums[4] * 2 - 0.4).clamp(0, 0.9)
     return atlas, textures
+
+
+def _shares(distance: Floats, depths: Indices, size: float, texel: float) -> tuple[np.ndarray, np.ndarray]:
+    """[..., part, pixel]: which parts have a pixel, and how much of it they show."""
+    nearest = distance <= distance.min(-2, keepdims=True).clip(min=0) + 0.03 * size
+    front = np.where(distance < texel / 2, depths[..., None], -1).max(-2, keepdims=True)
+    return nearest, nearest * np.where(depths[..., None] >= front, 1, 0.01)
 
 
 def _read(picture: np.ndarray, points: Complex) -> np.ndarray:

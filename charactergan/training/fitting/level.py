@@ -8,6 +8,7 @@ from torch import Tensor
 
 from charactergan.model.blocks import block_side
 from charactergan.model.painting import Stack, Strokes, locate, paint
+from charactergan.training.fitting.cels import CelBlocks
 from charactergan.training.fitting.priors import Priors
 from charactergan.training.fitting.puppet import Puppet
 
@@ -17,6 +18,8 @@ TEXTURE_RATE, MOVE_RATE, BEND_RATE = 0.04, 0.15, 0.08  # the last two in texels
 # Colour is judged on white, where a cut-out's guessed alpha does no harm, and alpha counts for less.
 _JUDGED = [[1, 0, 0, -1], [0, 1, 0, -1], [0, 0, 1, -1], [0, 0, 0, 0.6]]
 _NEGLIGIBLE = 0.05
+
+Batch = tuple[Stack, Tensor, Tensor | None]  # with what is wanted, and how far that is trusted
 
 
 class Level:
@@ -28,6 +31,7 @@ class Level:
         self._drawings = self.grid.split(torch.stack([(p * 255).round().byte() for p in pictures])).to(
             puppet.device
         )
+        self._cels = puppet.cels and CelBlocks(puppet.cels, self.grid, puppet.device)
         self._judged = puppet.textures.new_tensor(_JUDGED)
 
     def fit(self, steps: Iterable[float], bend_levels: int, stiffness: float = 1.0) -> None:
@@ -45,9 +49,10 @@ class Level:
                 group["lr"] = rate * min((step + 1) / 5, 1, 2 * (1 - done))
             if step % STEPS_PER_COVER == 0:
                 batches = self._batches()
-            stack, wanted = batches[step % len(batches)]
+            stack, wanted, trust = batches[step % len(batches)]
             warp = puppet.warp()
-            mismatch = self._mismatch(paint(stack, locate(stack, warp), puppet.textures), wanted).sum()
+            mismatches = self._mismatch(paint(stack, locate(stack, warp), puppet.textures), wanted)
+            mismatch = (mismatches if trust is None else mismatches * trust).sum()
             (mismatch * len(batches) / len(puppet.examples) + stiffness * priors.on_geometry(warp)).backward()
             priors.add_texture_gradient()
             optimiser.step()
@@ -71,7 +76,14 @@ class Level:
         stack = self.puppet.stack(strokes, self.grid)
         return stack, self._drawings[:, stack.cells] / 255
 
-    def _batches(self) -> list[tuple[Stack, Tensor]]:
+    def _to_fit(self, strokes: Strokes) -> Batch:
+        """Where the artist's layers are known, each cel is fitted by itself, with what it hides."""
+        if not self._cels:
+            return *self._batch(strokes), None
+        stack = self.puppet.stack(strokes, self.grid, apart=True)
+        return stack, *self._cels.at(stack.cells)
+
+    def _batches(self) -> list[Batch]:
         """Each holds a share of the blocks of every drawing, so that every step moves every part."""
         puppet, grid = self.puppet, self.grid
         strokes = puppet.strokes(grid, margin=2)
@@ -79,4 +91,4 @@ class Level:
         count = min(math.ceil(len(strokes.slots) * grid.side**2 / budget), STEPS_PER_COVER)
         drawings = strokes.slots // len(puppet.parts)
         turns = (drawings + torch.randint(count, (len(grid),)).to(puppet.device)[strokes.blocks]) % count
-        return [self._batch(strokes.where(turns == turn)) for turn in turns.unique()]
+        return [self._to_fit(strokes.where(turns == turn)) for turn in turns.unique()]

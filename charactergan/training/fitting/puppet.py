@@ -23,6 +23,7 @@ from charactergan.model.painting import (
 )
 from charactergan.model.parts import find_parts
 from charactergan.model.warp import BEND_GRID, Warp, affine_of, nudged
+from charactergan.training.fitting.cels import CelBlocks, find_cels
 from charactergan.training.fitting.examples import Examples
 from charactergan.training.fitting.first_guess import find_cores, first_order, first_textures
 from charactergan.training.fitting.flips import flipped_parts
@@ -35,16 +36,19 @@ class Puppet:
         self.examples = examples
         self.device = device
         self.parts = find_parts(examples.skeleton, examples.points, examples.size)
+        self.cels = find_cels(examples, self.parts)
         self.cores = find_cores(examples, self.parts)
         flipped = flipped_parts(self.parts, examples.pictures, examples.points)
-        order = first_order(examples, self.parts)
+        order = first_order(examples, self.parts, self.cels)
         self.looks = find_looks(
             examples.skeleton, self.parts, examples.poses, examples.turned, flipped, order
         )
         self.layers = np.array([pose.layers for pose in examples.poses])[:, self.parts.owner]
 
         depths = self.looks.depths(self.layers)
-        self.atlas, textures = first_textures(examples, self.parts, self.cores, self.looks, depths, texel)
+        self.atlas, textures = first_textures(
+            examples, self.parts, self.cores, self.cels, self.looks, depths, texel
+        )
         self.textures = textures.to(device)  # [4, height, width], straight alpha
         self.reach = self.textures.new_tensor(self.atlas.boxes[: len(self.parts)])
 
@@ -87,25 +91,30 @@ class Puppet:
             found.append(replace(strokes, slots=strokes.slots + d * len(self.parts)))
         return joined(found)
 
-    def stack(self, strokes: Strokes, grid: Blocks) -> Stack:
-        """One picture per drawing."""
-        drawings = np.indices(self.layers.shape)[0]
-        return stack_strokes(strokes, drawings, self.looks.depths(self.layers), self.atlas, grid)
+    def stack(self, strokes: Strokes, grid: Blocks, apart: bool = False) -> Stack:
+        """One picture per drawing or, `apart`, per cel."""
+        pictures = self.cels.of_part if apart and self.cels else np.indices(self.layers.shape)[0]
+        return stack_strokes(strokes, pictures, self.looks.depths(self.layers), self.atlas, grid)
 
-    def stacks(self, grid: Blocks, margin: int) -> Iterator[Stack]:
+    def stacks(self, grid: Blocks, margin: int, apart: bool = False) -> Iterator[Stack]:
         """One for each drawing."""
         strokes = self.strokes(grid, margin)
         for drawing in range(len(self.examples)):
-            yield self.stack(strokes.where(strokes.slots // len(self.parts) == drawing), grid)
+            yield self.stack(strokes.where(strokes.slots // len(self.parts) == drawing), grid, apart)
 
-    def exposures(self, margin: int) -> Iterator[Tensor]:
-        """For each drawing [height, width]: about 1 where nothing covers a texel, were it opaque."""
+    def exposures(self, margin: int, apart: bool = False) -> Iterator[Tensor]:
+        """For each drawing [height, width]: about 1 where nothing covers a texel, were it opaque.
+
+        `apart`, what a cel shows counts as uncovered.
+        """
         warp, alpha = self.warp(), self.textures[3:].clamp(min=1e-3)
         as_sampled = F.avg_pool2d(alpha, 3, 1, 1).lerp(alpha, 0.4)
-        probe = torch.zeros_like(alpha, requires_grad=True)
-        for stack in self.stacks(self.examples.grid(self.atlas.texel, 8), margin):
-            seen = paint(stack, locate(stack, warp), torch.cat([probe, alpha]))[0].sum()
-            yield (torch.autograd.grad(seen, probe)[0] / as_sampled)[0]
+        probe, grid = torch.zeros_like(alpha, requires_grad=True), self.examples.grid(self.atlas.texel, 8)
+        cels = CelBlocks(self.cels, grid, self.device) if apart and self.cels else None
+        for stack in self.stacks(grid, margin, apart):
+            seen = paint(stack, locate(stack, warp), torch.cat([probe, alpha]))[0]
+            known = seen * cels.at(stack.cells)[1] if cels else seen
+            yield (torch.autograd.grad(known.sum(), probe)[0] / as_sampled)[0]
 
     def repack(self, texel: float, margin: float) -> None:
         """Crop the tiles to what they hold, plus a margin in pixels, at a new resolution."""

@@ -32,7 +32,7 @@ def remove_specks(puppet: Puppet) -> None:
 def continue_underneath(puppet: Puppet) -> None:
     """Grow each part a little where no drawing would show it, and colour the hidden from the seen."""
     reach = UNDERLAP * puppet.parts.size / puppet.atlas.texel
-    exposure = reduce(torch.add, puppet.exposures(int(reach) + 2))
+    exposure = reduce(torch.add, puppet.exposures(int(reach) + 2, apart=True))
     hidden = (1 - exposure / 0.5).clamp(0, 1)
     inside = puppet.atlas.interior().to(puppet.device)
     for window in puppet.atlas.windows:
