@@ -64,6 +64,11 @@ def test_layers_find_their_limbs_by_place_and_not_by_meaning(character):
     assert all(apart.groups(drawing) == set(map(frozenset, LIMBS)) for drawing in range(6))
 
 
+def test_a_layer_that_has_another_name_in_one_pose_still_finds_its_limb(character):
+    apart = Apart(relayered(character, lambda x: [x[0], replace(x[1], name="Layer 9"), *x[2:]], [0]))
+    assert apart.area(0, "Left-Hand") == Apart(character).area(0, "Left-Hand")
+
+
 def test_a_mirrored_drawing_brings_its_layers_along(character):
     first, *rest = character.drawings
     layers = tuple(layer.flipped(SIZE) for layer in first.art_layers)

@@ -164,7 +164,11 @@ def _as_drawn(of_part: Indices, of_layer: Indices, cover: Floats, usual: Floats)
     """A part that is not on its layers in this drawing was merged into others, so their groups are joined."""
     if not len(of_layer):
         return np.zeros_like(of_part), of_layer
-    joined = np.arange(len(of_part))
+    joined, of_layer = np.arange(len(of_part)), of_layer.copy()
+    for group in np.setdiff1d(of_part, of_layer):  # its layer may be here under another name
+        fits = cover[:, of_part == group].mean(1) * (of_layer == LOOSE)
+        if fits.max() > COVERED:
+            of_layer[fits.argmax()] = group
     for part, group in enumerate(of_part):
         own = cover[of_layer == group, part]
         if not len(own) or own.sum() < usual[part] / 2 > COVERED / 2:
