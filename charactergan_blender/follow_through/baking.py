@@ -88,7 +88,8 @@ def _keyframe(character: Character, scene: Scene, moves: Moves, action: Action |
     for target in {channel.target for channel in values if not channel.bone}:
         if any(target.delta_location) or any(c.data_path == "delta_location" for c in curves_on(target)):
             raise CharacterGANError(
-                f"Follow-through goes on the delta location, and {target.name} uses its own"
+                f"Follow-through goes on the delta location, and {target.name} uses its own. "
+                "Clear it under the object's Delta Transform"
             )
     for armature in {channel.target for channel in values if channel.bone}:
         add_bones(

@@ -122,6 +122,38 @@ def test_each_action_gets_its_own_and_pose_mode_is_kept(hopping):
     assert all_keys(hopping) == keys
 
 
+def test_a_hidden_rig_of_the_animators_own_with_joined_bones_swings_too(hopping):
+    armature = bpy.data.objects.new("Rig", bpy.data.armatures.new("Rig"))
+    bpy.context.scene.collection.objects.link(armature)
+    bpy.context.view_layer.objects.active = armature
+    torso, tail, tip = (bpy.data.objects[name].location.copy() for name in ("Torso", "Tail", "Tail-Tip"))
+    bpy.ops.object.mode_set(mode="EDIT")
+    first, second = map(armature.data.edit_bones.new, "ab")
+    first.head, first.tail, second.tail = tail * 0, tail - torso, tip - torso
+    second.parent, second.use_connect, second.roll = first, True, 0.7
+    bpy.ops.object.mode_set(mode="OBJECT")
+    armature.parent, armature.hide_viewport = bpy.data.objects["Torso"], True
+    for label, bone in (("Tail", "a"), ("Tail-Tip", "b")):
+        keypoint = hopping.settings.keypoints[label]
+        keypoint.target, keypoint.bone, keypoint.end = armature, bone, "TAIL"
+    bpy.data.objects["Scarf"].parent = bpy.data.objects["Left-Hand"]
+    own = played(hopping)
+    operators.bake_follow_through()
+    assert apart(played(hopping), on_springs(hopping, own)) < 0.1
+    assert armature.hide_viewport
+
+
+def test_a_duplicate_keeps_its_swing_when_the_original_loses_it(rigged):
+    operators.bake_follow_through()
+    original, swinging = rigged.character.name, played(rigged)
+    operators.duplicate()
+    copy = rigged.character.name
+    operators.select(character=original)
+    operators.remove_follow_through()
+    operators.select(character=copy)
+    assert apart(played(rigged), swinging) < 0.1
+
+
 def test_a_keypoint_that_a_constraint_holds_is_named(hopping):
     scarf = bpy.data.objects["Scarf"]
     scarf.constraints.new("COPY_LOCATION").target = bpy.data.objects["Right-Elbow"]
