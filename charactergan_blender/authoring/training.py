@@ -12,6 +12,7 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Scene
 
 from charactergan.character.label_warnings import skeleton_errors
+from charactergan.character.layout import ART_LAYERS_FOLDER
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo
 from charactergan.model.versions import keep_version, model_of
@@ -84,6 +85,11 @@ class Train(TaskOperator):
         ]
         later = f". For {', '.join(staying)}, choose the new model under Versions (step 7)" if staying else ""
         self.report({"INFO"}, f"Training is finished{later}")
+        if (output.parent / ART_LAYERS_FOLDER).is_dir():
+            for advice in (
+                yield from engine.run("Checking layers", "layer_advice", (1, 1), folder=output.parent)
+            ):
+                self.report({"WARNING"}, advice)
 
 
 def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:

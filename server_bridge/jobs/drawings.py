@@ -11,7 +11,7 @@ from charactergan.character.bringing.keyframes import keyframe_arrivals
 from charactergan.character.bringing.rendered import RenderedKeyframe
 from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.cutting.cutout import bones_of, cut_out
-from charactergan.character.folder import read_drawings
+from charactergan.character.folder import read_character, read_drawings
 from charactergan.character.importing import Grid, Poses, add_drawings, import_drawings
 from charactergan.character.labels import Labels, read_labels, save_labels
 from charactergan.character.layout import drawings_folder
@@ -21,6 +21,7 @@ from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
 from charactergan.character.proposals import propose_pose
 from charactergan.rendering.frame import RenderSettings
+from charactergan.training.fitting.order_advice import order_advice
 from server_bridge.jobs import Report
 from server_bridge.jobs.patience import keeping_in_touch
 from server_bridge.jobs.render import renderer_of
@@ -45,6 +46,10 @@ def import_keyframes(
     notes: list[str] = []
     arrivals = keyframe_arrivals(name, keyframes, notes.append)
     return keeping_in_touch(report, lambda: add_drawings(arrivals, folder, notes.append)), notes
+
+
+def layer_advice(report: Report, folder: Path) -> list[str]:
+    return keeping_in_touch(report, lambda: order_advice(read_character(folder)))
 
 
 def propose(report: Report, folder: Path, drawing: str) -> Pose:

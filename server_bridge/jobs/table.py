@@ -18,6 +18,7 @@ JOBS: dict[str, Callable[..., Any]] = {
     "frame_to_drawing": drawings.frame_to_drawing,
     "import": drawings.import_,
     "import_keyframes": drawings.import_keyframes,
+    "layer_advice": drawings.layer_advice,
     "propose": drawings.propose,
     "readiness": set_up.readiness,
     "reframe": sheet.reframe,

@@ -10,6 +10,7 @@ from charactergan.character.layered.plain_layers import cropped, flattened
 from charactergan.model.parts import find_parts
 from charactergan.training.fitting.cels import find_cels
 from charactergan.training.fitting.examples import examples_of
+from charactergan.training.fitting.order_advice import order_advice
 from tests.engine import decibels, picture, trained
 
 SIZE = 112
@@ -110,14 +111,18 @@ def test_what_was_left_unpainted_under_an_arm_is_not_taken_for_a_hole(character)
     assert (holed.cels.unknown(holed.cel(1, "Neck"))[hole, 3] == 255).all()
 
 
-def test_a_thigh_that_is_labelled_in_front_stays_under_the_coat(character):
+def test_a_thigh_that_is_labelled_in_front_stays_under_the_coat_and_is_pointed_out(character):
     layers = tuple(
         2 if name.startswith("Right") else n
         for name, n in zip(knight.SKELETON.keypoints, knight.SKELETON.layers, strict=True)
     )
     drawings = tuple(replace(each, pose=replace(each.pose, layers=layers)) for each in character.drawings)
-    in_front = Apart(Character(replace(knight.SKELETON, layers=layers), drawings))
-    assert in_front.area(0, "Right-Knee") < 0.8 * Apart(character).area(0, "Right-Knee")
+    in_front = Character(replace(knight.SKELETON, layers=layers), drawings)
+    assert Apart(in_front).area(0, "Right-Knee") < 0.8 * Apart(character).area(0, "Right-Knee")
+    assert order_advice(character) == []
+    assert order_advice(in_front) == [
+        '"near leg" is painted behind "coat". To pose it so, put Right-Knee, Right-Foot in layer 1.'
+    ]
 
 
 def test_unseen_poses_come_out_better_from_layers(character):

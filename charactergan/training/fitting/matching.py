@@ -6,6 +6,8 @@ Layers that share a part, such as an arm and its sleeve, end up in one group wit
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
 
 import cv2
 import numpy as np
@@ -31,9 +33,7 @@ LOOSE = -1
 @dataclass(frozen=True, eq=False)
 class Match:
     parts: Indices  # [drawing, part]: the group that each is in
-    layers: list[
-        Indices
-    ]  # per drawing [layer]: likewise, or LOOSE, as is one outline around the whole figure
+    layers: list[Indices]  # per drawing [layer]: likewise, or LOOSE, as is ink over the whole figure
 
 
 def match_layers(examples: Examples, parts: Parts) -> Match | None:
@@ -47,6 +47,7 @@ def match_layers(examples: Examples, parts: Parts) -> Match | None:
     }
     if len(places) < 2:
         return None
+    places = dict(sorted(places.items(), key=lambda item: fmean(n / len(named[d]) for d, n in item[1])))
     placement, bones = parts.place(examples.points), _bones(parts)
     views = [[_View(each, max(parts.size / CELLS, 1)) for each in row] for row in examples.art_layers]
     drawn = [_covers(row, along) for row, along in zip(views, placement.to_canvas(bones), strict=True)]
@@ -57,7 +58,8 @@ def match_layers(examples: Examples, parts: Parts) -> Match | None:
     explained = [
         _explained({d: views[d][n] for d, n in few}, placement, bones, parts.size) for few in witnesses
     ]
-    of_part, of_name = _grouped(covers, reaches > COVERED, explained, parts)
+    areas = np.array([np.mean([views[d][n].area for d, n in found]) for found in places.values()])
+    of_part, of_name = _grouped(covers, reaches > COVERED, explained, areas, parts)
 
     group_of, usual = dict(zip(places, of_name, strict=True)), (covers * (of_name[:, None] == of_part)).max(0)
     rows = [
@@ -74,8 +76,8 @@ def _bones(parts: Parts) -> Complex:
     lines = []
     for part, members in enumerate(parts.members):
         hub, ends = parts.rest[part, parts.owner[part]], parts.rest[part, members]
-        line = (hub + np.outer(ends[ends != hub] - hub, np.linspace(0.15, 0.85, 6))).ravel()
-        lines.append(np.resize(0j if parts.is_tip[part] or not len(line) else line, 24))
+        line = (hub + np.outer(ends[ends != hub] - hub, np.linspace(0.15, 0.85, 24))).ravel()
+        lines.append(np.zeros(24) if parts.is_tip[part] or not len(line) else line[:: len(line) // 24])
     return np.array(lines)
 
 
@@ -86,6 +88,7 @@ class _View:
         self._box, self._step = layer.box.grown(2 * int(step) + 2), step
         picture = premultiplied(reframed(layer.pixels, layer.box, self._box))
         self._picture = cv2.resize(picture, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+        self.area = float(self._picture[..., 3].sum())
 
     def at(self, points: Complex) -> np.ndarray:
         cells = (points - complex(self._box.left, self._box.top)) / self._step - (0.5 + 0.5j)
@@ -125,11 +128,12 @@ def _explained(views: dict[int, _View], placement: Placement, bones: Complex, si
 
 
 def _grouped(
-    covers: Floats, candidates: np.ndarray, explained: Sequence[Floats], parts: Parts
+    covers: Floats, candidates: np.ndarray, explained: Sequence[Floats], areas: Floats, parts: Parts
 ) -> tuple[Indices, Indices]:
-    """The group of each part and of each layer, given `covers` and `candidates` [layer, part]."""
+    """The group of each part and of each layer. `covers` and `candidates` are [layer, part]."""
     claims = [_claimed(*each) for each in zip(explained, candidates & (covers > GLIMPSED), strict=True)]
     shares = np.array([scores.mean(1) for scores, _ in explained])
+    _restack(claims, areas, shares * (covers > GLIMPSED))
     holders = np.array([bool(claim) for claim in claims])
     for part in np.argsort(parts.is_tip, kind="stable"):
         if not any(part in claim for claim in claims):
@@ -143,6 +147,15 @@ def _grouped(
         of_part[np.isin(of_part, of_part[claim])] = of_part[claim[0]]
     riders = np.where(shares.max(1) > RIDES, of_part[shares.argmax(1)], LOOSE)
     return of_part, np.array([of_part[c[0]] if c else rider for c, rider in zip(claims, riders, strict=True)])
+
+
+def _restack(claims: list[list[int]], areas: Floats, shares: Floats) -> None:
+    """A shoulder plate moves with the trunk about as well as with the arm. It goes with what it lies on."""
+    for back, between, front in combinations(range(len(claims)), 3):
+        if len(claims[front]) == 1 and claims[between] and (part := claims[front][0]) in claims[back]:
+            rival = max(claims[between], key=shares[front].__getitem__)
+            if 3 * areas[front] < areas[back] and shares[front, rival] > 0.75 * shares[front, part]:
+                claims[front] = [rival]
 
 
 def _claimed(explained: Floats, possible: np.ndarray) -> list[int]:
