@@ -4,6 +4,9 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
+from charactergan.character.poses_file import write_poses
+from charactergan.errors import CharacterGANError
+
 from . import engine
 from .adding import add_character, keyframe_file
 from .characters import active_character, all_characters
@@ -12,10 +15,11 @@ from .locations import SAMPLE, SAMPLE_MODEL
 from .paths import PATH_OPTIONS, absolute
 from .preview import live, watch
 from .rig.empties import attach_empties
+from .rig.sampling import sample_poses, scene_frames
 from .selection import select_only
 from .tasks import ReportingOperator, browse_unless
 
-SAMPLE_CLIPS = {"walk": True, "jump": False, "wave": True}  # and whether each loops
+SAMPLE_CLIPS = {"walk": True, "jump": False, "wave": True, "attack": False}  # and whether each loops
 
 
 class CharacterOperator(ReportingOperator):
@@ -57,7 +61,7 @@ class AddCharacter(FileOperator):
 
 
 class AddSample(CharacterOperator):
-    """Add Pip, with a walk, a jump and a wave to play with"""
+    """Add Pip, with a walk, a jump, a wave and an attack to play with"""
 
     bl_idname = "charactergan.add_sample"
     bl_label = "Add Sample"
@@ -86,6 +90,24 @@ class ImportPoses(FileOperator):
             active_character(context), absolute(self.filepath), scene.frame_current, self.loop
         )
         scene.frame_end = max(scene.frame_end, frames[-1])
+
+
+class ExportPoses(FileOperator):
+    """Write the pose of every frame in the scene's range to a poses file"""
+
+    bl_idname = "charactergan.export_poses"
+    bl_label = "Export Poses"
+
+    filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def act(self, context: Context) -> None:
+        character, frames = active_character(context), scene_frames(context.scene)
+        path = absolute(self.filepath)
+        if path.suffix.lower() != ".csv":
+            raise CharacterGANError(f"{path}: the name of a poses file must end in .csv")
+        poses = zip(frames, sample_poses(character, context.scene, frames), strict=True)
+        write_poses(path, character.info.skeleton, {f"{path.stem}_{frame:04}": pose for frame, pose in poses})
 
 
 class ChangeModel(FileOperator):
@@ -154,6 +176,7 @@ CLASSES = (
     AddCharacter,
     AddSample,
     ImportPoses,
+    ExportPoses,
     ChangeModel,
     RestoreKeypoints,
     DuplicateCharacter,

@@ -111,6 +111,7 @@ class ClipsPanel(CharacterPanel):
         buttons.operator("charactergan.add_clip", text="", icon="ADD")
         buttons.operator("charactergan.remove_clip", text="", icon="REMOVE")
         buttons.operator("charactergan.import_poses", text="", icon="IMPORT")
+        buttons.operator("charactergan.export_poses", text="", icon="EXPORT")
         has_armature = armature_of(character) is not None
         if has_armature:
             buttons.operator("charactergan.add_action_clips", text="", icon="ACTION")

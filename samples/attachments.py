@@ -19,7 +19,7 @@ from samples.sword import paint_smear, paint_sword
 
 FACE_DRAWING, HAND_DRAWING = 1, 5  # in the second, the near hand is clear of the body
 SWORD_GRIP = (32, 160)
-SMEAR = Stance((10, -14), 13, 5, (84, 12), (-34, 30), (52, 0, -10), (-56, 0, 34), (12, 10), 8)
+SMEAR = Stance((10, -4), 12, 2, (84, 12), (-20, 30), (-52, 10, 44), (28, 0, 0), (0, 16), -6)
 
 
 def write_attachments(folder: Path, size: int = SIDE) -> None:

@@ -33,8 +33,8 @@ def add_attachments(model: Path, folder: Path, rows: Sequence[Cells]) -> list[tu
 
     Returns each one's switch, state and file.
     """
-    folder = drawings_folder(folder).absolute()
-    entries = [entry_of(Path(row["file"]).name, row, Path(row["file"]).absolute()) for row in rows]
+    folder = drawings_folder(folder).resolve()
+    entries = [entry_of(Path(row["file"]).name, row, Path(row["file"]).resolve()) for row in rows]
     earlier = load_model(model, best_device())
     if earlier.attachments and not file_called(folder, ATTACHMENTS_FILE).exists():
         raise CharacterGANError(

@@ -91,7 +91,7 @@ def _difference(first: Pixels, second: Pixels) -> np.ndarray:
     pair = [cv2.cvtColor(each, cv2.COLOR_RGBA2mRGBA) for each in (first, second)]
     if backdrop := find_backdrop(first) or find_backdrop(second):
         pair = [
-            cv2.convertScaleAbs(each + ~each[..., 3:] * np.array([*backdrop, 255], np.float32) / 255)
+            cv2.convertScaleAbs(each + (255 - each[..., 3:]) * np.array([*backdrop, 255], np.float32) / 255)
             for each in pair
         ]
     return np.max(cv2.split(cv2.absdiff(pair[0], pair[1])), 0)

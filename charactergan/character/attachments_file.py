@@ -64,7 +64,7 @@ def entry_of(place: str, cells: Cells, path: Path) -> Entry:
     if kind not in get_args(Kind):
         raise CharacterGANError(f'{place}: the kind is "{cells["kind"]}". It is patch, prop or frame.')
     switch, state, layer = _label(place, kind, cells["label"], path.stem)
-    x, y, turn = (coordinate(place, name, cells[name] or "0") for name in ("x", "y", "turn"))
+    x, y, turn = (coordinate(place, name, cells[name] or "0", cure="") for name in ("x", "y", "turn"))
     if not all(abs(number) <= MAX_COORDINATE for number in (x, y, turn)):
         raise CharacterGANError(f"{place}: x, y and turn lie between -{MAX_COORDINATE} and {MAX_COORDINATE}.")
     drawing, keypoint, grip = cells["drawing"], cells["keypoint"], complex(x, y) if cells["x"] else None
@@ -141,7 +141,7 @@ def _label(place: str, kind: str, label: str, stem: str) -> tuple[str, str, int 
 
 
 def _inside(folder: Path, place: str, file: str) -> Path:
-    """A stranger's folder cannot bring other pictures from this machine into a model."""
+    """So that the folder holds all of the character, and opens alike on any system."""
     given = PureWindowsPath(file)  # which splits at both kinds of slash
     if not given.parts or given.anchor or ".." in given.parts:
         raise CharacterGANError(

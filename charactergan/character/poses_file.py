@@ -113,12 +113,10 @@ def _mark(row: Row, columns: Columns, headed: bool) -> Mark:
     return Mark.spelled(row.place, file, label, point, size)
 
 
-def coordinate(place: str, axis: str, text: str) -> float:
+def coordinate(place: str, axis: str, text: str, cure: str = " Empty x and y hide a keypoint.") -> float:
     number = parse_number(text)
     if number is None:
-        raise CharacterGANError(
-            f'{place}: {axis} is "{text}", which is not a number. Empty x and y hide a keypoint.'
-        )
+        raise CharacterGANError(f'{place}: {axis} is "{text}", which is not a number.{cure}')
     if AMBIGUOUS.fullmatch(text):
         raise CharacterGANError(
             f'{place}: {axis} is "{text}". Write {text.replace(",", "")} or {text.replace(",", ".")}.'

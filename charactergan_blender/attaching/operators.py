@@ -1,67 +1,26 @@
 """Adding pictures to a character's folder and model."""
 
 import math
-import shutil
-from collections.abc import Generator
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
-import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, OperatorFileListElement
 
 from charactergan.character.attachments_file import Cells
+from charactergan.character.skeleton import Skeleton
 from charactergan.character.switches import FRAME
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing
-from charactergan.model.versions import model_of, number_of, use_version
 
-from .. import engine
-from ..authoring.fixing import folder_of_drawings
-from ..authoring.steps import remembering_failure
-from ..characters import Character, active_character, find_character, selected_character
-from ..locations import INSTALLED
+from ..characters import Character, active_character, selected_character
 from ..paths import PATH_OPTIONS, absolute
-from ..preview import watch
 from ..rig.reading import read_pose
 from ..rig.switches import key_stretch, show_state
-from ..tasks import Progress, Steps, TaskOperator, browse_unless
+from ..tasks import USERS_ERRORS, Steps, TaskOperator, browse_unless
+from .steps import attach, refresh
 
-ATTACHING = "attaching"  # the name under which the last failure is remembered
 ONCE = {"SKIP_SAVE"}
-Added = list[tuple[str, str, Path]]  # switch, state and file
-
-
-def attach(
-    context: Context, job: str, **arguments: Any
-) -> Generator[Progress, None, tuple[Character, Added]]:
-    character = active_character(context)
-    uid, model = character.uid, character.model
-    with remembering_failure(ATTACHING):
-        folder = folder_of_drawings(context.scene, character)
-        if model.is_relative_to(INSTALLED):
-            model = _own_copy(model, folder / f"{folder.name}.safetensors")
-            character.use_model(model)
-        elif model != model_of(model):  # a kept version is never changed, so it becomes the model again
-            use_version(model_of(model), number_of(model))
-            character.use_model(model := model_of(model))
-        added = yield from engine.run("Attaching", job, model=model, folder=folder, **arguments)
-    character = find_character(uid)
-    character.use_model(model)
-    return character, added
-
-
-def _own_copy(sample: Path, path: Path) -> Path:
-    if path.exists():
-        raise CharacterGANError(f"The sample's own model stays as it is. Press Change Model, and pick {path}")
-    with replacing(path) as scratch:
-        shutil.copyfile(sample, scratch)
-    return path
-
-
-def refresh() -> None:
-    watch.note_edit()
-    watch.update(bpy.context, wait=bpy.app.background)
+GRIP_HELP = "In the picture's pixels. Left alone, the grip is near the bottom"
 
 
 def names_menu(name: str, description: str, names: Any) -> Any:
@@ -92,7 +51,13 @@ class AddPictures(TaskOperator):
     state: StringProperty(name="State", description="If empty, each file's own name", options=ONCE)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
+        if not self.filepath and (character := selected_character(context)):
+            with suppress(*USERS_ERRORS):  # the steps will say what is wrong
+                self.suggest(character.info.skeleton)
         return browse_unless(self.filepath, self, context)
+
+    def suggest(self, skeleton: Skeleton) -> None:
+        """Fill in what the file browser must not be left without."""
 
     def cells(self, context: Context) -> tuple[str, Cells]:
         """The switch, and what else the rows of attachments.csv say."""
@@ -125,6 +90,9 @@ class AddPatch(AddPictures):
         "Rides On", "If empty, the part that was painted over", lambda info: info.skeleton.keypoints
     )
 
+    def suggest(self, skeleton: Skeleton) -> None:
+        self.switch = self.switch or "Mouth"
+
     def cells(self, context: Context) -> tuple[str, Cells]:
         if not self.switch:
             raise CharacterGANError("Name the switch that the patches are states of, such as Mouth")
@@ -144,15 +112,24 @@ class AddProp(AddPictures):
     drawing: names_menu(
         "Painted Over", "If it is a layer over a drawing, held as it is there", lambda info: info.poses
     )
-    use_grip: BoolProperty(name="Set Grip", description="Or else it is near the bottom", options=ONCE)
-    grip_x: FloatProperty(name="Grip X", description="In the picture's pixels, from the left", step=100)
-    grip_y: FloatProperty(name="Grip Y", description="In the picture's pixels, from the top", step=100)
+    grip_x: FloatProperty(name="Grip X", description=f"From the left. {GRIP_HELP}", step=100, options=ONCE)
+    grip_y: FloatProperty(name="Grip Y", description=f"From the top. {GRIP_HELP}", step=100, options=ONCE)
     turn: FloatProperty(name="Turn", description="Makes the picture point up", subtype="ANGLE", options=ONCE)
+
+    def suggest(self, skeleton: Skeleton) -> None:
+        hands = zip(
+            ("hand" in k.lower() for k in skeleton.keypoints),
+            skeleton.layers,
+            skeleton.keypoints,
+            strict=True,
+        )
+        self.keypoint = self.keypoint or max(hands)[-1]
 
     def cells(self, context: Context) -> tuple[str, Cells]:
         cells = {"kind": "prop", "keypoint": self.keypoint, "drawing": self.drawing}
         numbers = {"turn": math.degrees(self.turn)} if self.turn else {}
-        numbers |= {"x": self.grip_x, "y": self.grip_y} if self.use_grip else {}
+        if self.properties.is_property_set("grip_x") or self.properties.is_property_set("grip_y"):
+            numbers |= {"x": self.grip_x, "y": self.grip_y}
         return self.switch or "Prop", cells | {name: f"{number:.2f}" for name, number in numbers.items()}
 
 

@@ -19,7 +19,8 @@ from ..properties import BARE_STATE
 from ..sidebar import paragraph
 from ..subpanels import CharacterPanel
 from ..tasks import draw_task
-from .operators import ATTACHING, AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, UpdateAttachments
+from .operators import AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, UpdateAttachments
+from .steps import ATTACHING
 
 _entries_in = until_changed(lambda table: read_entries(table.parent, Problems()), 4)
 

@@ -64,13 +64,14 @@ def test_the_sample_comes_with_its_clips(addon, pip):
 
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.charactergan.add_sample()
-    assert [clip.name for clip in pip.settings.clips] == ["walk", "jump", "wave"]
+    assert [clip.name for clip in pip.settings.clips] == ["walk", "jump", "wave", "attack"]
     for clip in pip.settings.clips:
         poses = read_poses(addon.locations.SAMPLE / f"clips/{clip.name}.csv", pip.character.info.skeleton)
         for frame, pose in zip(range(clip.start, clip.end + 1), poses.values(), strict=True):
             bpy.context.scene.frame_set(frame)
             assert np.array_equal(pip.pose().points, pose.points)
             assert (pip.pose().states, pip.pose().layers) == (pose.states, pose.layers)
+            assert pip.pose().switches == pose.switches
 
 
 def test_a_model_that_was_moved_can_be_found_again(pip, model):

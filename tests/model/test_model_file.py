@@ -24,6 +24,20 @@ def test_a_model_of_the_first_format_still_draws():
     assert decibels(picture(Renderer.load(FORMAT_1), pose, RenderSettings(refine=True)), draw(pose, 64)) > 24
 
 
+def test_a_model_of_the_second_format_still_shows_its_attachments():
+    """The first with the sample's attachments at 64 px, as format 2 was introduced. Never replace it."""
+    renderer = Renderer.load(FORMAT_1.with_name("format-2.safetensors"))
+    plain = clip_poses("walk", 64)["walk_003"]
+    blinking = plain.switched("Eyes", "blink").switched("Mouth", "D")
+    assert decibels(picture(renderer, blinking), draw(blinking, 64)) > 2 + decibels(
+        picture(renderer, plain), draw(blinking, 64)
+    )
+    assert (
+        renderer.render(plain.switched("Weapon", "sword")).box.bottom > renderer.render(plain).box.bottom + 3
+    )
+    assert renderer.render(plain.switched("Frame", "smear")).box.top < renderer.render(plain).box.top - 2
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

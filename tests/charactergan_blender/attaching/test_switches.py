@@ -1,5 +1,7 @@
 import math
 import shutil
+from dataclasses import astuple
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -38,17 +40,14 @@ def count(pixels, colour):
 def test_keyed_switches_reach_preview_bake_and_sheet_as_the_command_line_draws_them(
     pip, model, command_line, read_png, tmp_path
 ):
-    from charactergan.character.poses_file import write_poses
-
     operators.key_pose()
     bpy.context.scene.frame_set(2)
     switch(pip, "Mouth").state, sword = "D", switch(pip, "Weapon")
     sword.state, sword.layer, sword.turn = "sword", "3", math.radians(-20)
     operators.key_pose()
     pip.addon("rig.switches").key_stretch(pip.character, "Frame", "smear", range(3, 4))
-    poses = dict(zip("123", timeline(pip, [1, 2, 3]), strict=True))
-    assert [len(pose.switches) for pose in poses.values()] == [0, 2, 3]
-    write_poses(tmp_path / "poses.csv", pip.character.info.skeleton, poses)
+    assert [len(pose.switches) for pose in timeline(pip, [1, 2, 3])] == [0, 2, 3]
+    operators.export_poses(filepath=str(tmp_path / "poses.csv"))
     command_line("render", model, "--poses", tmp_path / "poses.csv", "-o", tmp_path / "drawn")
 
     bpy.context.scene.frame_set(2)
@@ -56,7 +55,7 @@ def test_keyed_switches_reach_preview_bake_and_sheet_as_the_command_line_draws_t
     shown = pip.view.channel.frame
     pip.bake()
     for frame in (1, 2, 3):
-        assert np.array_equal(pip.baked(frame), read_png(tmp_path / "drawn" / f"{frame}.png"))
+        assert np.array_equal(pip.baked(frame), read_png(tmp_path / "drawn" / f"poses_{frame:04}.png"))
     assert np.array_equal(shown.on(pip.character.info.canvas), pip.baked(2))
     bake = pip.addon("baking.record").Bake.of(pip.character)
     assert bake.canvas.holds(shown.box)
@@ -152,3 +151,11 @@ def test_a_drawn_frame_replaces_only_its_frame(own, read_png, tmp_path):
     own.bake()
     assert np.array_equal(own.baked(3), read_png(tmp_path / "Pip/attachments/Frame/smear.png")[:, ::-1])
     assert [pose.state_of("Frame") for pose in timeline(own, [1, 2, 3, 4])] == ["", "drawn_0002", "back", ""]
+
+
+def test_a_file_that_the_first_release_with_switches_saved_keeps_its_keys(pip, model):
+    """Never replace the file."""
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("switches.blend")))
+    operators.change_model(filepath=str(model))
+    shown = [[astuple(choice) for choice in pose.switches] for pose in timeline(pip, [1, 2])]
+    assert shown == [[], [("Mouth", "D", None, 0), ("Weapon", "sword", 3, -20)]]

@@ -1,0 +1,56 @@
+"""What every change to a character's attachments goes through."""
+
+import shutil
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+from charactergan.errors import CharacterGANError
+from charactergan.files import replacing
+from charactergan.model.versions import model_of, number_of, use_version
+
+from .. import engine
+from ..authoring.fixing import folder_of_drawings
+from ..authoring.steps import remembering_failure
+from ..characters import Character, active_character, find_character
+from ..locations import INSTALLED
+from ..preview import watch
+from ..tasks import Progress
+
+ATTACHING = "attaching"  # the name under which the last failure is remembered
+Added = list[tuple[str, str, Path]]  # switch, state and file
+
+
+def attach(
+    context: Context, job: str, **arguments: Any
+) -> Generator[Progress, None, tuple[Character, Added]]:
+    character = active_character(context)
+    uid, model = character.uid, character.model
+    with remembering_failure(ATTACHING):
+        folder = folder_of_drawings(context.scene, character)
+        if model.is_relative_to(INSTALLED):
+            model = _own_copy(model, folder / f"{folder.name}.safetensors")
+            character.use_model(model)
+        elif model != model_of(model):  # a kept version is never changed, so it becomes the model again
+            use_version(model_of(model), number_of(model))
+            character.use_model(model := model_of(model))
+        added = yield from engine.run("Attaching", job, model=model, folder=folder, **arguments)
+    character = find_character(uid)
+    character.use_model(model)
+    return character, added
+
+
+def _own_copy(sample: Path, path: Path) -> Path:
+    if path.exists():
+        raise CharacterGANError(f"The sample's own model stays as it is. Press Change Model, and pick {path}")
+    with replacing(path) as scratch:
+        shutil.copyfile(sample, scratch)
+    return path
+
+
+def refresh() -> None:
+    watch.note_edit()
+    watch.update(bpy.context, wait=bpy.app.background)
