@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from charactergan.character.names import folded
 from charactergan.errors import CharacterGANError
 from charactergan.files import replacing_all
 from charactergan.limits import MAX_LABEL_FILE_BYTES
@@ -56,6 +57,15 @@ def read_rows(path: Path, columns: int) -> list[Row]:
     except csv.Error as error:
         raise CharacterGANError(f"{path}, line {reader.line_num}: not a CSV file ({error}).") from None
     return [row for row in rows if any(row.cells)]
+
+
+def read_pairs(path: Path, headings: tuple[str, str]) -> list[Row]:
+    """Two cells a row, in the order of `headings`. Whatever stands above such a header is a title."""
+    rows = read_rows(path, columns=2)
+    names = [[folded(cell) for cell in row.cells] for row in rows]
+    header = next((at for at, cells in enumerate(names) if set(headings) <= set(cells)), -1)
+    columns = (0, 1) if header < 0 else tuple(map(names[header].index, headings))
+    return [Row(row.place, tuple(map(row.cell, columns))) for row in rows[header + 1 :]]
 
 
 def write_tables(tables: Mapping[Path, Table]) -> None:

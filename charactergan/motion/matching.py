@@ -6,7 +6,7 @@ from pathlib import Path
 
 from charactergan.character.names import folded, spellings
 from charactergan.character.skeleton import Skeleton
-from charactergan.character.table import read_rows, write_tables
+from charactergan.character.table import read_pairs, write_tables
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
 from charactergan.motion.joint_names import LIMBS, landmarks, role_of, side_and_word
@@ -41,15 +41,11 @@ def keypoint_roles(skeleton: Skeleton) -> list[str | None]:
 
 
 def read_table(path: Path, skeleton: Skeleton, motion: Motion) -> Table:
-    """Rows of `keypoint,joint`. Whatever stands above a header that reads so is a title."""
+    """Rows of `keypoint,joint`."""
     keypoints, joints = spellings(skeleton.keypoints), spellings([*motion.joints, ""])
-    rows = read_rows(path, columns=2)
-    names = [[folded(cell) for cell in row.cells] for row in rows]
-    header = next((at for at, cells in enumerate(names) if {"keypoint", "joint"} <= set(cells)), -1)
-    columns = (0, 1) if header < 0 else (names[header].index("keypoint"), names[header].index("joint"))
     table: Table = {}
-    for row in rows[header + 1 :]:
-        keypoint, joint = map(row.cell, columns)
+    for row in read_pairs(path, ("keypoint", "joint")):
+        keypoint, joint = row.cells
         for name, known, owner in (
             (keypoint, keypoints, "character has no keypoint"),
             (joint, joints, "motion has no joint"),

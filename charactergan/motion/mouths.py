@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from charactergan.character.names import folded, spellings
-from charactergan.character.table import read_rows, write_tables
+from charactergan.character.table import read_pairs, write_tables
 from charactergan.errors import CharacterGANError
 
 Table = dict[str, str]  # shape to state
@@ -61,16 +61,12 @@ def match_shapes(shapes: Sequence[str], states: Sequence[str]) -> Table:
 def read_table(path: Path, shapes: Sequence[str], states: Sequence[str]) -> Table:
     """Rows of `shape,state`; an empty state is the default. Shapes that the line lacks are passed over."""
     used, known = spellings(shapes), {"": states[0]} | spellings(states)
-    rows = read_rows(path, columns=2)
-    names = [[folded(cell) for cell in row.cells] for row in rows]
-    header = next((at for at, cells in enumerate(names) if {"shape", "state"} <= set(cells)), -1)
-    columns = (0, 1) if header < 0 else (names[header].index("shape"), names[header].index("state"))
     table: Table = {}
-    for row in rows[header + 1 :]:
-        shape, state = (folded(row.cell(column)) for column in columns)
+    for row in read_pairs(path, ("shape", "state")):
+        shape, state = map(folded, row.cells)
         if state not in known:
             raise CharacterGANError(
-                f'{row.place}: the mouth has no state "{row.cell(columns[1])}". '
+                f'{row.place}: the mouth has no state "{row.cell(1)}". '
                 f"It has {', '.join(filter(None, states))}."
             )
         if shape in used and table.setdefault(used[shape], known[state]) != known[state]:

@@ -14,7 +14,7 @@ from charactergan.model.versions import model_of
 from server_bridge.until_changed import until_changed
 
 from .. import engine
-from ..characters import Character, active_character, selected_character
+from ..characters import Character, active_character, model_info, selected_character
 from ..locations import INSTALLED
 from ..rig.reading import read_pose
 from ..sidebar import SidebarPanel, Step, paragraph
@@ -85,7 +85,7 @@ class FixPanel(SidebarPanel):
             path = desk_of(scene).folder / sent if sent else None
             if sent and Train.bl_idname in running:
                 draw_task(layout, Train.bl_idname)
-            elif path and path.is_file() and sent not in character.info.poses:
+            elif path and path.is_file() and sent not in model_info(model_of(character.model)).poses:
                 _draw_sent(layout, context, character, path)
             else:
                 paragraph(layout, "If a frame looks wrong, paint it right and let the character learn it.")

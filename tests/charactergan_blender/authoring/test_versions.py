@@ -33,6 +33,13 @@ def test_a_baked_character_keeps_its_version_until_another_is_chosen(pip, labell
     with pytest.raises(RuntimeError, match="no version 5, only 1, 2"):
         operators.use_version(number=5)
 
+    operators.use_version(number=2)
+    pip.bake()
+    operators.train(resume=True)
+    assert state(pip) == (2, True)
+    operators.use_version()
+    assert state(pip) == (3, False)
+
 
 def test_training_on_the_command_line_changes_no_baked_file_but_reaches_an_unbaked_one(
     pip, model, source, command_line, look_alike, tmp_path
