@@ -79,10 +79,8 @@ class Bench:
         while (pause := module("preview.watch").tick()) < module("preview.watch").IDLE_SECONDS:
             time.sleep(pause)
         pose = module("rig.reading").read_pose(self.character, self.bpy.context.evaluated_depsgraph_get())
-        expected = self.request(pose).pixels
-        shown = np.rint(np.array(self.character.settings.preview.pixels) * 255).reshape(
-            *self.character.settings.preview.size[::-1], 4
-        )[::-1]
+        image, expected = self.character.settings.preview, self.request(pose).pixels
+        shown = np.rint(np.array(image.pixels[:]) * 255).reshape(-1, image.size[0], 4)[::-1]
         return np.array_equal(shown[shown[..., 3] > 0], expected[expected[..., 3] > 0])
 
     def restart(self) -> float:
