@@ -70,6 +70,14 @@ def test_a_layer_that_has_another_name_in_one_pose_still_finds_its_limb(characte
     assert apart.area(0, "Left-Hand") == Apart(character).area(0, "Left-Hand")
 
 
+def test_a_touch_of_paint_on_the_drawing_goes_to_the_part_under_it(character):
+    first, *rest = character.drawings
+    pixels, (x, y) = first.pixels.copy(), (first.pose.points[0] - 6).astype(int)
+    pixels[y : y + 2, x : x + 2] = 0, 255, 0, 255
+    apart = Apart(replace(character, drawings=(replace(first, pixels=pixels), *rest)))
+    assert (apart.cels.picture(apart.cel(0, "Head")) == (0, 255, 0, 255)).all(2).sum() == 4
+
+
 def test_a_mirrored_drawing_brings_its_layers_along(character):
     first, *rest = character.drawings
     layers = tuple(layer.flipped(SIZE) for layer in first.art_layers)

@@ -1,6 +1,7 @@
 """The layered formats that are read, and what to do about those that are not."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from charactergan.character.layered.document import Document
@@ -21,6 +22,14 @@ EXPORTS = {
 
 def is_layered(path: Path) -> bool:
     return path.suffix.lower() in READERS | EXPORTS
+
+
+def require_reader() -> None:
+    """An engine that was set up for release 0.1.0 lacks it."""
+    if not find_spec("psd_tools"):
+        raise CharacterGANError(
+            "Layered art needs the libraries psd-tools and scipy. Run Set Up again, or install them with pip."
+        )
 
 
 def read_document(path: Path) -> Document:

@@ -11,7 +11,7 @@ from charactergan.character.character import ArtLayer
 from charactergan.character.cutting.backdrop import has_transparency
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.figures import Figure, Poses, Survey
-from charactergan.character.layered.formats import read_document
+from charactergan.character.layered.formats import read_document, require_reader
 from charactergan.character.layered.plain_layers import adds_up, cropped, flattened
 from charactergan.character.layered.proofing import proofed
 from charactergan.errors import CharacterGANError
@@ -35,6 +35,7 @@ class _Piece:
 
 
 def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterator[Peeled]:
+    require_reader()
     document = proofed(read_document(path), note)
     survey = Survey(document)
     figures, canvas = survey.figures(poses), document.root.box
@@ -71,8 +72,12 @@ def layers_in(path: Path) -> tuple[ArtLayer, ...]:
 def _tell(document: Document, survey: Survey, figures: Sequence[Figure], note: Callable[[str], None]) -> None:
     showing = document.root.leaves()
     left_out = [node for figure in figures for node in figure.passed_over]
-    if figures[0].node is document.root:
-        left_out += [node for node in document.root.children or () if node.children and not node.visible]
+    hidden = [node for node in document.root.children or () if not node.visible]
+    if figures[0].node is document.root and len(hidden) > 1:
+        note(
+            f"{document.path.name} is taken as one pose, without its {len(hidden)} hidden groups and layers. "
+            "If those are poses, import it with each group as a pose (--poses groups)."
+        )
     left_out += [leaf for leaf in showing if survey.is_background(leaf)]
     if names := ", ".join(dict.fromkeys(f'"{node.name}"' for node in left_out)):
         note(f"{document.path.name}: left out, as no part of a pose: {names}.")

@@ -29,8 +29,15 @@ def flattened(layers: Iterable[ArtLayer], canvas: Canvas) -> Pixels:
     return np.array(picture)
 
 
-def adds_up(layers: Sequence[ArtLayer], picture: Pixels) -> bool:
-    """Whether the layers, one over the other, give the picture."""
+def unlikeness(layers: Sequence[ArtLayer], picture: Pixels) -> Pixels:
+    """[height, width]: how far the layers, one over the other, are from the picture."""
     stacked = flattened(layers, Canvas(0, 0, picture.shape[1], picture.shape[0]))
-    difference = cv2.absdiff(*(cv2.cvtColor(each, cv2.COLOR_RGBA2mRGBA) for each in (stacked, picture)))
-    return bool(np.sum(difference.max(2) > NOTICEABLE) <= MOST_AMISS * np.count_nonzero(picture[..., 3]))
+    return cv2.absdiff(*(cv2.cvtColor(each, cv2.COLOR_RGBA2mRGBA) for each in (stacked, picture))).max(2)
+
+
+def adds_up(layers: Sequence[ArtLayer], picture: Pixels) -> bool:
+    # Programs smooth their edges differently, so a line of single pixels does not count.
+    amiss = (
+        cv2.morphologyEx(unlikeness(layers, picture), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > NOTICEABLE
+    )
+    return bool(amiss.sum() <= MOST_AMISS * np.count_nonzero(picture[..., 3]))

@@ -1,5 +1,6 @@
 """The drawings taken apart, where they were drawn in layers: a picture for each group of parts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,7 +10,7 @@ from torch import Tensor
 
 from charactergan.character.canvas import Canvas, Pixels, reframed, union
 from charactergan.character.character import ArtLayer
-from charactergan.character.layered.plain_layers import cropped, flattened
+from charactergan.character.layered.plain_layers import cropped, flattened, unlikeness
 from charactergan.model.blocks import Blocks
 from charactergan.model.parts import Indices, Parts
 from charactergan.plane import Floats
@@ -17,6 +18,7 @@ from charactergan.training.fitting.examples import Examples, sampled
 from charactergan.training.fitting.matching import LOOSE, match_layers
 
 HIDDEN_TRUST = 0.2  # hidden paint is often rough, so what other drawings show outweighs it
+RETOUCHED = 8  # in levels of 255
 # In character sizes.
 OVERHANG = 0.03  # how far an outline on a layer of its own reaches beyond its colour
 DEEP = 0.06  # a layer that ends no farther than this under another was cut there
@@ -75,7 +77,8 @@ def find_cels(examples: Examples, parts: Parts) -> Cels | None:
             of_part[drawing] = len(cels)
             cels.append(Cel(ArtLayer("", canvas, examples.pictures[drawing].copy()), None))
             continue
-        pieces = _without_loose(list(zip(match.layers[drawing], layers, strict=True)), examples.size)
+        grouped = zip(match.layers[drawing], layers, strict=True)
+        pieces = _without_loose([*grouped, *_retouching(layers, examples.pictures[drawing])], examples.size)
         keypoint_layers, depths = np.array(examples.poses[drawing].layers)[parts.owner], {}
         for group in np.unique(groups):
             areas = [layer.pixels[..., 3].sum() if owner == group else 0 for owner, layer in pieces]
@@ -89,6 +92,13 @@ def find_cels(examples: Examples, parts: Parts) -> Cels | None:
                 _cel(_paint(pieces, group, behind, canvas), flattened(cover, canvas), canvas, examples.size)
             )
     return Cels(cels, of_part, heights[0] / heights[1].clip(min=1), canvas)
+
+
+def _retouching(layers: Sequence[ArtLayer], picture: Pixels) -> list[tuple[int, ArtLayer]]:
+    """What was painted on the drawing itself since it was imported."""
+    changed = (unlikeness(layers, picture) > RETOUCHED) & (picture[..., 3] == 255)
+    layer = cropped("", picture * changed[..., None], Canvas(0, 0, *picture.shape[1::-1]))
+    return [(LOOSE, layer)] if layer else []
 
 
 def _without_loose(layers: list[tuple[int, ArtLayer]], size: float) -> list[tuple[int, ArtLayer]]:

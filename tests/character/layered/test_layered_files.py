@@ -74,6 +74,14 @@ def test_the_whole_file_can_be_asked_for(take, psd, flats):
     assert take.difference("hero.png", flats["wave"]) <= 2
 
 
+def test_hidden_groups_that_are_not_taken_for_poses_are_pointed_out(take, psd):
+    for group, colour in zip(psd[1:3], ("lime", "blue"), strict=True):
+        group.clear()
+        patch(group, colour, (9, 9, 60, 60))
+    assert take(psd) == ["hero.png"]
+    assert "--poses groups" in take.notes[0]
+
+
 def test_poses_may_be_single_layers_and_sorted_into_groups(take, flats):
     psd = PSDImage.new("RGBA", (96, 96))
     walk = psd.create_group(name="walk")
