@@ -4,6 +4,7 @@ import os
 import queue
 import sys
 import threading
+import time
 import traceback
 from contextlib import suppress
 from typing import IO, NoReturn
@@ -12,6 +13,7 @@ from charactergan.errors import CharacterGANError
 from server_bridge.protocol import VERSION, Message, ProtocolError, receive, send
 
 PIPE_BYTES = 1 << 20
+PROGRESS_SECONDS = 0.05  # between two messages, each of which costs both processes
 
 
 def main() -> NoReturn:
@@ -24,10 +26,15 @@ def main() -> NoReturn:
     from server_bridge.jobs.table import JOBS
     from server_bridge.values import pack, unpack
 
+    reported = 0.0
+
     def report(done: float) -> None:
+        nonlocal reported
         if cancelled.is_set():
             raise CharacterGANError("Cancelled")
-        send(outgoing, Message("progress", done))
+        if time.monotonic() - reported > PROGRESS_SECONDS:
+            reported = time.monotonic()
+            send(outgoing, Message("progress", done))
 
     send(outgoing, Message("hello", VERSION))
     while True:
