@@ -13,7 +13,6 @@ from server_bridge import protocol
 from server_bridge.protocol import Message, ProtocolError
 
 NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # creationflags; Windows would open a black window
-ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # on Linux each drawing thread would keep the memory of a frame
 
 
 def engine_environment(engine: Path) -> dict[str, str]:
@@ -35,7 +34,7 @@ class WorkerProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                env=ONE_HEAP | engine_environment(engine),
+                env=engine_environment(engine),
                 creationflags=NO_CONSOLE,
             )
         except OSError as error:
