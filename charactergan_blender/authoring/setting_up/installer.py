@@ -28,11 +28,14 @@ def build_environment(build: Build, share: float) -> Steps:
     uv = yield from _uv(downloads / "uv", variables)
 
     finished_marker().unlink(missing_ok=True)
-    shutil.rmtree(environment_folder(), ignore_errors=True)
+    # uv clears only a real environment. That is left to it: torch's paths are too long for us on Windows.
+    if not (environment_folder() / "pyvenv.cfg").exists():
+        shutil.rmtree(environment_folder(), ignore_errors=True)
     yield from _run("Preparing", [uv, "venv", "--no-project", "--clear", environment_folder()], variables)
     # The wheel goes by its name: uv takes a path for a URL, and stumbles over some of its signs.
     wheel = next(WHEELS.glob("charactergan-*.whl")).name
     install: list[str | Path] = [uv, "pip", "install", "--directory", WHEELS, "--python", own_interpreter()]
+    install += ["--only-binary", ":all:"]  # or a Mac would compile a release that has no wheel for it yet
     sizes = _growing_size(Path(variables["UV_CACHE_DIR"]))
     for _ in _run("Installing the libraries", [*install, wheel, TORCH], variables):
         done = min(next(sizes) / 1e6 / build.unpacked, 1)

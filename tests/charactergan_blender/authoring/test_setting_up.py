@@ -55,6 +55,16 @@ def test_a_set_up_that_failed_or_was_cancelled_does_not_count(addon, newcomer, m
     assert addon.preferences.interpreter() is None
 
 
+def test_set_up_never_compiles_a_library(newcomer, monkeypatch, tmp_path):
+    """A new release often has its source out before its wheel for Macs."""
+    (tmp_path / "opencv_python_headless-99.tar.gz").touch()
+    (tmp_path / "limits.txt").write_text("opencv-python-headless==99")
+    for name, value in (("FIND_LINKS", tmp_path), ("OVERRIDE", tmp_path / "limits.txt"), ("OFFLINE", 1)):
+        monkeypatch.setenv(f"UV_{name}", str(value))
+    with pytest.raises(RuntimeError, match="building from source is disabled"):
+        operators.set_up()
+
+
 def test_a_studios_mirror_is_used_instead_of_pytorchs_index(addon, monkeypatch, tmp_path):
     sources = addon("authoring.setting_up.sources")
     for name in (*sources.MIRRORS, "UV_TORCH_BACKEND"):
