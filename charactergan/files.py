@@ -11,6 +11,7 @@ from charactergan.errors import CharacterGANError
 
 SCRATCH = ".charactergan-{}.part"
 ABANDONED_SECONDS = 24 * 3600  # a younger scratch file may be another process's work in hand
+LOCK_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)  # in seconds
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def replacing_all(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
     try:
         yield scratches
         for path, scratch in scratches.items():
-            scratch.replace(path)
+            _move(scratch, path)
     except OSError as error:
         # A full disk names no file, and a scratch file's name would mean nothing to the user.
         meant = {None: next(iter(scratches))} | {str(scratch): path for path, scratch in scratches.items()}
@@ -47,6 +48,16 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, data: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(data)
+
+
+def _move(scratch: Path, path: Path) -> None:
+    """Windows refuses for as long as the preview, a virus scanner or a cloud drive is reading either file."""
+    for pause in LOCK_PAUSES:
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(pause)
+    scratch.replace(path)
 
 
 @cache

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from charactergan.errors import CharacterGANError
+from charactergan.parent import private_input
 from server_bridge.protocol import VERSION, Message, ProtocolError, receive, send
 
 PIPE_BYTES = 1 << 20
@@ -51,8 +52,7 @@ def main() -> NoReturn:
 
 def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
     """Take the pipes away from the standard streams, so that no library can print into a message."""
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    incoming, outgoing = private_input(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     if sys.platform == "linux":
         import fcntl

@@ -1,7 +1,10 @@
+import errno
 import os
 import resource
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,3 +65,20 @@ def test_what_a_killed_run_left_is_removed_once_nobody_can_be_writing_it(tmp_pat
         os.utime(path, (0, 0))
     write_whole(tmp_path / "a", b"")
     assert set(tmp_path.iterdir()) == {recent, users, tmp_path / "a"}
+
+
+@pytest.mark.parametrize(("refusals", "content"), [(3, b"new"), (100, b"old")])
+def test_a_file_that_windows_holds_for_a_moment_is_waited_for(tmp_path, monkeypatch, refusals, content):
+    (path := tmp_path / "hero.png").write_bytes(b"old")
+    replace_file, tries = Path.replace, count()
+
+    def as_on_windows(scratch, target):
+        if next(tries) < refusals:
+            raise PermissionError(errno.EACCES, "Access is denied", str(scratch))
+        return replace_file(scratch, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    with pytest.raises(PermissionError, match=r"hero\.png") if content == b"old" else nullcontext():
+        write_whole(path, b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [content]

@@ -49,6 +49,8 @@ for command in (
 
 
 def main() -> None:
+    # Into a file or a pipe, Windows writes its own code page, which lacks most names' letters.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except (CharacterGANError, OSError) as error:

@@ -2,16 +2,16 @@
 
 import json
 import os
-import sys
 import threading
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, cast
+from typing import IO, Annotated, cast
 
 from typer import Argument, Option
 
 from charactergan.commands.progress import progress_bar
+from charactergan.parent import private_input
 from charactergan.training.pace import Progress
 from charactergan.training.settings import Feature, PresetName, TrainingSettings
 
@@ -56,8 +56,7 @@ def train(
     from charactergan.training import loop
 
     if progress_json:
-        # Only now: on Windows, loading a library blocks while another thread reads stdin.
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+        threading.Thread(target=_end_with_parent, args=[private_input()], daemon=True).start()
         loop.train(character, output, settings, _print_json)
         return
     with progress_bar("Training") as report:
@@ -69,7 +68,7 @@ def _print_json(progress: Progress) -> None:
     print(json.dumps(asdict(progress), default=str), flush=True)
 
 
-def _end_with_parent() -> None:
-    while os.read(sys.stdin.fileno(), 1024):
+def _end_with_parent(incoming: IO[bytes]) -> None:
+    while os.read(incoming.fileno(), 1024):
         pass
     os._exit(1)

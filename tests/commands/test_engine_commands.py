@@ -1,6 +1,9 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -71,9 +74,18 @@ def test_training_ends_with_the_blender_that_started_it(folder, tmp_path):
     command = [sys.executable, "-m", "charactergan", "train", folder, "-o", model, "--progress-json"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as training:
         assert json.loads(training.stdout.readline())["done"] < 1
+        # On Windows a library that loads would wait for the thread that reads the pipe.
+        assert Path(f"/proc/{training.pid}/fd/0").resolve() == Path(os.devnull)
         training.stdin.close()  # which is all that a killed parent does
         training.stdout.read()
     assert (training.returncode, model.exists()) == (1, False)
+
+
+def test_a_name_that_the_code_page_lacks_is_printed_all_the_same(tmp_path):
+    model = shutil.copy(MODEL, tmp_path / "勇者.safetensors")
+    command = [sys.executable, "-m", "charactergan", "versions", model]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert rb"\u52c7\u8005.safetensors" in printed
 
 
 def test_a_missing_drawing_is_named(run, folder, tmp_path):
