@@ -5,7 +5,7 @@ Blender imports this package under another name, so its modules import each othe
 
 import bpy
 
-from . import authoring, engine, operators, panels, preferences, properties, saving, subpanels, tasks
+from . import authoring, engine, opening, operators, panels, preferences, properties, saving, subpanels, tasks
 from .attaching import operators as attaching_operators
 from .attaching import panel as attaching_panel
 from .baking import operators as baking_operators
@@ -27,6 +27,7 @@ MODULES = (
     preferences,
     engine,
     tasks,
+    opening,
     properties,
     capture_options,
     operators,

@@ -10,7 +10,7 @@ from bpy.types import Context, Object, Scene
 
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo, read_info
-from charactergan.model.versions import kept_with
+from charactergan.model.versions import kept_with, model_of
 from charactergan.rendering.frame import RenderSettings
 from charactergan.training.settings import finished_name
 from server_bridge.until_changed import until_changed
@@ -54,6 +54,14 @@ class Character:
                 if _info_of(path).fingerprint != settings.fingerprint:
                     return kept_with(path, settings.fingerprint) or path
         return path
+
+    @property
+    def is_behind(self) -> bool:
+        """It is drawn by an earlier version than the one in the model's own file."""
+        version = self.model
+        with suppress(CharacterGANError, OSError):
+            return _info_of(model_of(version)).fingerprint != _info_of(version).fingerprint
+        return False
 
     @property
     def info(self) -> ModelInfo:

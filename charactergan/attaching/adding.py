@@ -42,7 +42,7 @@ def add_attachments(model: Path, folder: Path, rows: Sequence[Cells]) -> list[tu
             "Put that file and its pictures back."
         )
     attached = with_attachments(earlier, folder, entries)
-    kept = [entry.path if entry.path.is_relative_to(folder) else _copied(entry, folder) for entry in entries]
+    kept = [entry.path if _can_stay(entry.path, folder) else _copied(entry, folder) for entry in entries]
     written = [
         row | {"label": entry.label, "file": path.relative_to(folder).as_posix()}
         for row, entry, path in zip(rows, entries, kept, strict=True)
@@ -68,6 +68,11 @@ def add_as_drawn_frame(
         write_png(path := Path(scratch) / "frame.png", frame.on(canvas))
         row = {"kind": "frame", "label": name, "file": str(path), "x": x, "y": y}
         return add_attachments(model, folder, [row | {"keypoint": skeleton.keypoints[keypoint]}])[0]
+
+
+def _can_stay(path: Path, folder: Path) -> bool:
+    """It lies in the folder, under a name that every system allows."""
+    return path.is_relative_to(folder) and all(p == file_name(p) for p in path.relative_to(folder).parts)
 
 
 def _copied(entry: Entry, folder: Path) -> Path:

@@ -1,14 +1,16 @@
 """A folder's attachments, checked or copied without a model."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from charactergan.attaching.repainting import Drawings
 from charactergan.character.attachments_file import ATTACHMENTS_FILE, keypoint_of, read_entries, switches_of
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import drawings_folder, file_called
-from charactergan.character.pictures import read_picture
+from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
+from charactergan.errors import CharacterGANError
 from charactergan.files import write_whole
 from charactergan.limits import MAX_DRAWING_SIDE
 
@@ -32,7 +34,11 @@ def bring_attachments(source: Path, folder: Path, note: Callable[[str], None]) -
     table = file_called(source, ATTACHMENTS_FILE)
     if not table.exists() or source.samefile(folder):
         return
-    paths = [*(entry.path for entry in read_entries(source, problems) if entry.path.is_file()), table]
+    paths = [table]
+    for entry in read_entries(source, problems):
+        with suppress(CharacterGANError):  # only pictures come along; the check below tells of the rest
+            stored_size(entry.path, MAX_DRAWING_SIDE)
+            paths.append(entry.path)
     copies = {folder / path.relative_to(source): path.read_bytes() for path in paths}
     for copy, data in copies.items():
         if copy.exists() and copy.read_bytes() != data:

@@ -108,10 +108,24 @@ def add_rows(folder: Path, added: Sequence[Cells]) -> None:
     keyed: dict[tuple[str, str], Sequence[str]] = {}
     new = [Row(str(folder), tuple(cells.get(column, "") for column in columns)) for cells in added]
     for row in [*rows, *new]:
-        cells = dict(zip(columns, row.cells, strict=False))
-        keyed[entry_of(row.place, cells, Path(PureWindowsPath(cells["file"]).name)).key] = row.cells
+        keyed[_key(row, columns)] = row.cells
+    if len(keyed) + len(titles) >= MAX_ATTACHMENTS:
+        raise CharacterGANError(f"{folder}: {ATTACHMENTS_FILE} may have at most {MAX_ATTACHMENTS} rows.")
     table = [*(title.cells for title in titles), columns, *keyed.values()]
     write_tables({file_called(folder, ATTACHMENTS_FILE): table})
+
+
+def remove_row(folder: Path, switch: str, state: str) -> None:
+    titles, columns, rows = _table(folder)
+    others = [row.cells for row in rows if _key(row, columns) != (folded(switch), folded(state))]
+    if len(others) < len(rows):
+        table = [*(title.cells for title in titles), columns, *others]
+        write_tables({file_called(folder, ATTACHMENTS_FILE): table})
+
+
+def _key(row: Row, columns: Sequence[str]) -> tuple[str, str]:
+    cells = dict(zip(columns, row.cells, strict=False))
+    return entry_of(row.place, cells, Path(PureWindowsPath(cells.get("file", "")).name)).key
 
 
 def _table(folder: Path) -> tuple[list[Row], list[str], list[Row]]:
@@ -143,7 +157,7 @@ def _label(place: str, kind: str, label: str, stem: str) -> tuple[str, str, int 
 def _inside(folder: Path, place: str, file: str) -> Path:
     """So that the folder holds all of the character, and opens alike on any system."""
     given = PureWindowsPath(file)  # which splits at both kinds of slash
-    if not given.parts or given.anchor or ".." in given.parts:
+    if not given.parts or given.anchor or ".." in given.parts or ":" in file:  # as in a/C:/b
         raise CharacterGANError(
             f'{place}: the file is "{file}". Name one inside the character folder, such as '
             f"{ATTACHMENTS_FOLDER}/sword.png."

@@ -16,7 +16,6 @@ def attach(
     from charactergan.character.attachments_file import ATTACHMENTS_FILE, COLUMNS
     from charactergan.character.layout import drawings_folder, file_called
     from charactergan.model.info import read_info
-    from charactergan.model.versions import keep_version
 
     read_info(model)
     if not (table := file_called(drawings_folder(folder), ATTACHMENTS_FILE)).exists():
@@ -24,7 +23,6 @@ def attach(
 
     from charactergan.attaching import attach as attaching
 
-    keep_version(model)  # a repainted patch changes approved frames, too
     for switch in attaching.attach(model, folder):
         print(f"({switch.name}), {switch.kind}: {', '.join(switch.states)}")
     print(f"Wrote {model}")

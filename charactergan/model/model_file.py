@@ -24,7 +24,7 @@ from charactergan.model.guide import Guide
 from charactergan.model.info import ModelInfo, read_info, reading_model
 from charactergan.model.model import Model
 from charactergan.model.parts import Parts
-from charactergan.model.versions import model_of
+from charactergan.model.versions import keep_version, model_of
 
 _LARGEST_ARRAYS = 8 << 30
 
@@ -43,6 +43,7 @@ def save_model(path: Path, model: Model, extras: Mapping[str, Tensor] | None = N
         "arrays": _archive(arrays),
         **{f"picture.{index}": _tensor(picture) for index, picture in enumerate(model.pictures)},
         **{f"generator.{name}": weights for name, weights in model.generator.state_dict().items()},
+        **_attached(model),
         **{f"extra.{name}": tensor for name, tensor in (extras or {}).items()},
     }
     _write(path, model, {name: tensor.cpu().contiguous() for name, tensor in tensors.items()})
@@ -55,16 +56,22 @@ def save_attachments(path: Path, model: Model) -> None:
     tensors = {name: tensor.clone() for name, tensor in load_file(path).items()}
     if _fingerprint(tensors) != model.info.fingerprint:
         raise CharacterGANError(f"{path} was replaced in the meantime. Attach the pictures again.")
-    _write(path, model, {name: tensor for name, tensor in tensors.items() if name != "attachments"})
+    tensors.pop("attachments", None)
+    if _fingerprint(tensors := tensors | _attached(model)) != model.info.fingerprint:
+        keep_version(path)  # frames may have been baked with it
+    _write(path, model, tensors)
+
+
+def _attached(model: Model) -> dict[str, Tensor]:
+    switches = model.info.skeleton.switches
+    # The names too, so that the fingerprint changes when two pictures swap theirs.
+    arrays: dict[str, Any] = {"names": json.dumps([asdict(switch) for switch in switches])}
+    for index, (key, _) in enumerate(_attachment_kinds(model.info)):
+        arrays |= _flattened(model.attachments[key], str(index))
+    return {"attachments": _archive(arrays)} if switches else {}
 
 
 def _write(path: Path, model: Model, tensors: dict[str, Tensor]) -> None:
-    if switches := model.info.skeleton.switches:
-        # The names too, so that the fingerprint changes when two pictures swap theirs.
-        arrays: dict[str, Any] = {"names": json.dumps([asdict(switch) for switch in switches])}
-        for index, (key, _) in enumerate(_attachment_kinds(model.info)):
-            arrays |= _flattened(model.attachments[key], str(index))
-        tensors["attachments"] = _archive(arrays)
     write_whole(path, save(tensors, replace(model.info, fingerprint=_fingerprint(tensors)).metadata()))
 
 

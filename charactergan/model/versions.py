@@ -1,9 +1,10 @@
-"""The models that training replaced, numbered, in a folder beside the model. Blender reads them too.
+"""A model's earlier selves, numbered, in a folder beside the model. Blender reads them too.
 
 A kept file is never changed or removed, so a .blend can point at it.
 """
 
 import filecmp
+import os
 import re
 import shutil
 from contextlib import suppress
@@ -21,7 +22,8 @@ KEPT_NAME = re.compile(r"(?P<number>\d+)_(?P<fingerprint>\w+)\.safetensors")
 
 def model_of(version: Path) -> Path:
     """The file that training writes, for itself or for any of its kept versions."""
-    return version.parent.with_suffix("") if version.parent.suffix == SUFFIX else version
+    is_kept = version.parent.suffix == SUFFIX and KEPT_NAME.fullmatch(version.name)
+    return version.parent.with_name(version.parent.stem) if is_kept else version
 
 
 def versions_of(model: Path) -> dict[int, Path]:
@@ -63,6 +65,8 @@ def kept_with(model: Path, fingerprint: str) -> Path | None:
 
 def keep_version(model: Path, source: Path | None = None) -> Path | None:
     """Call it before `model` is replaced. With a `source`, that becomes one of its versions instead."""
+    if source:
+        keep_version(model)  # first, so that its number stays
     source = source or model
     if not (source.is_file() and is_model(source)):
         return None
@@ -80,7 +84,8 @@ def use_version(model: Path, number: int) -> None:
     """The model becomes that version. What it was is kept."""
     if (version := version_path(model, number)) != model:
         read_info(version)
-        keep_version(model)
+        if not keep_version(model) and model.exists():
+            raise CharacterGANError(f"{model} is in the way, and is no model. Move it first.")
         _copy(version, model)
 
 
@@ -100,4 +105,5 @@ def _number(file: Path, kept: dict[int, Path]) -> int:
 
 def _copy(source: Path, target: Path) -> None:
     with replacing(target) as scratch:
-        shutil.copy2(source, scratch)  # the file's time says when it was trained
+        shutil.copyfile(source, scratch)  # not its mode: Windows cannot replace a read-only file
+        os.utime(scratch, ns=(source.stat().st_mtime_ns,) * 2)  # which says when it was trained

@@ -14,6 +14,7 @@ from charactergan.errors import CharacterGANError
 
 from ..characters import Character, active_character, selected_character
 from ..paths import PATH_OPTIONS, absolute
+from ..properties import BARE_STATE
 from ..rig.reading import read_pose
 from ..rig.switches import key_stretch, show_state
 from ..tasks import USERS_ERRORS, Steps, TaskOperator, browse_unless
@@ -173,8 +174,29 @@ class PaintOverFrame(TaskOperator):
         self.report({"INFO"}, f"Paint over {path}, then press Update")
 
 
+class RemoveAttachment(TaskOperator):
+    """Take this picture out of the model. Its file stays, and its keyframes show nothing"""
+
+    bl_idname = "charactergan.remove_attachment"
+    bl_label = "Remove Picture"
+
+    switch: StringProperty(name="Switch", options=ONCE)
+    state: StringProperty(name="State", options=ONCE)
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        title = f"Remove {self.state} from {self.switch}?"
+        return context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Remove")
+
+    def steps(self, context: Context) -> Steps:
+        character, _ = yield from attach(context, "detach", switch=self.switch, state=self.state)
+        look = character.looks_owner.charactergan.switches.get(self.switch)
+        if look and look.state == self.state:
+            look.state = BARE_STATE
+        refresh()
+
+
 def _switches(info: Any, kind: str) -> list[str]:
     return [switch.name for switch in info.skeleton.switches if switch.kind == kind]
 
 
-CLASSES = (UpdateAttachments, AddPatch, AddProp, AddDrawnFrame, PaintOverFrame)
+CLASSES = (UpdateAttachments, AddPatch, AddProp, AddDrawnFrame, PaintOverFrame, RemoveAttachment)

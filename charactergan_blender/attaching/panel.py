@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import bpy
 from bpy.types import UILayout
 
 from charactergan.character.attachments_file import ATTACHMENTS_FILE, Entry, read_entries
@@ -15,11 +14,12 @@ from server_bridge.until_changed import until_changed
 from ..authoring.steps import draw_failure, saying_why_not
 from ..characters import Character
 from ..locations import INSTALLED
+from ..opening import OpenPath
 from ..properties import BARE_STATE
 from ..sidebar import paragraph
 from ..subpanels import CharacterPanel
 from ..tasks import draw_task
-from .operators import AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, UpdateAttachments
+from .operators import AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, RemoveAttachment, UpdateAttachments
 from .steps import ATTACHING
 
 _entries_in = until_changed(lambda table: read_entries(table.parent, Problems()), 4)
@@ -45,14 +45,24 @@ class SwitchesPanel(CharacterPanel):
 def _draw_switches(layout: UILayout, character: Character) -> None:
     column, looks = layout.column(), character.looks_owner.charactergan.switches
     column.use_property_decorate = True
-    kinds = {switch.name: switch.kind for switch in character.info.skeleton.switches}
+    switches, lacking = {switch.name: switch for switch in character.info.skeleton.switches}, []
     for look in looks:
-        if look.name in kinds:
-            column.prop(look, "state", text=look.name, translate=False)
-        if kinds.get(look.name) == "prop" and look.state != BARE_STATE:
+        switch = switches.get(look.name)
+        shown = switch is not None and look.state in switch.states
+        if not shown and look.state != BARE_STATE:
+            lacking.append(f"{look.name}:{look.state}")
+        if switch is None:
+            continue
+        row = column.row(align=True)
+        row.prop(look, "state", text=look.name, translate=False)
+        row = row.row(align=True)
+        row.enabled = shown
+        button = row.operator(RemoveAttachment.bl_idname, text="", icon="TRASH", emboss=False)
+        button.switch, button.state = look.name, look.state
+        if shown and switch.kind == "prop":
             column.prop(look, "layer")
             column.prop(look, "turn")
-    if lacking := [look.name for look in looks if look.name not in kinds]:
+    if lacking:
         paragraph(layout, f"This model has no {', '.join(lacking)}. Any keyframes are kept.", "INFO")
 
 
@@ -70,12 +80,8 @@ def _draw_files(layout: UILayout, character: Character) -> None:
     look = character.looks_owner.charactergan.switches.get(FRAME)
     for entry in entries if look else ():
         if (entry.switch, entry.state) == (FRAME, look.state):
-            opener = (
-                "image.external_edit" if bpy.context.preferences.filepaths.image_editor else "wm.path_open"
-            )
-            layout.operator(opener, text=f"Open {entry.path.name}", translate=False).filepath = str(
-                entry.path
-            )
+            button = layout.operator(OpenPath.bl_idname, text=f"Open {entry.path.name}", translate=False)
+            button.path = str(entry.path)
 
 
 CLASSES = (SwitchesPanel,)

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Generator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
@@ -10,7 +11,7 @@ from bpy.types import Context
 
 from charactergan.errors import CharacterGANError
 from charactergan.files import replacing
-from charactergan.model.versions import model_of, number_of, use_version
+from charactergan.model.versions import keep_version, model_of
 
 from .. import engine
 from ..authoring.fixing import folder_of_drawings
@@ -34,10 +35,13 @@ def attach(
         if model.is_relative_to(INSTALLED):
             model = _own_copy(model, folder / f"{folder.name}.safetensors")
             character.use_model(model)
-        elif model != model_of(model):  # a kept version is never changed, so it becomes the model again
-            use_version(model_of(model), number_of(model))
-            character.use_model(model := model_of(model))
-        added = yield from engine.run("Attaching", job, model=model, folder=folder, **arguments)
+        if model == model_of(model):
+            added = yield from engine.run("Attaching", job, model=model, folder=folder, **arguments)
+        else:  # neither a kept version nor the later training may change, so one more version is kept
+            with TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
+                copy = shutil.copyfile(model, Path(scratch, model.name))
+                added = yield from engine.run("Attaching", job, model=copy, folder=folder, **arguments)
+                model = keep_version(model_of(model), copy) or model
     character = find_character(uid)
     character.use_model(model)
     return character, added

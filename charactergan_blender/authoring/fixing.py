@@ -16,6 +16,7 @@ from server_bridge.until_changed import until_changed
 from .. import engine
 from ..characters import Character, active_character, model_info, selected_character
 from ..locations import INSTALLED
+from ..opening import OpenPath
 from ..rig.reading import read_pose
 from ..sidebar import SidebarPanel, Step, paragraph
 from ..tasks import Steps, TaskOperator, draw_task, running
@@ -101,9 +102,8 @@ def _draw_sent(layout: UILayout, context: Context, character: Character, path: P
     else:
         paragraph(layout, f"Paint over {path.name} in any program, and save it in place.")
     row = layout.row(align=True)
-    opener = "image.external_edit" if context.preferences.filepaths.image_editor else "wm.path_open"
-    row.operator(opener, text="Open It").filepath = str(path)
-    row.operator("wm.path_open", text="Its Folder").filepath = str(path.parent)
+    row.operator(OpenPath.bl_idname, text="Open It").path = str(path)
+    row.operator(OpenPath.bl_idname, text="Its Folder").path = str(path.parent)
     row = layout.row()
     row.enabled = painted  # or it would learn its own mistake
     button = row.operator(Train.bl_idname, text="Train On", icon="PLAY")

@@ -174,7 +174,7 @@ class ImportPanel(SidebarPanel):
             return
         row = layout.row(align=True)
         row.label(text=Path(settings.last_seen).name, translate=False, icon="IMAGE_DATA")
-        row.operator("wm.path_open", text="", icon="FILE_FOLDER").filepath = settings.last_seen
+        row.operator("charactergan.open_path", text="", icon="FILE_FOLDER").path = settings.last_seen
         row.operator(CloseFolder.bl_idname, text="", icon="X")
         row = layout.row(align=True)
         with saying_why_not(layout):

@@ -83,7 +83,7 @@ class Train(TaskOperator):
         staying = [
             c.name for c in all_characters(bpy.context.scene) if output == model_of(c.model) != c.model
         ]
-        later = f". For {', '.join(staying)}, choose the new model under Versions (step 7)" if staying else ""
+        later = f". To see it on {', '.join(staying)}, press Use the New Model" if staying else ""
         self.report({"INFO"}, f"Training is finished{later}")
         if (output.parent / ART_LAYERS_FOLDER).is_dir():
             for advice in (
@@ -140,7 +140,6 @@ class Followers:
             if not model.is_file() or (model == early_path(self.output) and not baked):
                 continue
             if model_of(model) != self.output:
-                keep_version(self.output)  # first, so that its number stays
                 model = keep_version(self.output, model) or model
             character.use_model(model)
 

@@ -14,6 +14,7 @@ from ..tasks import draw_task, running
 from .desk import Desk
 from .steps import draw_failure, saying_why_not
 from .training import Train, earlier_model, model_path, trainable_desk
+from .versions import draw_offer
 
 
 class TrainPanel(SidebarPanel):
@@ -32,7 +33,7 @@ class TrainPanel(SidebarPanel):
                     model_of(c.model) == model_path(scene) and c.settings.bake.image
                     for c in all_characters(scene)
                 ):
-                    later = "A baked character keeps its version until you choose the new one (step 7)."
+                    later = "A baked character stays as it is. You can give it the new model afterwards."
                 paragraph(
                     layout, "You can pose it already. It gets better as it trains." if posable else later
                 )
@@ -40,6 +41,9 @@ class TrainPanel(SidebarPanel):
             desk = trainable_desk(scene)
             draw_failure(layout, Train.bl_idname)
             _draw_buttons(layout, scene, desk)
+            for character in all_characters(scene):
+                if model_of(character.model) == model_path(scene):
+                    draw_offer(layout, character)
 
 
 def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context
+from bpy.types import Context, UILayout
 
 from charactergan.errors import CharacterGANError
 from charactergan.model.versions import (
@@ -29,6 +29,8 @@ from ..tasks import Steps, TaskOperator, draw_task, running
 from .fixing import FixPanel
 from .training import Train
 
+MOST_LISTED = 8
+
 
 class UseVersion(CharacterOperator):
     """Draw the character with this version of its model. No file changes until you bake"""
@@ -39,9 +41,10 @@ class UseVersion(CharacterOperator):
     number: IntProperty(
         name="Version", description="0 is the one in the model's own file", options={"SKIP_SAVE"}
     )
+    character: StringProperty(name="Character", description="If not the active one", options={"SKIP_SAVE"})
 
     def act(self, context: Context) -> None:
-        character = active_character(context)
+        character = active_character(context, self.character)
         model = model_of(character.model)
         character.use_model(version_path(model, self.number) if self.number else model)
         attach_empties(character)
@@ -81,6 +84,14 @@ class CompareVersions(TaskOperator):
             bpy.ops.wm.url_open(url=path.as_uri())
 
 
+def draw_offer(layout: UILayout, character: Character) -> None:
+    """Without it, training would seem to have changed nothing."""
+    if character.is_behind:
+        box = layout.box()
+        paragraph(box, f"{character.name} still has an earlier model, so its frames stay the same.", "INFO")
+        box.operator(UseVersion.bl_idname, text="Use the New Model").character = character.name
+
+
 def _versions(character: Character | None) -> dict[int, Path]:
     return versions_of(model_of(character.model)) if character else {}
 
@@ -97,16 +108,18 @@ class VersionsPanel(SidebarPanel):
     def draw(self, context: Context) -> None:
         layout, character = self.layout, active_character(context)
         versions, used = _versions(character), number_of(character.model)
-        if used != max(versions):
-            paragraph(layout, f"{character.name} keeps version {used} until you choose another.", "INFO")
+        draw_offer(layout, character)
         column = layout.column(align=True)
-        for number, path in reversed(versions.items()):
+        listed = sorted({used, *list(versions)[-MOST_LISTED:]}, reverse=True)
+        for number in listed:
             row = column.row(align=True)
-            text = f"{number}:  {trained_at(path)}"
+            text = f"{number}:  {trained_at(versions[number])}"
             row.operator(UseVersion.bl_idname, text=text, depress=number == used).number = number
             row = row.row(align=True)
             row.enabled = number != used and CompareVersions.bl_idname not in running
             row.operator(CompareVersions.bl_idname, text="", icon="ARROW_LEFTRIGHT").number = number
+        if older := len(versions) - len(listed):
+            paragraph(layout, f"Change Model finds {older} more in the folder of versions.")
         draw_task(layout, CompareVersions.bl_idname, icon="ARROW_LEFTRIGHT")
 
 

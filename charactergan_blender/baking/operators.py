@@ -28,8 +28,11 @@ ONCE = {"SKIP_SAVE", "HIDDEN"}
 _last_exports: dict[int, Path] = {}  # by the character's uid; not in the .blend, which may be a stranger's
 
 
-def report_outcome(operator: Operator, outcome: Outcome, earlier_mishaps: int) -> None:
+def report_outcome(operator: Operator, uid: int, outcome: Outcome, earlier_mishaps: int) -> None:
     operator.report({"INFO"}, outcome.summary)
+    if (character := find_character(uid)).is_behind:
+        cure = "Press Use the New Model under Versions, or call use_version()"
+        operator.report({"WARNING"}, f"{character.name} was drawn by an earlier model. {cure}")
     for warning in (*engine.mishaps()[earlier_mishaps:], *outcome.warnings):
         operator.report({"WARNING"}, warning)
 
@@ -65,7 +68,7 @@ class BakeCharacter(TaskOperator):
             watch.note_edit()
         if bake := Bake.of(find_character(uid)):
             bake.show(bpy.context.scene.frame_current)
-        report_outcome(self, outcome, mishaps)
+        report_outcome(self, uid, outcome, mishaps)
 
 
 class ExportSheet(TaskOperator):
@@ -96,8 +99,8 @@ class ExportSheet(TaskOperator):
             path = path.with_suffix(SUFFIXES.get(character.settings.sheet.format, ".png"))
             if path.exists():
                 raise CharacterGANError(f"{path} exists. To replace it, give its whole name")
-        _last_exports[character.uid] = path
-        report_outcome(self, (yield from export_clips(character, context.scene, path)), mishaps)
+        _last_exports[uid := character.uid] = path
+        report_outcome(self, uid, (yield from export_clips(character, context.scene, path)), mishaps)
 
 
 class AddClip(ReportingOperator):

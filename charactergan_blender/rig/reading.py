@@ -57,12 +57,8 @@ class PoseReader:
     def _choices(self, owner: CharacterSettings) -> Iterator[Choice]:
         for switch in self._skeleton.switches:
             look = owner.switches.get(switch.name)
-            if look is None or (state := look.state) == BARE_STATE:
+            if look is None or (state := look.state) not in switch.states:  # the default, or a removed one
                 continue
-            if state not in switch.states:
-                raise CharacterGANError(
-                    f'The model of {self._character.name} has no state "{state}" for {switch.name}'
-                )
             if switch.kind == "prop":
                 layer = int(look.layer) if look.layer.isdigit() else None
                 yield Choice(switch.name, state, layer, round(math.degrees(look.turn), 2) + 0.0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from charactergan.attaching.adding import add_as_drawn_frame, add_attachments
+from charactergan.attaching.removing import remove_attachment
 from charactergan.character.attachments_file import Cells
 from charactergan.character.pose import Pose
 from charactergan.rendering.frame import RenderSettings
@@ -21,3 +22,8 @@ def attach_frame(
     report: Report, model: Path, folder: Path, pose: Pose, settings: RenderSettings, stem: str
 ) -> list[Added]:
     return [keeping_in_touch(report, lambda: add_as_drawn_frame(model, folder, pose, settings, stem))]
+
+
+def detach(report: Report, model: Path, folder: Path, switch: str, state: str) -> list[Added]:
+    keeping_in_touch(report, lambda: remove_attachment(model, folder, switch, state))
+    return []

@@ -12,6 +12,7 @@ JOBS: dict[str, Callable[..., Any]] = {
     "bounds": render.bounds,
     "compare": compare.compare,
     "cut_outs": drawings.cut_outs,
+    "detach": attach.detach,
     "device": render.device,
     "draft": render.draft,
     "frame_cost": bake.frame_cost,

@@ -7,13 +7,16 @@ from typer.testing import CliRunner
 
 from charactergan.attaching.adding import add_attachments
 from charactergan.attaching.attach import attach
+from charactergan.attaching.removing import remove_attachment
 from charactergan.character.folder import read_character
 from charactergan.character.importing import import_drawings
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.poses_file import write_poses
+from charactergan.character.switches import Switch
 from charactergan.commands.app import app
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
+from charactergan.model.versions import versions_of
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.sheets.clip_folder import read_clip
@@ -217,3 +220,47 @@ def test_an_imported_folder_is_attached_animated_and_read_back_from_the_command_
     assert [pose.switches[0].turn for pose in clip.poses] == [0, 90, 180]
     first, middle, last = (blue(read_picture(frame)).mean(0) @ (1, 1j) for frame in clip.frames)
     assert (middle - (first + last) / 2) / ((first - last) / 2) == pytest.approx(1j, abs=0.1)
+
+
+def test_attaching_keeps_the_model_that_it_changes_and_no_other(folder, model):
+    first = model.read_bytes()
+    overlay(folder)
+    listing(folder, "patch,Spot:on,a/spot.png,02")
+    for _ in range(2):
+        add_attachments(model, folder, [])
+        assert [path.read_bytes() for path in versions_of(model).values()] == [first, model.read_bytes()]
+
+
+def test_pictures_are_removed_one_by_one_even_after_their_files_were_deleted(folder, model):
+    for name in ("on", "off", "hat"):
+        overlay(folder, f"a/{name}.png")
+    listing(folder, "patch,Spot,a/off.png,02", "patch,Spot,a/on.png,02", "prop,Hat,a/hat.png,,Head")
+    attach(model, folder)
+    for name in ("off", "hat"):
+        (folder / f"a/{name}.png").unlink()
+    for switch, state in (("spot", "OFF"), ("Hat", "hat")):
+        remove_attachment(model, folder, switch, state)
+    assert_spot(Renderer.load(model), UNSEEN)
+    left = read_info(model)
+    assert left.skeleton.switches == attach(model, folder) == (Switch("Spot", "patch", ("on",)),)
+    assert read_info(model).fingerprint == left.fingerprint
+    remove_attachment(model, folder, "Spot", "on")
+    assert (attach(model, folder), (folder / "a/on.png").exists()) == ((), True)
+
+
+def test_a_strangers_table_brings_only_pictures_from_inside_its_folder(folder, tmp_path):
+    (tmp_path / "secret").write_text("a password")
+    overlay(folder)
+    (folder / "a/linked.png").symlink_to(tmp_path / "secret")
+    (folder / "a/run.bat").write_text("echo")
+    listing(folder, *(f"frame,,a/{name}" for name in ("linked.png", "run.bat", "C:/b.png", "spot.png")))
+    import_drawings([folder], tmp_path / "mine", note=(notes := []).append)
+    assert [path.name for path in (tmp_path / "mine/a").iterdir()] == ["spot.png"]
+    assert any("C:/b.png" in note and "Name one inside" in note for note in notes)
+
+
+def test_a_picture_whose_name_windows_forbids_is_listed_under_another(folder, model):
+    overlay(folder, "a/b\\c?.png")
+    add_attachments(model, folder, [{"kind": "frame", "label": "odd", "file": str(folder / "a/b\\c?.png")}])
+    assert "attachments/Frame/odd.png" in (folder / "attachments.csv").read_text()
+    assert attach(model, folder) == (Switch("Frame", "frame", ("odd",)),)

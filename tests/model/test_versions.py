@@ -13,7 +13,7 @@ from charactergan.character.poses_file import write_poses
 from charactergan.commands.app import app
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
-from charactergan.model.versions import keep_version, use_version, versions_of
+from charactergan.model.versions import keep_version, model_of, use_version, versions_of
 from samples.draw_pip import draw, drawn_poses
 from tests.engine import SAMPLES, SIZE, character_of, trained
 
@@ -64,6 +64,17 @@ def test_a_model_that_cannot_be_read_is_kept_too_and_a_deleted_one_can_be_brough
     model.unlink()
     use_version(model, 1)
     assert contents(model) == {1: history[1], 2: cut}
+
+
+def test_going_back_never_replaces_a_file_that_is_no_model(model):
+    model.write_text("somebody's notes")
+    with pytest.raises(CharacterGANError, match="in the way"):
+        use_version(model, 1)
+    assert model.read_text() == "somebody's notes"
+
+
+def test_a_folder_that_is_only_named_like_one_of_versions_holds_ordinary_models(tmp_path):
+    assert model_of(model := tmp_path / "all.versions" / "hero.safetensors") == model
 
 
 def page_of(path):

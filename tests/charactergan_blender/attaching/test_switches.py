@@ -153,6 +153,40 @@ def test_a_drawn_frame_replaces_only_its_frame(own, read_png, tmp_path):
     assert [pose.state_of("Frame") for pose in timeline(own, [1, 2, 3, 4])] == ["", "drawn_0002", "back", ""]
 
 
+def test_a_removed_picture_leaves_its_file_and_its_keyed_frames_show_nothing(own, tmp_path):
+    plain = own.preview()
+    own.addon("rig.switches").key_stretch(own.character, "Mouth", "D", range(1, 3))
+    assert not np.array_equal(own.preview(), plain)
+    operators.remove_attachment(switch="Mouth", state="D")
+    operators.update_attachments()
+    bpy.context.scene.frame_set(2)
+    assert np.array_equal(own.preview(), plain)
+    assert "".join(own.character.info.skeleton.switches[0].states) == "ABCEFGHX"
+    operators.add_patch(filepath=str(tmp_path / "Pip/attachments/Mouth/D.png"), switch="Mouth", drawing="01")
+    assert [pose.state_of("Mouth") for pose in timeline(own, [1, 2, 3])] == ["D", "D", ""]
+
+
+def test_attaching_changes_neither_another_baked_file_nor_a_later_version(own, tmp_path, capfd):
+    operators.update_attachments()
+    model, approved = own.character.model, own.character.info.fingerprint
+    own.bake()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "approved.blend"))
+    operators.remove_attachment(switch="Eyes", state="blink")
+    assert (own.character.model, own.character.is_behind) == (model, False)
+    later = model.read_bytes()
+
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "approved.blend"))
+    assert (own.character.info.fingerprint, own.stale_frame()) == (approved, None)
+    assert "earlier model" not in capfd.readouterr().out
+    own.bake()
+    assert "pip was drawn by an earlier model" in capfd.readouterr().out
+    operators.add_drawn_frame(filepath=picture_file(tmp_path / "flash.png", (1, 0, 0, 1)))
+    assert count(own.preview(), (255, 0, 0, 255)) > 1000
+    assert model.read_bytes() == later
+    operators.use_version(character=own.character.name)
+    assert (own.character.model, own.character.is_behind) == (model, False)
+
+
 def test_a_file_that_the_first_release_with_switches_saved_keeps_its_keys(pip, model):
     """Never replace the file."""
     bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("switches.blend")))
