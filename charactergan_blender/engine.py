@@ -10,7 +10,7 @@ from server_bridge.client import Request, Worker
 from server_bridge.values import pack, unpack
 
 from .locations import ENGINE
-from .preferences import interpreter
+from .preferences import interpreter, processor_only
 from .tasks import Progress
 
 _worker: Worker | None = None
@@ -29,9 +29,9 @@ def required_interpreter() -> Path:
 def worker() -> Worker:
     global _worker
     python = required_interpreter()
-    if _worker is None or _worker.python != python:
+    if _worker is None or (_worker.python, _worker.processor_only) != (python, processor_only()):
         stop()
-        _worker = Worker(python, ENGINE)
+        _worker = Worker(python, ENGINE, processor_only=processor_only())
     return _worker
 
 

@@ -1,10 +1,10 @@
-"""Which Python runs the worker. That is the user's choice alone: a .blend has no say in it."""
+"""Which Python runs the worker, and on what. That is the user's choice alone: a .blend has no say in it."""
 
 import os
 from pathlib import Path
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy.types import AddonPreferences, Context
 
 from .locations import environment_folder, finished_marker
@@ -18,10 +18,18 @@ class Preferences(AddonPreferences):
         description="A Python of your own that has the engine's libraries. Leave empty to use Set Up's",
         subtype="FILE_PATH",
     )
+    processor_only: BoolProperty(
+        name="Processor Only", description="Draw and train without the graphics card, if its memory runs out"
+    )
 
     def draw(self, context: Context) -> None:
+        self.layout.prop(self, "processor_only")
         self.layout.prop(self, "python")
         self.layout.label(text=f"In use: {interpreter() or 'none yet. Press Set Up in the CharacterGAN tab'}")
+
+
+def processor_only() -> bool:
+    return bpy.context.preferences.addons[__package__].preferences.processor_only
 
 
 def chosen_interpreter() -> Path | None:

@@ -27,8 +27,10 @@ class Request(Future[Message]):
 class Worker:
     """Runs requests one at a time, in a process that is started when needed and again if it dies or hangs."""
 
-    def __init__(self, python: Path, engine: Path, patience: float = PATIENCE) -> None:
-        self.python = python
+    def __init__(
+        self, python: Path, engine: Path, patience: float = PATIENCE, processor_only: bool = False
+    ) -> None:
+        self.python, self.processor_only = python, processor_only
         self.patience = patience
         self.mishaps: list[str] = []  # why the process had to be started again
         self._engine = engine
@@ -107,7 +109,7 @@ class Worker:
         with self._changed:
             if self._closed:
                 raise CharacterGANError("The worker was stopped")
-            process = self._process = WorkerProcess(self.python, self._engine)
+            process = self._process = WorkerProcess(self.python, self._engine, self.processor_only)
         try:
             hello = process.receive(START_PATIENCE)
             if hello != Message("hello", VERSION):

@@ -15,16 +15,17 @@ from server_bridge.protocol import Message, ProtocolError
 NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # creationflags; Windows would open a black window
 
 
-def engine_environment(engine: Path) -> dict[str, str]:
+def engine_environment(engine: Path, processor_only: bool) -> dict[str, str]:
     """Variables that make a Python import our packages from `engine`, and none from where it runs."""
     inherited = {name: value for name, value in os.environ.items() if name != "PYTHONHOME"}
-    return inherited | {"PYTHONPATH": str(engine), "PYTHONSAFEPATH": "1", "PYTHONUTF8": "1"}
+    device = {"CHARACTERGAN_DEVICE": "cpu"} if processor_only else {}
+    return inherited | device | {"PYTHONPATH": str(engine), "PYTHONSAFEPATH": "1", "PYTHONUTF8": "1"}
 
 
 class WorkerProcess:
     """Sending and receiving raise ProtocolError, saying what happened, once the process is of no more use."""
 
-    def __init__(self, python: Path, engine: Path) -> None:
+    def __init__(self, python: Path, engine: Path, processor_only: bool = False) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (open for as long as the process runs)
         self._sending = threading.Lock()
         self._hung = False
@@ -34,7 +35,7 @@ class WorkerProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                env=engine_environment(engine),
+                env=engine_environment(engine, processor_only),
                 creationflags=NO_CONSOLE,
             )
         except OSError as error:

@@ -23,6 +23,7 @@ from .. import engine
 from ..adding import add_character
 from ..characters import Character, active_character, all_characters, model_info
 from ..locations import ENGINE
+from ..preferences import processor_only
 from ..preview import watch
 from ..rig.empties import attach_empties
 from ..tasks import Progress, Steps, TaskOperator, cancel
@@ -106,7 +107,7 @@ def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
     followers.keep_models()
     easel.close()
     try:
-        with started(command, threads | engine_environment(ENGINE) | offline) as child:
+        with started(command, threads | engine_environment(ENGINE, processor_only()) | offline) as child:
             yield from _watch(child, followers)
             child.raise_failure("Training")
     except (GeneratorExit, CharacterGANError):

@@ -59,6 +59,23 @@ def test_a_worker_that_cannot_start_is_named_in_the_panel_and_by_the_bake(pip, m
     assert pip.preview().any()
 
 
+def test_processor_only_overrules_the_device(addon, pip, monkeypatch):
+    preferences = bpy.context.preferences.addons[addon.preferences.__package__].preferences
+    monkeypatch.setenv("CHARACTERGAN_DEVICE", "abacus")
+    try:
+        preferences.processor_only = True
+        pip.hand.location.z += 0.017
+        assert pip.preview().any()
+        assert not pip.view.problem
+        preferences.processor_only = False
+        pip.hand.location.z += 0.017
+        pip.settle()
+        assert "abacus" in pip.view.problem
+    finally:
+        preferences.processor_only = False
+        addon.engine.stop()
+
+
 def test_the_sample_comes_with_its_clips(addon, pip):
     from charactergan.character.poses_file import read_poses
 

@@ -9,7 +9,7 @@ from server_bridge.client import Request
 
 from ... import engine
 from ...locations import SAMPLE_MODEL
-from ...preferences import interpreter
+from ...preferences import interpreter, processor_only
 from ...sidebar import redraw
 from ...tasks import USERS_ERRORS
 
@@ -24,14 +24,15 @@ class Readiness:
     problem: str = ""
 
 
-_asked: dict[Path | None, Request] = {}  # by the interpreter
+_asked: dict[tuple[Path | None, bool], Request] = {}  # by the preferences
 
 
 def readiness() -> Readiness | None:
     """None until the worker has answered."""
-    if (request := _asked.get(interpreter())) is None or request.cancelled():
+    chosen = interpreter(), processor_only()
+    if (request := _asked.get(chosen)) is None or request.cancelled():
         forget()
-        request = _asked[interpreter()] = engine.ask("readiness", model=SAMPLE_MODEL)
+        request = _asked[chosen] = engine.ask("readiness", model=SAMPLE_MODEL)
         bpy.app.timers.register(_redraw_when_answered, persistent=True)
     if not request.done():
         return None
