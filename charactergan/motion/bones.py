@@ -12,6 +12,7 @@ from charactergan.motion.view import FORWARD, LEFT, UP, View
 from charactergan.plane import Complex, Floats, as_complex, unit
 
 END_ON = 0.45  # a bone that shows less of its length than this has no direction to go by
+SAME_PLACE = 0.002  # of the performer's size: between joints that are this near, a direction is only noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,7 @@ def posed(body: Body, casting: Casting, view: View, camera: Camera) -> Complex:
     bones = _limb_bones(body, casting, view, camera)
     points = np.empty((len(lean), len(body.rest)), np.complex128)
     turns: dict[int, Complex] = {}
+    speck = SAME_PLACE * np.ptp(view.positions[0], axis=0).max()
     main_root = next(iter(body.parents))
     for keypoint, parent in body.parents.items():
         if parent is None:
@@ -71,7 +73,7 @@ def posed(body: Body, casting: Casting, view: View, camera: Camera) -> Complex:
             a, b = (view.positions[:, casting.joints[end]] for end in (parent, keypoint))
             bend = camera.flat(b - a) / trunk
             usual = np.average(bend, weights=np.exp(20 * (lean.real - lean.real.max())))  # while upright
-            turns[keypoint] = lean * unit(bend * usual.conjugate() + 0.1 * abs(usual) ** 2)
+            turns[keypoint] = lean * unit(bend * usual.conjugate() + 0.1 * abs(usual) ** 2 + speck**2)
         else:
             turns[keypoint] = turns[parent]
         points[:, keypoint] = points[:, parent] + bones.get(keypoint, rest * turns[keypoint])

@@ -159,3 +159,12 @@ def test_a_quadruped_walks_through_the_table():
     assert result[-1, 0, 0] < result[0, 0, 0] - 200  # its nose is on the left
     assert np.abs(result[:, 1] - result[:, 0] - (-80, -40)).max() < 1  # and its back stays level
     assert worst_slide(result, [index for index, name in enumerate(points) if name.endswith("paw")]) < 1
+
+
+def test_joints_in_one_place_do_not_fling_the_head_about():
+    motion = walk()  # in CMU's clips the neck begins where the chest does
+    positions = motion.positions.copy()
+    positions[:, motion.joints.index("Neck")] = positions[:, motion.joints.index("Spine1")]
+    rounded = positions + np.random.default_rng(0).normal(0, 1e-5, positions.shape)
+    exact, noisy = (driven(replace(motion, positions=each)) for each in (positions, rounded))
+    np.testing.assert_allclose(noisy, exact, atol=0.5)
