@@ -18,6 +18,8 @@ from charactergan.commands.render import render
 from charactergan.commands.sheet import sheet
 from charactergan.commands.suggest import suggest
 from charactergan.commands.train import train
+from charactergan.commands.train_transfer import train_transfer
+from charactergan.commands.transfer import transfer
 from charactergan.commands.versions import compare, versions
 from charactergan.errors import CharacterGANError
 
@@ -37,6 +39,8 @@ for command in (
     animate,
     sheet,
     motion,
+    transfer,
+    train_transfer,
     follow,
     lipsync,
     versions,
@@ -45,7 +49,7 @@ for command in (
     evaluate,
     doctor,
 ):
-    app.command(command.__name__.rstrip("_"))(command)
+    app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 
 
 def main() -> None:

@@ -5,13 +5,19 @@ from typing import Annotated
 
 import typer
 
+from charactergan.commands.progress import progress_bar
 from charactergan.errors import CharacterGANError
-from charactergan.motion.capture import Axis, Facing, MotionSettings
+from charactergan.motion.capture import Axis, Facing, Motion, MotionSettings
 
 
 def motion(
     model: Annotated[Path, typer.Argument(help="A trained model.")],
-    clip: Annotated[Path, typer.Argument(metavar="CLIP.bvh", help="Motion capture.")],
+    clip: Annotated[
+        Path,
+        typer.Argument(
+            metavar="CLIP.bvh", help="Motion capture, or a folder with a mesh's OBJ file for each frame."
+        ),
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="POSES.csv", help="A pose per frame.")],
     fps: Annotated[float, typer.Option(help="Frames a second.")] = MotionSettings.fps,
     root_motion: Annotated[bool, typer.Option("--root-motion", help="Travel across the picture.")] = False,
@@ -22,8 +28,14 @@ def motion(
     save_joints: Annotated[Path | None, typer.Option(help="Write the match here, to be corrected.")] = None,
     facing: Annotated[Facing | None, typer.Option(help="Of the drawings. Default: worked out.")] = None,
     up: Annotated[Axis | None, typer.Option(help="The clip's up axis. Default: worked out.")] = None,
+    rest: Annotated[
+        Path | None, typer.Option(metavar="A.obj", help="That mesh at rest. Default: its first frame.")
+    ] = None,
+    mesh_fps: Annotated[
+        float | None, typer.Option(help="That mesh's frames a second. Default: --fps.")
+    ] = None,
 ) -> None:
-    """Turn motion capture into poses for a character."""
+    """Turn motion capture or an animated mesh into poses for a character."""
     from charactergan.character.poses_file import write_poses
     from charactergan.model.info import read_info
     from charactergan.motion.bvh import read_bvh
@@ -31,7 +43,10 @@ def motion(
     from charactergan.motion.retarget import retarget
 
     settings = MotionSettings(fps, root_motion, loop, facing, up)
-    info, capture = read_info(model), read_bvh(clip)
+    info, is_mesh = read_info(model), clip.is_dir() or clip.suffix.lower() == ".obj"
+    if not is_mesh and (rest or mesh_fps):
+        raise CharacterGANError(f"--rest and --mesh-fps are for a folder of OBJ files, which {clip} is not.")
+    capture = _mesh_motion(clip, rest, fps if mesh_fps is None else mesh_fps) if is_mesh else read_bvh(clip)
     table = match_joints(info.skeleton, capture) | (
         read_table(joints, info.skeleton, capture) if joints else {}
     )
@@ -45,3 +60,19 @@ def motion(
     typer.echo(f"Wrote {len(poses)} poses to {output}.")
     if idle := [keypoint for keypoint, joint in table.items() if not joint]:
         typer.echo(f"These have no joint, and follow their neighbours: {', '.join(idle)}. See --joints.")
+
+
+def _mesh_motion(clip: Path, rest: Path | None, fps: float) -> Motion:
+    from charactergan.motion.transfer.model import load_model
+    from charactergan.motion.transfer.obj_clips import frames_in, read_recording
+    from charactergan.motion.transfer.rigged import TransferSettings
+    from charactergan.motion.transfer.transferring import motion_of
+
+    frames = frames_in(clip, besides=[rest] if rest else [])
+    with progress_bar("Reading") as report:
+        recording = read_recording(rest or frames[0], frames, report)
+    with progress_bar("Finding the joints") as report:
+        joints, warnings = motion_of(load_model(), recording, fps, TransferSettings(), report)
+    for warning in warnings:
+        typer.echo(f"Warning: {warning}", err=True)
+    return joints

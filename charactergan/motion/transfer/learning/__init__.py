@@ -1,0 +1,1 @@
+"""Training the pose transfer on rigged characters, and measuring it."""
