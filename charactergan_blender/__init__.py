@@ -10,7 +10,7 @@ from .attaching import operators as attaching_operators
 from .attaching import panel as attaching_panel
 from .baking import operators as baking_operators
 from .baking import panels as baking_panels
-from .capture import keyframing
+from .capture import keyframing, transferring
 from .capture import options as capture_options
 from .capture import panel as capture_panel
 from .follow_through import operators as follow_operators
@@ -39,6 +39,7 @@ MODULES = (
     attaching_operators,
     attaching_panel,
     capture_panel,
+    transferring,
     follow_options,
     follow_operators,
     follow_panel,

@@ -1,1 +1,1 @@
-"""Keyframes from motion capture, from another armature, or from points tracked in a video."""
+"""Keyframes from motion capture, an armature, an animated mesh, or points tracked in a video."""

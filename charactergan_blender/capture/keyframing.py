@@ -2,32 +2,38 @@
 
 import math
 
+import bpy
 import numpy as np
 from bpy.types import Context, Scene
 
 from charactergan.character.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.motion.capture import MotionSettings
+from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.retarget import retarget
 from charactergan.motion.tracks import follow_tracks
+from charactergan.motion.transfer.rigged import TransferSettings
 
+from .. import engine
 from ..baking.clips import add_clip
-from ..characters import Character, active_character
-from ..operators import CharacterOperator
+from ..characters import Character, active_character, find_character
 from ..paths import absolute
+from ..preview import watch
 from ..rig.keyframes import keyed_frames
 from ..rig.posing import apply_pose
 from ..rig.reading import read_pose
-from ..tasks import ReportingOperator
+from ..tasks import ReportingOperator, Steps, TaskOperator
+from .meshes import recording_of
 from .options import joint_table, options_of, source_joints
 from .sources import armature_motion, performed_frames, scene_rate, track_paths
 
+Found = tuple[str, Motion]  # with its name
 
-def keyframe_motion(context: Context, character: Character) -> range:
-    """One pose a frame, as a new clip."""
+
+def keyframe_motion(context: Context, character: Character, found: Found | None) -> range:
+    """One pose a frame, as a new clip. A mesh's motion has been `found` beforehand, by the worker."""
     scene, options = context.scene, options_of(character)
     tracked = options.source == "TRACKS"
-    name, poses = _tracked(context, character) if tracked else _retargeted(scene, character)
+    name, poses = _tracked(context, character) if tracked else _retargeted(scene, character, found)
     start = scene.frame_current
     if not options.replace:
         start = max([start, *(math.floor(frame) + 1 for frame in keyed_frames(character))])
@@ -39,9 +45,9 @@ def keyframe_motion(context: Context, character: Character) -> range:
     return frames
 
 
-def _retargeted(scene: Scene, character: Character) -> tuple[str, list[Pose]]:
-    options, info, motion = options_of(character), character.info, source_joints(character, scene)
-    name = absolute(options.filepath).stem
+def _retargeted(scene: Scene, character: Character, found: Found | None) -> tuple[str, list[Pose]]:
+    options, info = options_of(character), character.info
+    name, motion = found or (absolute(options.filepath).stem, source_joints(character, scene))
     if options.source == "ARMATURE":
         armature, animation = options.armature, options.armature.animation_data
         name = animation.action.name if animation and animation.action else armature.name
@@ -72,14 +78,30 @@ def _tracked(context: Context, character: Character) -> tuple[str, list[Pose]]:
     return absolute(options.clip.filepath).stem, poses
 
 
-class KeyframeMotion(CharacterOperator):
+class KeyframeMotion(TaskOperator):
     """Keyframe the motion on the character's empties or bones, as a new clip"""
 
     bl_idname = "charactergan.keyframe_motion"
     bl_label = "Keyframe Motion"
 
-    def act(self, context: Context) -> None:
-        frames = keyframe_motion(context, active_character(context))
+    def steps(self, context: Context) -> Steps:
+        character, found = active_character(context), None
+        uid, options = character.uid, options_of(character)
+        if options.source == "MESH" and options.mesh:
+            name, _, recording = recording_of(options.mesh, context.scene)
+            motion, warnings = yield from engine.run(
+                "Finding the joints",
+                "mesh_motion",
+                recording=recording,
+                fps=scene_rate(context.scene),
+                settings=TransferSettings(z_up=True),
+            )
+            found = name, motion
+            for warning in warnings:
+                self.report({"WARNING"}, warning)
+        frames = keyframe_motion(bpy.context, find_character(uid), found)
+        watch.note_edit()
+        watch.update(bpy.context, wait=bpy.app.background)
         self.report({"INFO"}, f"Keyframed frames {frames[0]} to {frames[-1]}")
 
 

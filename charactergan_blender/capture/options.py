@@ -18,10 +18,12 @@ from charactergan.errors import CharacterGANError
 from charactergan.motion.bvh import read_bvh
 from charactergan.motion.capture import Motion
 from charactergan.motion.matching import Table, match_joints
+from charactergan.motion.transfer.anatomy import JOINT_PARENTS, JOINTS
 
 from ..characters import Character
 from ..paths import PATH_OPTIONS, absolute
 from ..tasks import USERS_ERRORS
+from .meshes import can_hold_meshes
 from .sources import armature_motion
 
 
@@ -45,6 +47,7 @@ class CaptureOptions(PropertyGroup):
             ("FILE", "BVH", "A motion capture file"),
             ("ARMATURE", "Rig", "Any animated armature"),
             ("TRACKS", "Video", "The tracks of a movie clip"),
+            ("MESH", "Mesh", "Any animated 3D character, with or without an armature"),
         ],
         options=set(),
         update=source_chosen,
@@ -59,6 +62,7 @@ class CaptureOptions(PropertyGroup):
         name="Armature", type=Object, poll=lambda _, found: found.type == "ARMATURE", update=source_chosen
     )
     clip: PointerProperty(name="Movie Clip", type=MovieClip, update=source_chosen)
+    mesh: PointerProperty(name="Mesh", type=Object, poll=can_hold_meshes, update=source_chosen)
     joints: CollectionProperty(type=PropertyGroup)  # the source's, as names
     table: CollectionProperty(type=Match)
     table_index: IntProperty(name="Keypoint", options=set())
@@ -92,7 +96,7 @@ def options_of(character: Character) -> CaptureOptions:
 
 
 def source_joints(character: Character, scene: Scene) -> Motion:
-    """Of an armature or a video, only the joints' names and parents: their motion takes longer to read."""
+    """Of all but a file, only the joints' names and parents: their motion takes longer to read."""
     options = options_of(character)
     if options.source == "FILE" and options.filepath:
         return read_bvh(absolute(options.filepath))
@@ -103,7 +107,11 @@ def source_joints(character: Character, scene: Scene) -> Motion:
     if options.source == "TRACKS" and options.clip:
         names = tuple(options.clip.tracking.objects.active.tracks.keys())
         return Motion(names, (None,) * len(names), np.zeros((1, len(names), 3)), 1)
-    raise CharacterGANError("Choose a BVH file, an armature or a movie clip under Motion Capture first")
+    if options.source == "MESH" and options.mesh:
+        return Motion(JOINTS, JOINT_PARENTS, np.zeros((1, len(JOINTS), 3)), 1)
+    raise CharacterGANError(
+        "Choose a BVH file, an armature, a movie clip or a mesh under Motion Capture first"
+    )
 
 
 def joint_table(character: Character, motion: Motion) -> Table:

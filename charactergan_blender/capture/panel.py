@@ -5,9 +5,10 @@ from bpy.types import Context, UILayout, UIList
 from ..characters import Character
 from ..sidebar import paragraph
 from ..subpanels import CharacterPanel
+from ..tasks import draw_task
 from .options import CaptureOptions, Match, options_of
 
-FIELDS = {"FILE": "filepath", "ARMATURE": "armature", "TRACKS": "clip"}
+FIELDS = {"FILE": "filepath", "ARMATURE": "armature", "TRACKS": "clip", "MESH": "mesh"}
 
 
 class JointList(UIList):
@@ -49,7 +50,7 @@ class CapturePanel(CharacterPanel):
         else:
             layout.prop(options, "facing", text="Facing")
             layout.prop(options, "up")
-        layout.operator("charactergan.keyframe_motion", icon="KEY_HLT")
+        draw_task(layout, "charactergan.keyframe_motion", icon="KEY_HLT")
 
 
 CLASSES = (JointList, CapturePanel)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from server_bridge.jobs import attach, bake, compare, drawings, render, set_up, sheet
+from server_bridge.jobs import attach, bake, compare, drawings, render, set_up, sheet, transfer
 
 JOBS: dict[str, Callable[..., Any]] = {
     "attach": attach.attach,
@@ -20,10 +20,12 @@ JOBS: dict[str, Callable[..., Any]] = {
     "import": drawings.import_,
     "import_keyframes": drawings.import_keyframes,
     "layer_advice": drawings.layer_advice,
+    "mesh_motion": transfer.mesh_motion,
     "propose": drawings.propose,
     "readiness": set_up.readiness,
     "reframe": sheet.reframe,
     "render": render.render,
     "sheet": sheet.sheet,
+    "transfer": transfer.transfer,
     "weights": set_up.weights,
 }
