@@ -145,7 +145,7 @@ class CharacterSettings(PropertyGroup):
     )
     share: FloatProperty(
         name="Follow",
-        description="How much of a runaway keypoint's move its neighbour follows",
+        description="How much farther than they must the neighbours follow a keypoint that tears off",
         default=RenderSettings.share,
         min=0.05,
         max=1,

@@ -18,13 +18,13 @@ def adversarial(judged: Features, verdict: float) -> Tensor:
 
 def feature_matching(fake: Features, real: Features) -> Tensor:
     pairs = [pair for scales in zip(fake, real, strict=True) for pair in list(zip(*scales, strict=True))[:-1]]
-    return torch.stack([(ours - theirs.detach()).abs().mean().float() for ours, theirs in pairs]).mean()
+    return torch.stack([(ours - theirs.detach()).abs().mean().float() for ours, theirs in pairs]).sum()
 
 
 def perceptual(fake: list[Tensor], real: list[Tensor]) -> Tensor:
-    """Each stage relative to its own strength, so that the number of stages does not change the weight."""
+    """Each stage counts relative to its own strength."""
     errors = [(ours - theirs).abs().mean() / theirs.mean() for ours, theirs in zip(fake, real, strict=True)]
-    return torch.stack(errors).float().mean() / 4
+    return torch.stack(errors).float().sum()
 
 
 def pixel_difference(fake: Tensor, real: Tensor) -> Tensor:

@@ -32,7 +32,7 @@ PRESETS: dict[PresetName, Preset] = {
     "default": Preset(
         Design(widths=(16, 32), blocks=1, scaling_width=16, slim=True, guided=True),
         steps=500, batch=8, crop=32, rate=2e-3, discriminator_width=8, vgg_stages=2,
-        adversarial=0.5, matching=5, perceptual=10, pixels=10,
+        adversarial=0.5, matching=0.625, perceptual=1.25, pixels=10,
     ),
     "paper": Preset(
         Design(widths=(32, 64, 128, 256, 512), blocks=9, scaling_width=64, slim=False, guided=False),
