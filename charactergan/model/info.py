@@ -3,18 +3,18 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from charactergan.character.canvas import Canvas
+from charactergan.character.from_json import pose_from_json, skeleton_from_json
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import Switch
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CANVAS_SIDE, MAX_KEYPOINTS
+from charactergan.limits import MAX_CANVAS_SIDE
 from charactergan.model.design import Design
 
 FORMAT_VERSION = 2  # 1 had no switches
@@ -52,18 +52,20 @@ def read_info(path: Path) -> ModelInfo:
     with reading_model(path):
         if fields["format"] > FORMAT_VERSION:
             raise CharacterGANError(f"{path}: this model is from a newer CharacterGAN. Update to open it.")
-        switches = tuple(Switch(**_in_tuples(switch)) for switch in fields["skeleton"].pop("switches", ()))
-        skeleton = Skeleton(**_in_tuples(fields["skeleton"]), switches=switches)
-        canvas = Canvas(**fields["canvas"])
-        if len(skeleton.keypoints) > MAX_KEYPOINTS or max(canvas.width, canvas.height) > MAX_CANVAS_SIDE:
+        skeleton, canvas = skeleton_from_json(fields["skeleton"]), Canvas(**fields["canvas"])
+        if not all(type(number) is int and abs(number) <= MAX_CANVAS_SIDE for number in astuple(canvas)):
             raise ValueError("its size is past the limits")
+        poses = {name: pose_from_json(skeleton, pose) for name, pose in fields["poses"].items()}
+        rest = pose_from_json(skeleton, fields["rest"])
+        if min(canvas.width, canvas.height) < 1 or rest.hidden.any():
+            raise ValueError("its canvas or its rest pose is empty")
         return ModelInfo(
             skeleton,
             canvas,
-            {name: _pose(skeleton, pose) for name, pose in fields["poses"].items()},
-            _pose(skeleton, fields["rest"]),
+            poses,
+            rest,
             str(fields["preset"]),
-            Design(**_in_tuples(fields["design"])),
+            Design(**fields["design"] | {"widths": tuple(fields["design"]["widths"])}),
             int(fields["pieces"]),
             bool(fields["crisp"]),
             str(fields["fingerprint"]),
@@ -113,16 +115,3 @@ def _header_fields(path: Path) -> Any:
         ):
             raise ValueError("the file is too short")
         return fields
-
-
-def _in_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: _tuples(value) for name, value in fields.items()}
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
-
-
-def _pose(skeleton: Skeleton, fields: dict[str, Any]) -> Pose:
-    points = np.array(fields["points"], float).reshape(len(skeleton.keypoints), 2)
-    return Pose(points, tuple(fields["states"]), tuple(fields["layers"]), fields["mirrored"])

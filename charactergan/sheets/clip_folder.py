@@ -10,12 +10,12 @@ import numpy as np
 
 from charactergan.ahead import mapped_ahead
 from charactergan.character.canvas import Canvas
+from charactergan.character.from_json import pose_from_json, skeleton_from_json
 from charactergan.character.layout import PICTURE_SUFFIXES
 from charactergan.character.names import folded, natural_order
 from charactergan.character.pictures import is_animation, write_png
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import Choice
 from charactergan.errors import CharacterGANError
 from charactergan.files import write_whole
 from charactergan.rendering.frame import Frame
@@ -96,7 +96,7 @@ def read_clip(folder: Path) -> tuple[Clip, list[Path]]:
         clip = _described(clip, folder, record)
     except CharacterGANError as error:
         raise CharacterGANError(f"{folder / RECORD}: {error}") from None
-    except (LookupError, TypeError, ValueError, OverflowError) as error:
+    except (LookupError, TypeError, ValueError, OverflowError, AttributeError) as error:
         raise CharacterGANError(f"{folder / RECORD}: an entry is missing or wrong ({error}).") from None
     listed = {folded(frame.name) for frame in clip.frames}
     return clip, [picture for picture in pictures if folded(picture.name) not in listed]
@@ -108,10 +108,8 @@ def _described(clip: Clip, folder: Path, record: dict[str, Any]) -> Clip:
     if not isinstance(record["loop"], bool):
         raise ValueError("loop is true or false, without quotes")
     events = [Event(str(event["name"]), int(event["frame"])) for event in record["events"]]
-    skeleton = Skeleton(**record["skeleton"])
-    poses = [_pose(**pose) for pose in record["poses"]]
-    if any(pose.points.shape != (len(skeleton.keypoints), 2) for pose in poses):
-        raise ValueError("a pose does not have the skeleton's keypoints")
+    skeleton = skeleton_from_json(record["skeleton"])
+    poses = [pose_from_json(skeleton, pose) for pose in record["poses"]]
     left, top = map(int, record["origin"])
     frames = tuple(folder / file for file in record["frames"])
     whole = Clip(
@@ -130,12 +128,6 @@ def _described(clip: Clip, folder: Path, record: dict[str, Any]) -> Clip:
         frames=tuple(frames[index] for index in kept),
         poses=tuple(poses[index] for index in kept),
         events=tuple(replace(e, frame=int(np.searchsorted(kept[:-1], e.frame))) for e in events),
-    )
-
-
-def _pose(switches: Sequence[dict[str, Any]] = (), **fields: Any) -> Pose:
-    return Pose(**fields, switches=tuple(Choice(**choice) for choice in switches)).with_points(
-        fields["points"]
     )
 
 
@@ -170,7 +162,7 @@ def _read_record(folder: Path) -> dict[str, Any]:
     path = folder / RECORD
     try:
         record = json.loads(path.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise CharacterGANError(f"{path}: not JSON ({error}).") from None
     if not isinstance(record, dict) or VERSION_KEY not in record:
         raise CharacterGANError(f"{path} is not CharacterGAN's. Move it, or choose another folder.")
