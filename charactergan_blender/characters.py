@@ -85,14 +85,18 @@ class Character:
         self.settings.model, self.settings.model_last_seen = relative(path, blend), str(path)
 
     def learn_looks(self) -> None:
-        """Add the keypoints, switches and states that the model has gained."""
+        """Add the keypoints, switches and states that the model has gained, and follow its layers."""
         skeleton, owner = self.info.skeleton, self.looks_owner.charactergan
         looks = owner.looks
         for label, layer, drawn in zip(skeleton.keypoints, skeleton.layers, skeleton.states, strict=True):
             if label not in looks:
                 look = looks.add()
                 look.name, look.layer = label, str(layer)
-            _learn_states(looks[label], drawn)
+            if (look := looks[label]).usual_layer != layer:
+                if look.layer == str(look.usual_layer):  # the animator has not chosen another
+                    look.layer = str(layer)
+                look.usual_layer = layer
+            _learn_states(look, drawn)
         for switch in skeleton.switches:
             if switch.name not in owner.switches:
                 owner.switches.add().name = switch.name

@@ -67,6 +67,7 @@ class Look(PropertyGroup):
         items=[(str(layer), str(layer), "") for layer in range(MAX_LAYERS)],
         update=changed,
     )
+    usual_layer: IntProperty(default=-1)  # the model's, when last seen
     hidden: BoolProperty(name="Hidden", description="The keypoint is out of sight", update=changed)
 
 

@@ -59,3 +59,15 @@ def test_training_on_the_command_line_changes_no_baked_file_but_reaches_an_unbak
     assert np.array_equal(pip.baked(1), approved)
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "sketch.blend"))
     assert (pip.character.model, pip.character.info.canvas.width) == (ours, 96)
+
+
+def test_a_keypoint_follows_its_new_layer_unless_the_animator_chose_one(pip, model, tmp_path):
+    data, skeleton = model.read_bytes(), pip.character.info.skeleton
+    layers = [str(layer) for layer in skeleton.layers]
+    before, after = (f"[{', '.join(each)}]".encode() for each in (layers, ["7", "7", *layers[2:]]))
+    (tmp_path / "moved.safetensors").write_bytes(data.replace(before, after))
+    pip.settings.looks[skeleton.keypoints[1]].layer = "9"
+    operators.change_model(filepath=str(tmp_path / "moved.safetensors"))
+    assert pip.pose().layers == (7, 9, *skeleton.layers[2:])
+    operators.change_model(filepath=str(model))
+    assert pip.pose().layers == (skeleton.layers[0], 9, *skeleton.layers[2:])
