@@ -5,6 +5,9 @@ Blender imports this package under another name, so its modules import each othe
 
 import bpy
 
+from . import upgrading  # noqa: F401
+
+# isort: split
 from . import authoring, engine, opening, operators, panels, preferences, properties, saving, subpanels, tasks
 from .attaching import operators as attaching_operators
 from .attaching import panel as attaching_panel

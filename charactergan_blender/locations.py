@@ -21,5 +21,5 @@ def environment_folder() -> Path:
 
 
 def finished_marker() -> Path:
-    """Written last, so that an environment whose set-up was cut short does not count."""
+    """Written last, so that a set-up that was cut short does not count. It lists what was installed."""
     return environment_folder() / "finished"

@@ -44,6 +44,9 @@ def main() -> NoReturn:
             reply = pack("result", JOBS[request.kind](report, **unpack(request)))
         except (CharacterGANError, OSError) as error:
             reply = Message("error", str(error))
+        except ModuleNotFoundError as error:
+            cure = "Press Download and Set Up (step 1), or install it in your own Python"
+            reply = Message("error", f"This needs the library {error.name}. {cure}")
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             reply = Message("error", f"{request.kind} failed at {place.filename}:{place.lineno}: {error!r}")

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-from charactergan.character.layered.formats import require_reader
 from server_bridge.jobs import Report, render
 from server_bridge.jobs.patience import keeping_in_touch
 
@@ -16,7 +15,6 @@ def readiness(report: Report, model: Path) -> tuple[str, bool]:
     """The device that has just rendered a frame, and whether the weights for training are there."""
     from charactergan.training.vgg import cached_vgg_weights
 
-    require_reader()
     return render.device(report, model), cached_vgg_weights() is not None
 
 

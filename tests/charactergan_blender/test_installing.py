@@ -58,3 +58,21 @@ def test_a_plain_script_does_the_whole_job_and_exits_without_tidying_up(addon_zi
     # The 4.2 module crashes on exit once any add-on has registered a property with an update callback.
     assert script.returncode == 0 or bpy.app.version < (4, 3)
     assert {"frames", "sheet.png", "sheet.json"} <= {path.name for path in (tmp_path / "out").iterdir()}
+
+
+UPGRADE = """
+import sys, bpy
+archive = sys.argv[1]
+for _ in range(2):
+    bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
+    del sys.modules["charactergan.limits"].MAX_TURN  # as if the release so far had lacked it
+print("upgraded", flush=True)
+"""
+
+
+def test_an_upgrade_needs_no_restart(addon_zip, tmp_path):
+    environment = os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path)}
+    command = [sys.executable, "-c", UPGRADE, addon_zip]
+    assert (
+        b"upgraded" in subprocess.run(command, env=environment, cwd=tmp_path, stdout=subprocess.PIPE).stdout
+    )

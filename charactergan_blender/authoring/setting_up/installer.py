@@ -1,18 +1,21 @@
 """Building the environment with uv. All of it goes into the add-on's user folder."""
 
+import importlib.metadata
 import importlib.util
 import os
 import shutil
 import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from charactergan.errors import CharacterGANError
+from charactergan.files import write_whole
 
 from ...locations import WHEELS, environment_folder, finished_marker, user_folder
-from ...preferences import own_interpreter
+from ...preferences import chosen_interpreter, own_interpreter
 from ...tasks import Progress, Steps
 from ..child import started
 from .sources import TORCH, UV, Build, uv_environment
@@ -20,28 +23,53 @@ from .sources import TORCH, UV, Build, uv_environment
 FOLDERS_PER_STEP = 40
 
 
-def build_environment(build: Build, share: float) -> Steps:
-    """Fills `share` of the progress bar. What was downloaded is kept for another try, until one succeeds."""
+def build_environment(build: Build, share: float, add: bool = False) -> Steps:
+    """Fills `share` of the progress bar. What was downloaded is kept for another try, until one succeeds.
+
+    With `add`, the environment stays and gains only what it lacks.
+    """
     downloads = user_folder() / "downloads"
     variables = uv_environment(build, downloads / "libraries")
-    _check_room(build.unpacked)
+    _check_room(0 if add else build.unpacked)
     uv = yield from _uv(downloads / "uv", variables)
+    if not add:
+        yield from _empty_environment(uv, variables)
+    # The wheel goes by its name: uv takes a path for a URL, and stumbles over some of its signs.
+    install: list[str | Path] = [uv, "pip", "install", "--directory", WHEELS, "--python", own_interpreter()]
+    install += ["--only-binary", ":all:"]  # or a Mac would compile a release that has no wheel for it yet
+    sizes = _growing_size(Path(variables["UV_CACHE_DIR"]))
+    for _ in _run("Installing the libraries", [*install, _wheel().name, TORCH], variables):
+        done = min(next(sizes) / 1e6 / build.unpacked, 1)
+        yield Progress("Getting the libraries", share * round(done, 2))
+    write_whole(finished_marker(), _libraries())
+    shutil.rmtree(downloads, ignore_errors=True)
 
+
+def lacks_libraries() -> bool:
+    """Set Up built the environment for a release that needed others."""
+    return (
+        not chosen_interpreter()
+        and finished_marker().exists()
+        and finished_marker().read_bytes() != _libraries()
+    )
+
+
+def _wheel() -> Path:
+    return next(WHEELS.glob("charactergan-*.whl"))
+
+
+@cache
+def _libraries() -> bytes:
+    [wheel] = importlib.metadata.distributions(path=[str(_wheel())])
+    return "\n".join(wheel.requires or ()).encode()
+
+
+def _empty_environment(uv: Path, variables: Mapping[str, str]) -> Steps:
     finished_marker().unlink(missing_ok=True)
     # uv clears only a real environment. That is left to it: torch's paths are too long for us on Windows.
     if not (environment_folder() / "pyvenv.cfg").exists():
         shutil.rmtree(environment_folder(), ignore_errors=True)
     yield from _run("Preparing", [uv, "venv", "--no-project", "--clear", environment_folder()], variables)
-    # The wheel goes by its name: uv takes a path for a URL, and stumbles over some of its signs.
-    wheel = next(WHEELS.glob("charactergan-*.whl")).name
-    install: list[str | Path] = [uv, "pip", "install", "--directory", WHEELS, "--python", own_interpreter()]
-    install += ["--only-binary", ":all:"]  # or a Mac would compile a release that has no wheel for it yet
-    sizes = _growing_size(Path(variables["UV_CACHE_DIR"]))
-    for _ in _run("Installing the libraries", [*install, wheel, TORCH], variables):
-        done = min(next(sizes) / 1e6 / build.unpacked, 1)
-        yield Progress("Getting the libraries", share * round(done, 2))
-    finished_marker().touch()
-    shutil.rmtree(downloads, ignore_errors=True)
 
 
 def _uv(folder: Path, variables: Mapping[str, str]) -> Generator[Progress, None, Path]:

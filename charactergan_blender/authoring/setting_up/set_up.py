@@ -16,7 +16,7 @@ from ...preferences import chosen_interpreter, interpreter
 from ...sidebar import SidebarPanel, Step, paragraph
 from ...tasks import Progress, Steps, TaskOperator, draw_task, running
 from ..steps import draw_failure, remembering_failure, saying_why_not
-from .installer import build_environment
+from .installer import build_environment, lacks_libraries
 from .readiness import DEVICES, forget, readiness
 from .sample import RemoveSample, samples_in
 from .sources import CPU, NVIDIA, WEIGHTS_MEGABYTES, build_for_this_machine, uses_mirror
@@ -36,11 +36,12 @@ class SetUp(TaskOperator):
     def steps(self, context: Context) -> Steps:
         with remembering_failure(SetUp.bl_idname):
             try:
-                if not chosen_interpreter() and not (yield from _works()):
+                works = bool(chosen_interpreter()) or (yield from _works())
+                if not works or lacks_libraries():
                     _require_online_access()
                     engine.stop()
                     build = CPU if self.processor_only else build_for_this_machine()
-                    yield from build_environment(build, LIBRARIES_SHARE)
+                    yield from build_environment(build, LIBRARIES_SHARE, add=works)
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
                 device, has_weights = yield from engine.run(
                     "Drawing a frame", "readiness", span, model=SAMPLE_MODEL
@@ -94,7 +95,10 @@ class SetUpPanel(SidebarPanel):
                 _draw_offer(layout, context)
         else:
             paragraph(layout, f"Ready, on {state.device}", "CHECKMARK")
-            if not state.has_weights:
+            if lacks_libraries():
+                paragraph(layout, "This release needs a few more libraries for what is new in it.", "INFO")
+                _draw_button(layout, context)
+            elif not state.has_weights:
                 paragraph(layout, f"Training needs one more download, of {WEIGHTS_MEGABYTES} MB.")
                 _draw_button(layout, context)
             if samples_in(context.scene):

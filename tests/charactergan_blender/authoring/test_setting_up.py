@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import venv
 from pathlib import Path
 
 import bpy
@@ -65,6 +66,27 @@ def test_set_up_never_compiles_a_library(newcomer, monkeypatch, tmp_path):
         operators.set_up()
 
 
+def test_an_environment_of_the_first_release_draws_on_and_is_added_to(addon, request, monkeypatch, tmp_path):
+    """It has all but the libraries that came later, and a marker that lists none."""
+    libraries = next(Path(os.environ["CHARACTERGAN_PYTHON"]).parents[1].glob("lib/*/site-packages"))
+    request.getfixturevalue("newcomer")
+    venv.create(folder := addon.locations.environment_folder())
+    for path in libraries.iterdir():
+        if not path.name.startswith(("psd_tools", "scipy", "pygltflib")) and path.suffix != ".pth":
+            (next(folder.glob("lib/*/site-packages")) / path.name).symlink_to(path)
+    addon.locations.finished_marker().touch()
+    assert addon("authoring.setting_up.installer").lacks_libraries()
+    psd = Path(__file__).parents[2] / "character/layered/gimp.psd"
+    with pytest.raises(RuntimeError, match=r"needs the librar.*Set Up"):
+        operators.import_drawings(directory=str(psd.parent), files=[{"name": psd.name}])
+
+    monkeypatch.setenv("UV_OFFLINE", "1")
+    with pytest.raises(RuntimeError, match="Installing the libraries failed"):
+        operators.set_up()
+    operators.add_sample()
+    assert addon("preview.live").shown_frame(addon.characters.active_character(bpy.context)).pixels.any()
+
+
 def test_a_studios_mirror_is_used_instead_of_pytorchs_index(addon, monkeypatch, tmp_path):
     sources = addon("authoring.setting_up.sources")
     for name in (*sources.MIRRORS, "UV_TORCH_BACKEND"):
@@ -100,3 +122,4 @@ def test_one_button_builds_an_engine_that_draws_and_leaves_blenders_python_alone
     assert addon.engine.worker().python.is_relative_to(addon.locations.user_folder())
     assert addon("preview.live").shown_frame(addon.characters.active_character(bpy.context)).pixels.any()
     assert installed() == before
+    assert not addon("authoring.setting_up.installer").lacks_libraries()
