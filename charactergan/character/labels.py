@@ -21,7 +21,7 @@ from charactergan.character.poses_file import poses_table
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton import Skeleton
 from charactergan.character.skeleton_files import read_skeleton, skeleton_tables
-from charactergan.character.table import write_tables
+from charactergan.character.table import Table, write_tables
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_DRAWINGS
 
@@ -67,9 +67,12 @@ def read_labels(folder: Path) -> Labels:
 
 
 def save_labels(folder: Path, labels: Labels) -> None:
-    folder = drawings_folder(folder)
+    write_tables(label_tables(drawings_folder(folder), labels))
+
+
+def label_tables(folder: Path, labels: Labels) -> dict[Path, Table]:
     points = poses_table(labels.skeleton, labels.poses | labels.orphans, labels.unplaced)
-    write_tables(skeleton_tables(folder, labels.skeleton) | {file_called(folder, LABELS_FILE): points})
+    return skeleton_tables(folder, labels.skeleton) | {file_called(folder, LABELS_FILE): points}
 
 
 def gather_labels(

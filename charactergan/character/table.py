@@ -72,8 +72,12 @@ def write_tables(tables: Mapping[Path, Table]) -> None:
     """All of them or none, since they name each other's keypoints."""
     with replacing_all(tables) as scratch:
         for path, rows in tables.items():
-            with scratch[path].open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file, lineterminator="\n").writerows(map(_guarded, row) for row in rows)
+            scratch[path].write_bytes(encode_table(rows))
+
+
+def encode_table(rows: Table) -> bytes:
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(map(_guarded, row) for row in rows)
+    return text.getvalue().encode()
 
 
 def _guarded(cell: str | float) -> str:

@@ -39,8 +39,11 @@ def read_ledger(folder: Path) -> dict[str, Entry]:
             raise CharacterGANError(
                 f"{path} was written by a later release. Upgrade to import into this folder."
             )
-        return {name: Entry(**entry) for name, entry in ledger["drawings"].items()}
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        return {
+            name: Entry(**{key: str(text) for key, text in entry.items()})
+            for name, entry in ledger["drawings"].items()
+        }
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise CharacterGANError(
             f"{path} cannot be read ({error}). If you delete it, repainted drawings arrive as new ones."
         ) from None

@@ -14,11 +14,12 @@ from charactergan.character.bringing.ledger import Entry, encode_ledger, ledger_
 from charactergan.character.bringing.registering import Registration, register
 from charactergan.character.canvas import Pixels
 from charactergan.character.character import ArtLayer
-from charactergan.character.labels import Labels, read_labels, save_labels
+from charactergan.character.labels import Labels, label_tables, read_labels
 from charactergan.character.layered import openraster
 from charactergan.character.layout import IMPORTS_FOLDER, art_layers_file, files_in, picture_names
 from charactergan.character.names import folded
 from charactergan.character.pictures import encode_png, read_picture
+from charactergan.character.table import encode_table
 from charactergan.errors import CharacterGANError
 from charactergan.files import replacing_all
 from charactergan.limits import MAX_DRAWINGS
@@ -72,14 +73,16 @@ class Shelf:
                     if name != earlier or (registration.scale, registration.shift) != (1, (0, 0)):
                         labels = (labels or before).with_pose(name, pose, before.unplaced[earlier])
                     doubtful += [name] if registration.overlap < UNMOVED else []
-        self._files[ledger_file(self.folder)] = encode_ledger(self._ledger)
+        if labels:
+            self._files |= {
+                path: encode_table(rows) for path, rows in label_tables(self.folder, labels).items()
+            }
+        self._files[ledger_file(self.folder)] = encode_ledger(self._ledger)  # last: it says that all is done
         with replacing_all(self._files) as scratches:
             for path, data in self._files.items():
                 scratches[path].write_bytes(data)
         for path in self._stale:
             path.unlink()
-        if labels:
-            save_labels(self.folder, labels)
         if self._replaced:
             self._note(f"Repainted: {', '.join(self._replaced)}. The earlier ones are in {IMPORTS_FOLDER}/.")
         if doubtful:
@@ -98,7 +101,9 @@ class Shelf:
         if arrival.is_flat and registration.overlap < SAME_POSE:
             return self._new(arrival, pixels, layers)
         stored_data = stored.read_bytes() if stored.is_file() else b""
-        if digest_of(earlier) != entry.written or _checksum(stored_data) not in (entry.layers, ""):
+        if digest_of(earlier) != entry.written and np.array_equal(earlier, pixels):
+            self._note(f"An import was cut short after it had replaced {name}, so check its keypoints.")
+        elif digest_of(earlier) != entry.written or _checksum(stored_data) not in (entry.layers, ""):
             heir = self._new(arrival, pixels, layers, announce=False)
             if heir != name:
                 self._heirs[heir] = name, registration
