@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from charactergan.device import best_device
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
 from charactergan.model.model_file import load_with_extras
@@ -27,6 +28,7 @@ def model(tmp_path_factory):
     return path
 
 
+@pytest.mark.skipif(best_device().type != "cpu", reason="a GPU sums gradients in no fixed order")
 def test_the_same_seed_gives_the_same_model_and_another_does_not(model, tmp_path):
     again = trained(CHARACTER, tmp_path / "again.safetensors", STEPS)
     trained(CHARACTER, tmp_path / "other.safetensors", STEPS, seed=1)
