@@ -47,7 +47,7 @@ def add_rig(
     name = f"{chosen.name} Armature"
     armature = bpy.data.objects.new(name, bpy.data.armatures.new(name))
     armature[MARK], armature.show_in_front = 1, True
-    context.scene.collection.objects.link(armature)
+    (chosen.users_collection[0] if chosen.visible_get() else context.scene.collection).objects.link(armature)
     armature.parent, armature.matrix_world = chosen.parent, place
     select_only(context, armature)
     bpy.ops.object.mode_set(mode="EDIT")

@@ -89,7 +89,7 @@ def _without_islands(points: Tensor, weights: Tensor, joints: Tensor) -> Tensor:
         wider = torch.minimum(claimed, F.embedding_bag(neighbours, reached, mode="max"))
         # Within a region the flood may climb: only a gap stops it.
         wider = torch.where(wider > SHALLOW, claimed, wider)
-        if torch.equal(wider, reached):
+        if not (wider > reached).any():
             return F.normalize(weights * ((reached / claimed.clamp(min=1e-20) + 1e-3) @ membership.T), 1, -1)
         reached = wider
 
@@ -102,9 +102,10 @@ def _likeliest(model: PoseTransfer, cloud: Floats, ways: Floats) -> int:
         return model.skinning(seen, graph_of(seen))[2].item()
 
     usual = odds(ways[0])
-    return 0 if usual > 0 else int(np.argmax([usual + CLEARLY, *map(odds, ways[1:])]))
+    return 0 if usual > 0 else int(np.argmax([max(usual + CLEARLY, 0), *map(odds, ways[1:])]))
 
 
 def _space(cloud: Floats, axes: Floats) -> Space:
     middle, height = unit_height(torch.tensor(cloud[None, :, :3] @ axes.T))
-    return Space(axes, middle.numpy().ravel(), height.item())
+    least = 0.01 * np.ptp(cloud[:, :3], axis=0).max()  # for a mesh that lies flat
+    return Space(axes, middle.numpy().ravel(), max(height.item(), float(least)))

@@ -27,8 +27,6 @@ class Mesh:
         require_size(self.name, len(self.vertices), len(self.triangles))
         if not (np.abs(self.vertices) < MAX_MESH_COORDINATE).all():
             raise CharacterGANError(f"{self.name} has positions that are not numbers, or too large.")
-        if not len(self.triangles):
-            raise CharacterGANError(f"{self.name} has no faces.")
 
 
 def require_size(name: str, vertices: int, triangles: int) -> None:
@@ -68,16 +66,20 @@ def sample_surface(mesh: Mesh, count: int) -> Samples:
     """In random order, and the same every time. Even by area, but layers of hair or cloth count as one."""
     random, drawn = np.random.default_rng(0), count * SURPLUS
     areas = np.linalg.norm(crossed(mesh.vertices[mesh.triangles]), axis=-1).cumsum(dtype=np.float64)
-    if not areas[-1] > 0:
-        raise CharacterGANError(f"{mesh.name} has no surface: its faces have no area.")
+    if not areas.any():
+        raise CharacterGANError(f"{mesh.name} has no faces, or none with an area.")
     faces = np.searchsorted(areas, (np.arange(drawn) + 0.5) / drawn * areas[-1])
     pool = Samples(mesh.triangles[faces], random.dirichlet(np.ones(3), drawn))
     points = pool.of(mesh.vertices)
+    # A speck that was left far from the character would count towards its height.
+    low, high = np.quantile(points, (0.005, 0.995), axis=0)
+    near = (np.abs(points - (low + high) / 2) <= (high - low).max()).all(1)
+    pool, points = Samples(pool.corners[near], pool.shares[near]), points[near]
     cells = ((points - points.min(0)) / np.ptp(points, axis=0).max() * CELLS).astype(int)
     cells = np.ravel_multi_index(tuple(cells.T), (CELLS + 1,) * 3)
     counts = np.bincount(cells)
     odds = 1 / np.maximum(counts[cells], np.median(counts[counts > 0]))
-    chosen = random.permutation(random.choice(drawn, count, replace=False, p=odds / odds.sum()))
+    chosen = random.permutation(random.choice(len(odds), count, replace=False, p=odds / odds.sum()))
     return Samples(pool.corners[chosen], pool.shares[chosen])
 
 

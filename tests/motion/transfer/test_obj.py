@@ -86,7 +86,6 @@ def test_uvs_colours_groups_and_materials_are_kept(read, tmp_path):
         ("5//1", "-6//1", "line 17: there is no vertex -6"),
         ("5//1", "5//2", "line 17: there is no normal 2"),
         ("2/2/1", "two", "line 14: a face's corners"),
-        ("\nf ", "\n# ", "has no faces"),
         ("\nv ", "\n# ", "not an OBJ file"),
     ],
 )

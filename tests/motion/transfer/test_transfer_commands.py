@@ -56,6 +56,12 @@ def test_a_posed_mesh_that_is_not_the_rest_mesh_is_refused(transfer, lanky, tmp_
     assert not (tmp_path / "pose.obj").exists()
 
 
+def test_a_cloud_of_points_is_no_target(transfer, tmp_path):
+    (tmp_path / "target.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\n")
+    with pytest.raises(CharacterGANError, match=r"target\.obj has no faces"):
+        transfer("clip", "out")
+
+
 def test_another_kind_of_model_is_not_taken_for_weights(transfer):
     with pytest.raises(CharacterGANError, match="not weights"):
         transfer("clip", "out", "--weights", MODEL)

@@ -73,6 +73,13 @@ def test_a_target_in_an_a_pose_ends_in_the_same_pose(transferred, lanky, stocky)
     assert stocky.pmd(frame, stocky.posed()) < 3.5
 
 
+def test_a_speck_far_away_does_not_spoil_the_character(transferred, lanky, stocky):
+    rest = np.concatenate([stocky.rest, [(0, 9, 0), (0.03, 9, 0), (0, 9.03, 0)]])
+    triangles = np.vstack([stocky.triangles, len(stocky.rest) + np.arange(3)])
+    (frame,), _ = transferred([lanky.posed()], rest, triangles)
+    assert stocky.pmd(frame[:-3], stocky.posed()) < 3
+
+
 def test_what_is_no_character_is_pointed_out(transferred, lanky, stocky):
     trunk = stocky.pieces["trunk"]
     triangles = stocky.triangles[np.isin(stocky.triangles, trunk).all(1)]
