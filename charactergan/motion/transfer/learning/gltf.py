@@ -46,6 +46,7 @@ def read_glb(path: Path) -> Skinned:
         TypeError,
         LookupError,
         AttributeError,
+        OverflowError,
         RecursionError,
         struct.error,
     ) as error:
