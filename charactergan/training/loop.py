@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -93,5 +94,6 @@ def train(
         pace.model = output
     pace.announce("Done")
     if output:
-        early_path(output).unlink(missing_ok=True)
+        with suppress(PermissionError):  # Windows, while the preview is reading it
+            early_path(output).unlink(missing_ok=True)
     return model
