@@ -55,7 +55,7 @@ class Placed:
             own = self.anchors - moves.mean().round()
         u, v = as_pairs(self.anchors - centre).T
         terms = np.stack([u**0, u, v, u * u, u * v, v * v], 1)
-        fit = np.linalg.lstsq(terms, as_pairs(own) - 0.5)[0].T.astype(np.float32)
+        fit = np.linalg.lstsq(terms, as_pairs(own) - 0.5, rcond=None)[0].T.astype(np.float32)
         u = ((np.arange(box.left, box.right) + 0.5) * step - centre.real).astype(np.float32)
         v = ((np.arange(box.top, box.bottom)[:, None] + 0.5) * step - centre.imag).astype(np.float32)
         x, y = (a + u * (b + d * u) + v * (c + f * v) + e * v * u for a, b, c, d, e, f in fit)

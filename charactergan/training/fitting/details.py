@@ -17,8 +17,11 @@ FAINT = 1.5 * UNIT
 
 
 def no_details(puppet: Puppet) -> Details:
-    shape = len(puppet.examples), *puppet.textures.shape
-    return Details(*(torch.zeros(shape, dtype=torch.int8, device=puppet.device) for _ in range(2)))
+    """They take no memory."""
+    zeros = puppet.textures.new_zeros(1, dtype=torch.int8).expand(
+        len(puppet.examples), *puppet.textures.shape
+    )
+    return Details(zeros, zeros)
 
 
 def fit_details(puppet: Puppet) -> Details:
@@ -28,7 +31,9 @@ def fit_details(puppet: Puppet) -> Details:
     margin = 2 + int(puppet.parts.size / 100)
     near = (clearance_of(shared[3]) <= margin) * puppet.atlas.interior().to(puppet.device)
     rates = torch.stack([torch.ones_like(near)] * 3 + [near / 2]) * RATE
-    details = no_details(puppet)
+    details = Details(
+        *(shared.new_zeros(len(puppet.examples), *shared.shape, dtype=torch.int8) for _ in range(2))
+    )
     for drawing, (stack, exposure) in enumerate(
         zip(puppet.stacks(grid, 2), puppet.exposures(3 * margin), strict=True)
     ):

@@ -11,6 +11,7 @@ from charactergan.training.fitting.level import Level
 TIP_TURNS = np.radians([0, -20, 20, -40, 40, -65, 65, -90, 90])
 # What a change must gain, in texels of mismatch: per radian, and per drawing.
 TURN_COST, REORDER_COST = 2.0, 0.1
+MOST_TRIALS = 800  # with very many parts, each is tried only against those that it overlaps most
 
 
 def turn_tips(level: Level) -> None:
@@ -39,9 +40,10 @@ def reorder(level: Level) -> None:
     cells = everywhere.slots // count * len(level.grid) + everywhere.blocks
     for part in range(count):
         strokes = everywhere.where(torch.isin(cells, cells[everywhere.slots % count == part]))
-        met = (strokes.slots % count).unique().tolist()
+        met, blocks = (strokes.slots % count).unique(return_counts=True)
+        most = blocks.argsort(descending=True, stable=True)[: max(MOST_TRIALS // count, 4)]
         options = [puppet.looks]
-        for rival in met:
+        for rival in sorted(met[most].tolist()):
             if rival != part and (puppet.layers[:, rival] == puppet.layers[:, part]).any():
                 order = puppet.looks.order.astype(float)
                 order[part] = order[rival] + 0.5 * np.sign(order[rival] - order[part])
