@@ -5,8 +5,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from charactergan.character.attachments_file import ATTACHMENTS_FOLDER, Cells, add_rows
+from charactergan.character.attachments_file import Cells, add_rows
 from charactergan.character.canvas import Pixels
+from charactergan.character.layout import ATTACHMENTS_FOLDER
 from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
 from samples.drawing import draw, paint_pip

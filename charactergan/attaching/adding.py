@@ -6,15 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from charactergan.attaching.attach import with_attachments
-from charactergan.character.attachments_file import (
-    ATTACHMENTS_FILE,
-    ATTACHMENTS_FOLDER,
-    Cells,
-    Entry,
-    add_rows,
-    entry_of,
-)
-from charactergan.character.layout import drawings_folder, file_called
+from charactergan.character.attachments_file import Cells, Entry, add_rows, entry_of
+from charactergan.character.layout import ATTACHMENTS_FILE, ATTACHMENTS_FOLDER, drawings_folder, file_called
 from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
 from charactergan.device import best_device

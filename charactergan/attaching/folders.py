@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from charactergan.attaching.repainting import Drawings
-from charactergan.character.attachments_file import ATTACHMENTS_FILE, keypoint_of, read_entries, switches_of
+from charactergan.character.attachments_file import keypoint_of, read_entries, switches_of
 from charactergan.character.labels import read_labels
-from charactergan.character.layout import drawings_folder, file_called
+from charactergan.character.layout import ATTACHMENTS_FILE, drawings_folder, file_called
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
 from charactergan.errors import CharacterGANError

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import cast, get_args
 
-from charactergan.character.layout import file_called
+from charactergan.character.layout import ATTACHMENTS_FILE, ATTACHMENTS_FOLDER, file_called
 from charactergan.character.marks import LABEL, MIRRORED, SWITCH, parse_layer
 from charactergan.character.names import folded
 from charactergan.character.poses_file import coordinate
@@ -16,8 +16,6 @@ from charactergan.character.table import Row, read_rows, write_tables
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_ATTACHMENTS, MAX_COORDINATE
 
-ATTACHMENTS_FILE = "attachments.csv"
-ATTACHMENTS_FOLDER = "attachments"
 COLUMNS = ("kind", "label", "file", "drawing", "keypoint", "x", "y", "turn")
 Cells = dict[str, str]  # of one row, by column
 

@@ -9,6 +9,8 @@ from charactergan.errors import CharacterGANError
 LABELS_FILE = "keypoints.csv"
 BONES_FILE = "keypoints_skeleton.csv"
 LAYERS_FILE = "keypoints_layers.csv"
+ATTACHMENTS_FILE = "attachments.csv"
+ATTACHMENTS_FOLDER = "attachments"
 ART_LAYERS_FOLDER = "layers"
 IMPORTS_FOLDER = "imports"
 CONTACT_SHEET_SUFFIX = ".labels.png"
@@ -47,7 +49,7 @@ def label_candidates(folder: Path) -> list[Path]:
     folder_path = folder.absolute()
     roots = [inner.parent for inner in (folder_path, folder_path.parent) if inner.name == "images"]
     places = [folder, folder / "annotations", *roots, *(root / "annotations" for root in roots)]
-    return [path for place in places for path in files_in(place)]
+    return [path for place in places for path in files_in(place) if path.name.lower() != ATTACHMENTS_FILE]
 
 
 def picture_called(name: str, pictures: Collection[str]) -> str | None:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bpy.types import UILayout
 
-from charactergan.character.attachments_file import ATTACHMENTS_FILE, Entry, read_entries
-from charactergan.character.layout import drawings_folder, file_called
+from charactergan.character.attachments_file import Entry, read_entries
+from charactergan.character.layout import ATTACHMENTS_FILE, drawings_folder, file_called
 from charactergan.character.problems import Problems
 from charactergan.character.switches import FRAME
 from charactergan.model.versions import model_of

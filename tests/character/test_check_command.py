@@ -1,16 +1,22 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 
 from charactergan.character.layout import picture_names
 from charactergan.character.pictures import read_picture, write_png
 
-WITHOUT_TORCH = "import sys; sys.modules['torch'] = None; from charactergan.commands.app import main; main()"
+WITHOUT_SLOW_LIBRARIES = """
+import sys
+sys.modules.update(torch=None, scipy=None, psd_tools=None)
+from charactergan.commands.app import main
+main()
+"""
 
 
 def run(folder, *arguments):
-    command = [sys.executable, "-c", WITHOUT_TORCH, *arguments]
+    command = [sys.executable, "-c", WITHOUT_SLOW_LIBRARIES, *arguments]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
@@ -20,6 +26,11 @@ def test_an_imported_folder_passes_and_its_contact_sheet_is_no_drawing(pip):
         result = run(pip.parent / "new", "check", ".")
         assert (result.returncode, result.stderr) == (0, "")
     assert read_picture(pip.parent / "new" / "new.labels.png")[..., :3].std() > 20
+
+
+def test_the_sample_and_its_attachments_pass_with_no_warning(tmp_path):
+    result = run(tmp_path, "check", Path(__file__).parents[2] / "samples/pip")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_every_problem_is_listed_at_once_with_its_place(pip):

@@ -159,3 +159,12 @@ def test_any_damage_to_json_gives_labels_or_a_message(small_pip, tmp_path_factor
     (folder / "labels.json").write_text(json.dumps(document))
     with suppress(CharacterGANError):
         assert not any(np.isinf(pose.points).any() for pose in read_labels(folder).orphans.values())
+
+
+def test_attachments_on_numbered_drawings_are_not_taken_for_a_tools_labels(pip):
+    labels = read_labels(pip)
+    (pip / "keypoints.csv").unlink()
+    for name, text in makesense(labels).items():
+        (pip / name).write_text(text)
+    (pip / "Attachments.csv").write_text("patch,Mouth:A,attachments/A.png,01.png\n")
+    assert read_labels(pip).labelled.keys() == labels.labelled.keys()
