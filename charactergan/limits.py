@@ -15,6 +15,7 @@ MAX_MOTION_FILE_BYTES = 128 << 20
 MAX_CHARACTER_PIXELS = 300_000_000  # of all drawings together
 MAX_LAYERED_FILE_BYTES = 2 << 30
 MAX_ART_LAYERS = 2000  # with their groups, in one layered file
+MAX_GROUP_DEPTH = 20  # groups within groups, each of which takes a canvas of memory
 MAX_ART_LAYER_PIXELS = 4_000_000_000  # of those layers together
 MAX_STACK_BYTES = 4 << 20  # OpenRaster's list of layers
 MAX_ATTACHMENTS = 1000

@@ -13,7 +13,7 @@ from charactergan.limits import MAX_ATTACHMENTS, MAX_COORDINATE, MAX_KEYPOINTS, 
 
 def skeleton_from_json(fields: dict[str, Any]) -> Skeleton:
     keypoints = _names(fields["keypoints"])
-    bones = tuple(_numbers(bone, 2, len(keypoints)) for bone in fields["bones"])
+    bones = tuple((a, b) for a, b in (_numbers(bone, 2, len(keypoints)) for bone in fields["bones"]))
     states = tuple(map(_names, fields["states"]))
     switches = tuple(
         Switch(_names([each["name"]])[0], each["kind"], _names(each["states"]))

@@ -93,6 +93,8 @@ def load_with_extras(path: Path, device: torch.device) -> tuple[Model, dict[str,
         with torch.device("meta"):
             generator = Generator(info.design, len(info.layers))
         generator.load_state_dict(under(tensors, "generator"), assign=True)
+        if not all(weights.isfinite().all() for weights in generator.parameters()):
+            raise ValueError("its weights are not numbers")  # it would draw blank frames
         known = {"skeleton": info.skeleton, "drawn": arrays["drawn"]}
         known["parts"] = _rebuilt(Parts, arrays, "parts", known, device)
         guide = _rebuilt(Guide, arrays, "guide", known, device) if info.design.guided else None

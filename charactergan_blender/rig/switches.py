@@ -8,7 +8,7 @@ from charactergan.character.pose import Pose
 from charactergan.character.switches import Choice, checked
 
 from ..characters import Character
-from ..properties import BARE_STATE, SwitchLook
+from ..properties import BARE_STATE, Look, SwitchLook
 from .keyframes import curves_on, keyed_frames
 
 SWITCH_PROPERTIES = ("state", "layer", "turn")
@@ -60,13 +60,19 @@ def key_state(character: Character, switch: str, state: str, frame: float) -> No
 def key_stretch(character: Character, switch: str, state: str, frames: range) -> None:
     """Show the state on these frames, and on all others what was shown before."""
     look = _looks(character)[switch]
-    curve, states = _curve(look, "state"), look.states.splitlines()
+    curve = _curve(look, "state")
     outside = (frames.start - 1, frames.stop)
-    shown = [states[round(curve.evaluate(frame))] if curve else look.state for frame in outside]
+    shown = [state_at(look, curve, frame) if curve else look.state for frame in outside]
     for frame, earlier in zip(outside, shown, strict=True):
         _key(look, "state", earlier, frame)
     for frame in frames:
         key_state(character, switch, state, frame)
+
+
+def state_at(look: Look | SwitchLook, curve: FCurve, frame: float) -> str:
+    """A key that was dragged past the last state stands for the default one."""
+    states, number = look.states.splitlines(), round(curve.evaluate(frame))
+    return states[number if 0 <= number < len(states) else 0]
 
 
 def hand_over_switches(character: Character) -> None:

@@ -9,6 +9,7 @@ from ..characters import Character, active_character
 from ..operators import CharacterOperator
 from ..properties import BARE_STATE
 from ..rig.keyframes import curves_on
+from ..rig.switches import state_at
 from .options import cues_of, options_of, shape_table, speaker
 
 
@@ -20,10 +21,10 @@ def key_states(character: Character, scene: Scene, feature: Feature, states: Fra
         feature.name
     ]
     curve = next((curve for curve in curves_on(owner) if curve.data_path == look.path_from_id("state")), None)
-    known, unkeyed, start, stop = look.states.splitlines(), look.state, min(states), max(states) + 1
+    unkeyed, start, stop = look.state, min(states), max(states) + 1
 
     def earlier(frame: int) -> str:
-        return known[round(curve.evaluate(frame))] if curve else unkeyed
+        return state_at(look, curve, frame) if curve else unkeyed
 
     shown = {frame: state or BARE_STATE for frame, state in states.items()}
     keys = {frame: state for frame, state in shown.items() if state != shown.get(frame - 1)}

@@ -80,3 +80,11 @@ def test_a_strangers_model_cannot_run_code_even_with_a_right_checksum(tmp_path):
     with pytest.raises(CharacterGANError, match=r"gift\.safetensors: .*pickle"):
         Renderer.load(tmp_path / "gift.safetensors")
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_model_whose_training_ran_away_is_refused_rather_than_drawn_blank(tmp_path):
+    model = Renderer.load(FORMAT_1).model
+    next(model.generator.parameters()).data.fill_(torch.nan)
+    save_model(tmp_path / "hero.safetensors", model)
+    with pytest.raises(CharacterGANError, match=r"hero\.safetensors: .*not numbers"):
+        Renderer.load(tmp_path / "hero.safetensors")

@@ -8,7 +8,7 @@ from typing import Any
 
 from charactergan.character.canvas import Canvas, Pixels, union
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_ART_LAYER_PIXELS, MAX_ART_LAYERS, MAX_CANVAS_SIDE
+from charactergan.limits import MAX_ART_LAYER_PIXELS, MAX_ART_LAYERS, MAX_CANVAS_SIDE, MAX_GROUP_DEPTH
 
 
 class Role(Enum):
@@ -68,6 +68,11 @@ class Document:
 
 def refuse_too_large(path: Path, root: Node) -> None:
     """Judged by what the file declares, before any layer is decoded."""
+    level = [root]
+    for _ in range(MAX_GROUP_DEPTH + 2):
+        level = [child for node in level for child in node.children or ()]
+    if level:
+        raise CharacterGANError(f"{path}: groups lie more than {MAX_GROUP_DEPTH} deep in each other.")
     nodes, canvas = list(root.descendants()), root.box
     if not (1 <= canvas.width <= MAX_CANVAS_SIDE and 1 <= canvas.height <= MAX_CANVAS_SIDE):
         raise CharacterGANError(

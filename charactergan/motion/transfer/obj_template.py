@@ -29,7 +29,7 @@ class Template:
         text = MATERIALS.sub(lambda found: found[1] + _materials(found[2], obj.path.parent, folder), obj.text)
         # Faces that share a normal at rest need not do so in a pose, so each vertex gets its own.
         shaded = obj.corners[:, 1] >= 0
-        keys = obj.corners[shaded] @ (len(obj.normals), 1)
+        keys = obj.corners[shaded].astype(np.int64) @ (len(obj.normals), 1)  # numpy 1 has int32 on Windows
         pairs, numbers = np.unique(keys, return_inverse=True)
         self.owners, normals = np.divmod(pairs, max(len(obj.normals), 1))
         self.normals = obj.normals[normals]

@@ -167,6 +167,7 @@ def test_an_eraser_layer_and_a_faded_group_in_openraster(take, tmp_path):
         ('<layer src="gone.png"/>', (8, 8), r"damaged.*gone\.png"),
         ('<layer src="red.png"/>', (60000, 8), "60000 x 8"),
         ('<layer src="red.png"/>' * 2001, (8, 8), "limit is 2000"),
+        ("<stack>" * 21 + '<layer src="red.png"/>' + "</stack>" * 21, (8, 8), "20 deep"),
         ('<layer name="ink" src="a.svg"/>', (8, 8), '"ink" is a vector'),
         (
             '<layer name="glow" src="red.png" composite-op="krita:gleam"/>',
@@ -176,7 +177,7 @@ def test_an_eraser_layer_and_a_faded_group_in_openraster(take, tmp_path):
         ("<layer", (8, 8), "damaged"),
         ("", (8, 8), "blank"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_openraster_that_cannot_be_read_says_why(take, tmp_path, stack, size, cause):
     with pytest.raises(CharacterGANError, match=rf"a\.ora: .*{cause}"):

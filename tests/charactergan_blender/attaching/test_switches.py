@@ -187,6 +187,14 @@ def test_attaching_changes_neither_another_baked_file_nor_a_later_version(own, t
     assert (own.character.model, own.character.is_behind) == (model, False)
 
 
+def test_a_key_that_was_dragged_past_the_last_state_shows_nothing_and_can_be_keyed_around(pip):
+    pip.addon("rig.switches").key_state(pip.character, "Eyes", "blink", 1)
+    pip.addon("rig.keyframes").curves_on(pip.character.plane)[0].keyframe_points[0].co.y = 50
+    bpy.context.scene.frame_set(2)
+    operators.key_blink()
+    assert [pose.state_of("Eyes") for pose in timeline(pip, [1, 2, 9])] == ["", "blink", ""]
+
+
 def test_a_file_that_the_first_release_with_switches_saved_keeps_its_keys(pip, model):
     """Never replace the file."""
     bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("switches.blend")))
