@@ -25,6 +25,7 @@ from charactergan.recording import Recording
 from charactergan.rendering.passes import Pass, Passes
 
 WINDOWS_KEPT = 6
+LARGEST_WINDOW = 768**2  # each recording holds on to its memory, which a laptop's card has little of
 SPARE_ROOM = 1.5
 
 
@@ -42,6 +43,8 @@ class FixedPasses(Passes):
     def run(self, asked: Pass) -> Pixels:
         posed, window = asked.posed, asked.window
         assert posed
+        if window.width * window.height > LARGEST_WINDOW:
+            return super().run(asked)
         affine = posed.warp.affine.numpy().astype(float)
         affine[:, :, 2] += (window.left, window.top) @ affine[:, :, :2]
         layers = nearest_layers(self.model.info.layers, posed.layers)

@@ -35,5 +35,5 @@ def test_it_draws_what_the_cpu_draws(sample, fixed):
 
 def test_the_room_that_earlier_poses_needed_changes_no_pixel(sample, fixed):
     first = painted(sample, fixed, WALK[3])
-    painted(sample, fixed, WALK[3].with_points(WALK[3].points * 1.6))
+    painted(sample, fixed, WALK[3].with_points(WALK[3].points * 1.4))
     assert np.array_equal(painted(sample, fixed, WALK[3]), first)
