@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk leaves the earlier ones whole."""
+"""Files: refusing one that is too large to read, and writing so that a crash leaves the earlier one whole."""
 
 import time
 import uuid
@@ -12,6 +12,14 @@ from charactergan.errors import CharacterGANError
 SCRATCH = ".charactergan-{}.part"
 ABANDONED_SECONDS = 24 * 3600  # a younger scratch file may be another process's work in hand
 LOCK_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)  # in seconds
+
+
+def require_file(path: Path, kind: str, most_bytes: int) -> None:
+    if not path.is_file():
+        cause = "this is a folder, not a file" if path.is_dir() else "there is no such file"
+        raise CharacterGANError(f"{path}: {cause}.")
+    if path.stat().st_size > most_bytes:
+        raise CharacterGANError(f"{path}: a {kind} file may hold at most {most_bytes >> 20} MB.")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Adding, choosing, copying and mending characters."""
 
-import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
@@ -28,8 +27,7 @@ class CharacterOperator(ReportingOperator):
     def execute(self, context: Context) -> set[str]:
         outcome = super().execute(context)
         if "FINISHED" in outcome:
-            watch.note_edit()
-            watch.update(context, wait=bpy.app.background)
+            watch.refresh(context)
             for problem in {live.view_of(character).problem for character in all_characters(context.scene)}:
                 if problem:
                     self.report({"WARNING"}, problem)

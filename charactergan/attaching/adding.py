@@ -1,13 +1,13 @@
 """New pictures for a character folder and its model. Nothing is written unless all of them can be used."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from charactergan.attaching.attach import with_attachments
 from charactergan.character.attachments_file import Cells, Entry, add_rows, entry_of
 from charactergan.character.layout import ATTACHMENTS_FILE, ATTACHMENTS_FOLDER, drawings_folder, file_called
+from charactergan.character.names import file_name, numbered
 from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
 from charactergan.device import best_device
@@ -16,7 +16,6 @@ from charactergan.files import write_whole
 from charactergan.model.model_file import load_model, save_attachments
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
-from charactergan.sheets.ownership import file_name
 
 ROOM = 0.6  # in character sizes: around a frame that is to be painted over, for a smear
 
@@ -56,7 +55,7 @@ def add_as_drawn_frame(
     canvas = frame.box.grown(round(ROOM * renderer.model.parts.size))
     x, y = (f"{number:.2f}" for number in upright.points[keypoint] - (canvas.left, canvas.top))
     taken = {state.casefold() for switch in skeleton.switches for state in switch.states}
-    name = next(name for name in _numbered(stem) if name.casefold() not in taken)
+    name = next(name for name in numbered(stem) if name.casefold() not in taken)
     with TemporaryDirectory() as scratch:
         write_png(path := Path(scratch) / "frame.png", frame.on(canvas))
         row = {"kind": "frame", "label": name, "file": str(path), "x": x, "y": y}
@@ -70,11 +69,7 @@ def _can_stay(path: Path, folder: Path) -> bool:
 
 def _copied(entry: Entry, folder: Path) -> Path:
     home, data = folder / ATTACHMENTS_FOLDER / file_name(entry.switch), entry.path.read_bytes()
-    paths = (home / f"{stem}{entry.path.suffix}" for stem in _numbered(file_name(entry.state)))
+    paths = (home / f"{stem}{entry.path.suffix}" for stem in numbered(file_name(entry.state)))
     path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
     write_whole(path, data)
     return path
-
-
-def _numbered(stem: str) -> Iterator[str]:
-    return (stem if number == 1 else f"{stem}_{number}" for number in count(1))

@@ -37,7 +37,7 @@ def patch_of(renderer: Renderer, repainting: Repainting, keypoint: int | None) -
     model, size = renderer.model, renderer.model.parts.size
     painter, points, flipped = renderer.upright(repainting.pose)
     posed, depths = posed_parts(painter, points)
-    canvas = Canvas(0, 0, *repainting.changed.shape[::-1])
+    canvas = Canvas.of(repainting.changed)
     box = Canvas(*cv2.boundingRect(repainting.changed.view(np.uint8))).grown(
         round((MARGIN + REACH) * size) + 3
     )

@@ -90,13 +90,10 @@ def switches_of(entries: Sequence[Entry], problems: Problems) -> dict[str, Switc
 
 def keypoint_of(entry: Entry, skeleton: Skeleton) -> int | None:
     """A patch whose switch has a keypoint's name rides on that one."""
-    names = [folded(keypoint) for keypoint in skeleton.keypoints]
-    name = folded(entry.keypoint or (entry.switch if entry.kind == "patch" else ""))
-    if entry.keypoint and name not in names:
-        raise CharacterGANError(
-            f'The skeleton has no keypoint "{entry.keypoint}". It has {", ".join(skeleton.keypoints)}.'
-        )
-    return names.index(name) if name in names else None
+    if entry.keypoint:
+        return skeleton.index_of(entry.keypoint)
+    is_namesake = entry.kind == "patch" and folded(entry.switch) in map(folded, skeleton.keypoints)
+    return skeleton.index_of(entry.switch) if is_namesake else None
 
 
 def add_rows(folder: Path, added: Sequence[Cells]) -> None:

@@ -17,6 +17,11 @@ class Canvas:
     height: int
 
     @classmethod
+    def of(cls, picture: np.ndarray) -> "Canvas":
+        """What a picture or a mask covers, from its own top left corner."""
+        return cls(0, 0, picture.shape[1], picture.shape[0])
+
+    @classmethod
     def around(cls, points: NDArray[np.floating]) -> "Canvas":
         """The least rectangle that holds `points` [n, 2]."""
         first, last = np.floor(points.min(0)).astype(int), np.floor(points.max(0)).astype(int)

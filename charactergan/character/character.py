@@ -47,5 +47,4 @@ class Character:
 
     @property
     def canvas(self) -> Canvas:
-        height, width = self.drawings[0].pixels.shape[:2]
-        return Canvas(0, 0, width, height)
+        return Canvas.of(self.drawings[0].pixels)

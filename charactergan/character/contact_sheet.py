@@ -51,8 +51,7 @@ def _box_around(character: Character) -> Canvas:
 
 def _tile(drawing: Drawing, skeleton: Skeleton, box: Canvas) -> Image.Image:
     scale = TILE / max(box.width, box.height)
-    height, width = drawing.pixels.shape[:2]
-    art = Image.fromarray(reframed(drawing.pixels, Canvas(0, 0, width, height), box))
+    art = Image.fromarray(reframed(drawing.pixels, Canvas.of(drawing.pixels), box))
     art = art.resize((math.ceil(box.width * scale), math.ceil(box.height * scale)), Image.Resampling.BICUBIC)
     tile = Image.new("RGB", (max(art.width, TILE // 3), art.height + CAPTION), GROUND)
     tile.paste(art, (0, CAPTION), art)

@@ -83,7 +83,7 @@ def _on_one_canvas(labels: Labels, pictures: dict[str, Pixels]) -> tuple[Drawing
     cuts = cut_out(
         list(pictures.values()), [bones_of(labels.skeleton, labels.poses[name]) for name in pictures]
     )
-    boxes = [Canvas(0, 0, cut.shape[1], cut.shape[0]) for cut in cuts]
+    boxes = [Canvas.of(cut) for cut in cuts]
     canvas = union(boxes)
     drawings = []
     for (name, picture), cut, box in zip(pictures.items(), cuts, boxes, strict=True):
@@ -110,8 +110,7 @@ def _check_labels(folder: Path, labels: Labels, marks: dict[str, list[Mark]], pr
     bones_file = file_called(folder, BONES_FILE)
     cure = "" if bones_file.exists() else " Write this file, with a row such as Head,Neck for each bone."
     problems.errors += [f"{bones_file}: {error}{cure}" for error in skeleton_errors(skeleton)]
-    never_shown = np.all([pose.hidden for pose in labelled.values()], axis=0)
-    if unused := [name for name, never in zip(skeleton.keypoints, never_shown, strict=True) if never]:
+    if unused := labels.never_placed:
         problems.errors.append(f"{folder}: the skeleton has {', '.join(unused)}, which no drawing places.")
     for name in labelled:
         with problems.noting():

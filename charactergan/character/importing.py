@@ -19,8 +19,6 @@ from charactergan.character.names import folded
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_DRAWINGS
 
-__all__ = ["Grid", "Poses", "add_drawings", "import_drawings"]
-
 
 def import_drawings(
     sources: Sequence[Path],

@@ -37,6 +37,12 @@ class Labels:
     def labelled(self) -> dict[str, Pose]:
         return {name: pose for name, pose in self.poses.items() if not pose.hidden.all()}
 
+    @property
+    def never_placed(self) -> list[str]:
+        """The keypoints that no drawing shows."""
+        poses = self.labelled.values()
+        return [name for k, name in enumerate(self.skeleton.keypoints) if all(p.hidden[k] for p in poses)]
+
     def with_pose(self, name: str, pose: Pose, unplaced: Iterable[int] = ()) -> "Labels":
         return replace(
             self, poses=self.poses | {name: pose}, unplaced=self.unplaced | {name: frozenset(unplaced)}

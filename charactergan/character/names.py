@@ -1,8 +1,11 @@
-"""Comparing and ordering names the way that people do."""
+"""Comparing and ordering names the way that people do, and making names for files."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))')
 
 
 def folded(name: str) -> str:
@@ -21,3 +24,13 @@ def spellings(names: Iterable[str]) -> dict[str, str]:
 def natural_order(name: str) -> list[tuple[str, int]]:
     """A sort key that puts frame 2 before frame 10."""
     return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d*)", folded(name))]
+
+
+def file_name(text: str, most_bytes: int = 160) -> str:
+    """`text` as one visible file's name on any system."""
+    return UNSAFE.sub("_", text).encode()[:most_bytes].decode(errors="ignore") or "_"
+
+
+def numbered(stem: str, form: str = "{}_{}") -> Iterator[str]:
+    """Names to try until one is free: the stem, then the stem with 2, with 3, and so on."""
+    return (stem if number == 1 else form.format(stem, number) for number in count(1))

@@ -40,6 +40,20 @@ class Pose:
     def with_points(self, points: ArrayLike) -> "Pose":
         return replace(self, points=np.array(points, np.float64))
 
+    def carried_over(self, source: Skeleton, target: Skeleton) -> "Pose":
+        """By name. A keypoint that `source` lacks is hidden, and a state that `target` lacks is dropped."""
+        blank = Pose.of(target, np.full((len(target.keypoints), 2), np.nan))
+        points, states, layers = blank.points, list(blank.states), list(blank.layers)
+        for index, label in enumerate(target.keypoints):
+            if label in source.keypoints:
+                own = source.keypoints.index(label)
+                points[index], layers[index] = self.points[own], self.layers[own]
+                if self.states[own] in target.states[index]:
+                    states[index] = self.states[own]
+        attached = {(switch.name, state) for switch in target.switches for state in switch.states}
+        switches = tuple(choice for choice in self.switches if (choice.switch, choice.state) in attached)
+        return Pose(points, tuple(states), tuple(layers), self.mirrored, switches)
+
     def switched(self, switch: str, state: str, layer: int | None = None, turn: float = 0) -> "Pose":
         """The pose with that picture of the switch, or with none if `state` is empty."""
         others = [choice for choice in self.switches if folded(choice.switch) != folded(switch)]

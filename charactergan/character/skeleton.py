@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from charactergan.character.names import folded
 from charactergan.character.switches import Switch
+from charactergan.errors import CharacterGANError
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,13 @@ class Skeleton:
     states: tuple[tuple[str, ...], ...]  # per keypoint, the drawn states, default first; "" is the bare label
     # Only a model's skeleton has these. They take no training, so they make no two skeletons differ.
     switches: tuple[Switch, ...] = field(default=(), compare=False)
+
+    def index_of(self, name: str) -> int:
+        """Of the keypoint that a user means by that name."""
+        for index, keypoint in enumerate(self.keypoints):
+            if folded(keypoint) == folded(name):
+                return index
+        raise CharacterGANError(f'The skeleton has no keypoint "{name}". It has {", ".join(self.keypoints)}.')
 
     def neighbours(self, keypoint: int) -> list[int]:
         return [a + b - keypoint for a, b in self.bones if keypoint in (a, b)]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from charactergan.character.names import folded
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing_all
+from charactergan.files import replacing_all, require_file
 from charactergan.limits import MAX_LABEL_FILE_BYTES
 
 Table = Iterable[Sequence[str | float]]
@@ -28,11 +28,7 @@ class Row:
 
 
 def read_bytes(path: Path) -> bytes:
-    if not path.is_file():
-        cause = "this is a folder, not a file" if path.is_dir() else "there is no such file"
-        raise CharacterGANError(f"{path}: {cause}.")
-    if path.stat().st_size > MAX_LABEL_FILE_BYTES:
-        raise CharacterGANError(f"{path}: a label file may hold at most {MAX_LABEL_FILE_BYTES >> 20} MB.")
+    require_file(path, "label", MAX_LABEL_FILE_BYTES)
     return path.read_bytes()
 
 

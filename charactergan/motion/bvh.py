@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.errors import CharacterGANError
+from charactergan.files import require_file
 from charactergan.limits import MAX_FRAMES, MAX_JOINTS, MAX_MOTION_FILE_BYTES
 from charactergan.motion.capture import Motion
 from charactergan.plane import Floats
@@ -31,10 +32,7 @@ class _Joint:
 
 def read_bvh(path: Path) -> Motion:
     """Each End Site becomes a joint too, named after its parent with `_End`."""
-    if not path.is_file():
-        raise CharacterGANError(f"{path}: there is no such file.")
-    if path.stat().st_size > MAX_MOTION_FILE_BYTES:
-        raise CharacterGANError(f"{path}: a motion file may hold at most {MAX_MOTION_FILE_BYTES >> 20} MB.")
+    require_file(path, "motion", MAX_MOTION_FILE_BYTES)
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     start, header = START.search(text), HEADER.search(text)
     if not start or not header:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from charactergan.character.names import folded
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
 from charactergan.errors import CharacterGANError, require_range
@@ -21,7 +20,7 @@ def follow_through(
 ) -> list[Pose]:
     """Each named keypoint turns about its neighbour towards the body. What hangs on it is carried along."""
     require_range("frame rate", fps, 0.1, MAX_FPS)
-    chosen = {_index_of(skeleton, name): spring for name, spring in springs.items()}
+    chosen = {skeleton.index_of(name): spring for name, spring in springs.items()}
     keyed = as_complex(np.array([pose.points for pose in poses]))  # [frame, keypoint]
     mirrored = np.array([pose.mirrored for pose in poses])
     repeated = loop and len(poses) > 2 and np.allclose(keyed[0], keyed[-1], 0, SAME_PLACE, equal_nan=True)
@@ -35,13 +34,6 @@ def follow_through(
             turns[:, keypoint] = np.resize(_swing(chosen[keypoint], fps, loop, *motion), len(poses))
         shifts[:, keypoint] = shifts[:, pivot] + np.nan_to_num(bone * np.expm1(1j * turns[:, keypoint]))
     return [pose.with_points(moved) for pose, moved in zip(poses, as_pairs(keyed + shifts), strict=True)]
-
-
-def _index_of(skeleton: Skeleton, name: str) -> int:
-    names = [folded(label) for label in skeleton.keypoints]
-    if folded(name) not in names:
-        raise CharacterGANError(f'There is no keypoint "{name}", only {", ".join(skeleton.keypoints)}.')
-    return names.index(folded(name))
 
 
 def _pivots(skeleton: Skeleton, chosen: set[int]) -> dict[int, int]:

@@ -2,11 +2,8 @@
 
 import base64
 import io
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-from string import Template
 
 import numpy as np
 from PIL import Image
@@ -19,6 +16,7 @@ from charactergan.files import write_whole
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_COMPARED_FRAMES
 from charactergan.rendering.frame import Frame
 from charactergan.rendering.reel import Reel
+from charactergan.web_page import filled
 
 NOTICED = 32  # of 255, in any channel
 BACKDROP = (222, 222, 222)
@@ -40,7 +38,10 @@ def write_comparison(
     require_range("number of frames to compare", total, 1, MAX_COMPARED_FRAMES)
     shown, shares = [], list[float]()
     for name, poses in clips.items():
-        posed = [(reel, [_posed_for(reel, skeleton, pose) for pose in poses]) for reel in reels.values()]
+        posed = [
+            (reel, [pose.carried_over(skeleton, reel.renderer.info.skeleton) for pose in poses])
+            for reel in reels.values()
+        ]
         canvas = union(reel.renderer.info.canvas for reel in reels.values())
         for reel, own in posed:
             canvas = reel.canvas(own, canvas, lambda _: report(len(shares) / total))
@@ -56,9 +57,8 @@ def write_comparison(
             f"frame {worst + 1} changes most, in {most:.1%} of the character" if most else "no visible change"
         )
         shown.append({"title": f"{name}: {verdict}.", "worst": worst, "pictures": pictures})
-    data = json.dumps({"sides": [f"Version {number}" for number in reels], "fps": fps, "clips": shown})
-    template = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    write_whole(path, template.substitute(data=data.replace("<", "\\u003c")).encode())
+    data = {"sides": [f"Version {number}" for number in reels], "fps": fps, "clips": shown}
+    write_whole(path, filled(Path(__file__).with_suffix(".html"), data).encode())
     return [str(clip["title"]) for clip in shown]
 
 
@@ -66,22 +66,6 @@ def _in_turns(reel: Reel, poses: Sequence[Pose]) -> Iterator[Frame]:
     """A reel has the cores to itself while it draws, so the two cannot go frame by frame."""
     for first in range(0, len(poses), TURN):
         yield from list(reel.frames(poses[first : first + TURN]))
-
-
-def _posed_for(reel: Reel, source: Skeleton, pose: Pose) -> Pose:
-    """By name. A keypoint that the pose lacks is hidden, and a state that the model lacks is dropped."""
-    target = reel.renderer.info.skeleton
-    blank = Pose.of(target, np.full((len(target.keypoints), 2), np.nan))
-    points, states, layers = blank.points, list(blank.states), list(blank.layers)
-    for index, label in enumerate(target.keypoints):
-        if label in source.keypoints:
-            own = source.keypoints.index(label)
-            points[index], layers[index] = pose.points[own], pose.layers[own]
-            if pose.states[own] in target.states[index]:
-                states[index] = pose.states[own]
-    attached = {(switch.name, state) for switch in target.switches for state in switch.states}
-    switches = tuple(choice for choice in pose.switches if (choice.switch, choice.state) in attached)
-    return replace(pose, points=points, states=tuple(states), layers=tuple(layers), switches=switches)
 
 
 def _side_by_side(before: Pixels, after: Pixels) -> tuple[str, float]:

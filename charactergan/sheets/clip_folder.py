@@ -11,8 +11,8 @@ import numpy as np
 from charactergan.ahead import mapped_ahead
 from charactergan.character.canvas import Canvas
 from charactergan.character.from_json import pose_from_json, skeleton_from_json
-from charactergan.character.layout import PICTURE_SUFFIXES
-from charactergan.character.names import folded, natural_order
+from charactergan.character.layout import PICTURE_SUFFIXES, files_in
+from charactergan.character.names import file_name, folded
 from charactergan.character.pictures import is_animation, write_png
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
@@ -20,7 +20,7 @@ from charactergan.errors import CharacterGANError
 from charactergan.files import write_whole
 from charactergan.rendering.frame import Frame
 from charactergan.sheets.clip import DEFAULT_FPS, Clip, Event
-from charactergan.sheets.ownership import file_name, is_sheet
+from charactergan.sheets.ownership import is_sheet
 
 RECORD = "clip.json"
 VERSION_KEY, VERSION = "charactergan_clip", 1
@@ -75,11 +75,9 @@ def read_clip(folder: Path) -> tuple[Clip, list[Path]]:
     """The clip, and the pictures in the folder that its `clip.json` does not list."""
     if not folder.is_dir():
         raise CharacterGANError(f"{folder}: there is no such folder. A clip is a folder of frames.")
-    visible = (path for path in folder.iterdir() if not path.name.startswith(".") and path.is_file())
-    pictures = sorted(
-        (path for path in visible if path.suffix.lower() in PICTURE_SUFFIXES and not is_sheet(path)),
-        key=lambda path: (natural_order(path.stem), path.name),
-    )
+    pictures = [
+        path for path in files_in(folder) if path.suffix.lower() in PICTURE_SUFFIXES and not is_sheet(path)
+    ]
     if not pictures:
         raise CharacterGANError(f"{folder}: there are no frames in this folder.")
     clip = Clip(folder.absolute().name if folder.name != ".." else folder.resolve().name, tuple(pictures))

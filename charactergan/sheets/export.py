@@ -11,14 +11,14 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from charactergan.character.canvas import Pixels
-from charactergan.character.names import folded
+from charactergan.character.names import file_name, folded
 from charactergan.errors import CharacterGANError
 from charactergan.files import replacing_all, write_whole
 from charactergan.sheets.animation_file import WRITERS
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.formats import aseprite, clip_data, godot, phaser, pixi, preview
 from charactergan.sheets.layout import Sheet, lay_out
-from charactergan.sheets.ownership import file_name, mark_of, remove_stale, require_ours
+from charactergan.sheets.ownership import mark_of, remove_stale, require_ours
 from charactergan.sheets.painting import paint
 from charactergan.sheets.settings import SheetSettings
 from charactergan.sheets.timeline import Timeline, Track, build_timeline

@@ -8,13 +8,6 @@ from pathlib import Path
 from charactergan.errors import CharacterGANError
 
 SHEET_MARK = re.compile(rb"CharacterGAN [0-9a-f]{8} (sheet|gif|webp)")
-UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))')
-MAX_NAME_BYTES = 160
-
-
-def file_name(text: str) -> str:
-    """`text` as one visible file's name on any system."""
-    return UNSAFE.sub("_", text).encode()[:MAX_NAME_BYTES].decode(errors="ignore") or "_"
 
 
 def mark_of(output: Path, kind: str = "") -> str:

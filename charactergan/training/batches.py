@@ -85,7 +85,7 @@ class Batches:
     def _scene(self) -> _Scene:
         drawing = int(self._random.integers(len(self._examples)))
         pixels = self._examples.pictures[drawing]
-        box = source = Canvas(0, 0, pixels.shape[1], pixels.shape[0])
+        box = source = Canvas.of(pixels)
         guides: list[Tensor] = []
         if self._model.guide:
             box, layers = self._as_if_unseen(self._model.guide, drawing)

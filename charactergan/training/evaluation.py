@@ -1,14 +1,14 @@
 """How well a character's unseen poses come out: train without them, draw them, compare."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from charactergan.character.canvas import Canvas, Pixels
-from charactergan.character.character import Character, Drawing
+from charactergan.character.character import Drawing
 from charactergan.character.folder import read_character
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
@@ -55,6 +55,10 @@ def evaluate(
     rounds: list[tuple[tuple[str, ...], Skeleton, Sequence[Drawing]]]
     if test:
         unseen = read_character(test)
+        if odd := set(unseen.skeleton.keypoints) ^ set(character.skeleton.keypoints):
+            raise CharacterGANError(
+                f"The test drawings and the character differ in these keypoints: {', '.join(sorted(odd))}."
+            )
         rounds = [((), unseen.skeleton, unseen.drawings[::every])]
     elif len(character.drawings) < 3:
         raise CharacterGANError(
@@ -69,13 +73,13 @@ def evaluate(
     for index, (excluded, skeleton, drawings) in enumerate(rounds):
         # Read again, since the cut-out of one drawing takes evidence from the others.
         seen = read_character(folder, excluded) if excluded else character
-        poses = [_for_skeleton(drawing.pose, skeleton, seen) for drawing in drawings]
+        poses = [drawing.pose.carried_over(skeleton, seen.skeleton) for drawing in drawings]
         model = loop.train(seen, None, training, partial(report_round, index))
         renderer, judge = Renderer(model), Judge(model.device)
         for drawing, pose in zip(drawings, poses, strict=True):
             true = drawing.uncut
             frame = renderer.render(pose, rendering)
-            ours = frame.on(Canvas(0, 0, true.shape[1], true.shape[0]))
+            ours = frame.on(Canvas.of(true))
             errors = _errors_per_keypoint(model, pose, on_white(ours), on_white(true))
             limbs = {
                 label: {"novelty": novelty, "error": error}
@@ -94,20 +98,3 @@ def _errors_per_keypoint(model: Model, pose: Pose, ours: np.ndarray, true: np.nd
     squared = ((ours - true)[y, x] ** 2).mean(1)
     sums, counts = (np.bincount(owners, weights, len(pose.points)) for weights in (squared, None))
     return np.sqrt(sums / counts.clip(min=1)).tolist()
-
-
-def _for_skeleton(pose: Pose, source: Skeleton, character: Character) -> Pose:
-    """The pose in the character's order of keypoints, with a state that it lacks left at the default."""
-    target = character.skeleton
-    if odd := set(source.keypoints) ^ set(target.keypoints):
-        raise CharacterGANError(
-            f"The test drawings and the character differ in these keypoints: {', '.join(sorted(odd))}."
-        )
-    order = [source.keypoints.index(label) for label in target.keypoints]
-    states = [
-        pose.states[k] if pose.states[k] in drawn else drawn[0]
-        for k, drawn in zip(order, target.states, strict=True)
-    ]
-    return replace(
-        pose, points=pose.points[order], states=tuple(states), layers=tuple(pose.layers[k] for k in order)
-    )

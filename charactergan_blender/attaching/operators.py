@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from typing import Any
 
+import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, OperatorFileListElement
 
@@ -14,11 +15,12 @@ from charactergan.errors import CharacterGANError
 
 from ..characters import Character, active_character, selected_character
 from ..paths import PATH_OPTIONS, absolute
+from ..preview import watch
 from ..properties import BARE_STATE
 from ..rig.reading import read_pose
 from ..rig.switches import key_stretch, show_state
 from ..tasks import USERS_ERRORS, Steps, TaskOperator, browse_unless
-from .steps import attach, refresh
+from .steps import attach
 
 ONCE = {"SKIP_SAVE"}
 GRIP_HELP = "In the picture's pixels. Left alone, the grip is near the bottom"
@@ -41,7 +43,7 @@ class UpdateAttachments(TaskOperator):
 
     def steps(self, context: Context) -> Steps:
         yield from attach(context, "attach", rows=[])
-        refresh()
+        watch.refresh(bpy.context)
 
 
 class AddPictures(TaskOperator):
@@ -75,7 +77,7 @@ class AddPictures(TaskOperator):
         rows = [cells | {"label": f"{switch}:{self.state}", "file": str(path)} for path in paths]
         character, added = yield from attach(context, "attach", rows=rows)
         self.show(character, *added[0][:2])
-        refresh()
+        watch.refresh(bpy.context)
         self.report({"INFO"}, f"Added {', '.join(state for _, state, _ in added)} to {added[0][0]}")
 
 
@@ -170,7 +172,7 @@ class PaintOverFrame(TaskOperator):
         character, added = yield from attach(context, "attach_frame", pose=pose, settings=settings, stem=stem)
         switch, state, path = added[0]
         key_stretch(character, switch, state, range(frame, frame + 1))
-        refresh()
+        watch.refresh(bpy.context)
         self.report({"INFO"}, f"Paint over {path}, then press Update")
 
 
@@ -192,7 +194,7 @@ class RemoveAttachment(TaskOperator):
         look = character.looks_owner.charactergan.switches.get(self.switch)
         if look and look.state == self.state:
             look.state = BARE_STATE
-        refresh()
+        watch.refresh(bpy.context)
 
 
 def _switches(info: Any, kind: str) -> list[str]:

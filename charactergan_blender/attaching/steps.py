@@ -18,7 +18,6 @@ from ..authoring.fixing import folder_of_drawings
 from ..authoring.steps import remembering_failure
 from ..characters import Character, active_character, find_character
 from ..locations import INSTALLED
-from ..preview import watch
 from ..tasks import Progress
 
 ATTACHING = "attaching"  # the name under which the last failure is remembered
@@ -53,8 +52,3 @@ def _own_copy(sample: Path, path: Path) -> Path:
     with replacing(path) as scratch:
         shutil.copyfile(sample, scratch)
     return path
-
-
-def refresh() -> None:
-    watch.note_edit()
-    watch.update(bpy.context, wait=bpy.app.background)

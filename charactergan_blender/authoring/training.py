@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
-import numpy as np
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Scene
 
@@ -52,15 +51,14 @@ def earlier_model(output: Path) -> ModelInfo | None:
 
 def trainable_desk(scene: Scene) -> Desk:
     desk = desk_with_skeleton(scene)
-    labels, names = desk.labels, desk.skeleton.keypoints
+    labels = desk.labels
     if skeleton_errors(desk.skeleton):
         raise NotYet("Join the skeleton into one piece first (step 3).")
     if len(labels.labelled) < LEAST_DRAWINGS:
         raise NotYet(f"Label at least {LEAST_DRAWINGS} drawings first.")
     if labels.orphans:
         raise NotYet("Some labelled pictures are gone. Put them back, or forget their labels (step 4).")
-    never_shown = np.all([pose.hidden for pose in labels.labelled.values()], axis=0)
-    if unused := [name for name, never in zip(names, never_shown, strict=True) if never]:
+    if unused := labels.never_placed:
         raise NotYet(f"No drawing has {', '.join(unused)}. Place it (step 4) or remove it (step 3).")
     return desk
 
@@ -156,8 +154,7 @@ class Followers:
             if not bpy.app.background:
                 bpy.ops.ed.undo_push(message="Add Character")  # or undoing a first move would remove it
         self.model = model
-        watch.note_edit()
-        watch.update(context, wait=bpy.app.background)
+        watch.refresh(context)
 
 
 def _watch(child: Child, followers: Followers) -> Steps:

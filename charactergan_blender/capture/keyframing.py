@@ -100,8 +100,7 @@ class KeyframeMotion(TaskOperator):
             for warning in warnings:
                 self.report({"WARNING"}, warning)
         frames = keyframe_motion(bpy.context, find_character(uid), found)
-        watch.note_edit()
-        watch.update(bpy.context, wait=bpy.app.background)
+        watch.refresh(bpy.context)
         self.report({"INFO"}, f"Keyframed frames {frames[0]} to {frames[-1]}")
 
 

@@ -43,6 +43,12 @@ def update(context: Context, wait: bool = False) -> None:
     _wake()
 
 
+def refresh(context: Context) -> None:
+    """After an operator's edit. A script in the background has the new frames when it returns."""
+    note_edit()
+    update(context, wait=bpy.app.background)
+
+
 def tick() -> float:
     context = bpy.context
     if live.waiting() and not live.answered() and time.monotonic() - activity.last_look < IDLE_SECONDS:

@@ -1,21 +1,22 @@
 """Work on a character folder that needs more than numpy."""
 
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from charactergan.character.bringing.cells import Grid
 from charactergan.character.bringing.keyframes import keyframe_arrivals
 from charactergan.character.bringing.rendered import RenderedKeyframe
 from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.folder import read_character, read_drawings
-from charactergan.character.importing import Grid, Poses, add_drawings, import_drawings
+from charactergan.character.importing import add_drawings, import_drawings
 from charactergan.character.labels import Labels, read_labels, save_labels
+from charactergan.character.layered.figures import Poses
 from charactergan.character.layout import drawings_folder
-from charactergan.character.names import folded
+from charactergan.character.names import folded, numbered
 from charactergan.character.pictures import write_png
 from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
@@ -35,9 +36,8 @@ def import_(
 ) -> tuple[list[str], list[str]]:
     """The drawings' names, and what the user should hear."""
     notes: list[str] = []
-    return keeping_in_touch(
-        report, lambda: import_drawings(sources, folder, grid, poses, notes.append)
-    ), notes
+    names = keeping_in_touch(report, lambda: import_drawings(sources, folder, grid, poses, notes.append))
+    return names, notes
 
 
 def import_keyframes(
@@ -65,7 +65,7 @@ def cut_outs(report: Report, folder: Path) -> tuple[dict[str, tuple[Canvas, Pixe
     cuts = keeping_in_touch(report, lambda: cut_out(list(pictures.values()), bones))
     side = min(LARGEST_SHOWN, (PIXELS_SHOWN / max(len(cuts), 1)) ** 0.5)
     shown = {
-        name: (Canvas(0, 0, cut.shape[1], cut.shape[0]), _reduced(cut, side), _reduced(cut, THUMBNAIL))
+        name: (Canvas.of(cut), _reduced(cut, side), _reduced(cut, THUMBNAIL))
         for name, cut in zip(pictures, cuts, strict=True)
     }
     return shown, " ".join(problems.errors[:1])
@@ -88,8 +88,7 @@ def frame_to_drawing(
     frame = renderer.render(pose, settings)
     canvas = _holding(renderer.info.canvas, frame.box)
     taken = {folded(Path(name).stem) for name in (*labels.orphans, *(p.name for p in folder.iterdir()))}
-    stems = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    name = next(f"{free}.png" for free in stems if folded(free) not in taken)
+    name = next(f"{free}.png" for free in numbered(stem) if folded(free) not in taken)
     moved = frame.pose.with_points((frame.pose.points - (canvas.left, canvas.top)).round(2))
     # The skeleton may have been edited since the model was trained.
     added = Labels(renderer.info.skeleton, {name: moved}, {name: frozenset()}).with_skeleton(labels.skeleton)

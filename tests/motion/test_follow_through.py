@@ -128,5 +128,5 @@ def test_the_command_writes_new_poses_and_never_over_the_animators(tmp_path):
     assert (list(after), np.array(skeleton.keypoints)[moved].tolist()) == (list(before), ["Scarf"])
     with pytest.raises(CharacterGANError, match="your own poses"):
         follow("-k", "Scarf", "-o", own)
-    with pytest.raises(CharacterGANError, match='no keypoint "Cape", only Head'):
+    with pytest.raises(CharacterGANError, match=r'no keypoint "Cape"\. It has Head'):
         follow("-k", "Cape", "-o", output)

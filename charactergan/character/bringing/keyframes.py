@@ -40,4 +40,4 @@ def _layer(rendered: RenderedLayer) -> ArtLayer | None:
     pixels = read_picture(rendered.shape)
     if rendered.colour != rendered.shape:
         pixels[..., :3] = read_picture(rendered.colour)[..., :3]
-    return cropped(rendered.name, pixels, Canvas(0, 0, pixels.shape[1], pixels.shape[0]))
+    return cropped(rendered.name, pixels, Canvas.of(pixels))

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,7 @@ from charactergan.character.character import ArtLayer
 from charactergan.character.labels import Labels, label_tables, read_labels
 from charactergan.character.layered import openraster
 from charactergan.character.layout import IMPORTS_FOLDER, art_layers_file, files_in, picture_names
-from charactergan.character.names import folded
+from charactergan.character.names import file_name, folded, numbered
 from charactergan.character.pictures import encode_png, read_picture
 from charactergan.character.table import encode_table
 from charactergan.errors import CharacterGANError
@@ -27,7 +26,6 @@ from charactergan.limits import MAX_DRAWINGS
 SAME_POSE = 0.9  # outlines that overlap this much are of one pose
 UNMOVED = 0.97  # and below this, a keypoint may have to follow the brush
 LONGEST_STEM = 150  # bytes
-_UNFIT = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.IGNORECASE)
 
 
 class Shelf:
@@ -125,9 +123,8 @@ class Shelf:
         self, arrival: Arrival, pixels: Pixels, layers: Sequence[ArtLayer], announce: bool = True
     ) -> str:
         """Under a free name, unless the folder has the very same drawing."""
-        stem = _UNFIT.sub("_", arrival.name.strip(". ")).encode(errors="replace")[:LONGEST_STEM]
-        # With that ending, it would not count as a drawing.
-        plain = stem.decode(errors="ignore").strip(". ").removesuffix(".labels") or "drawing"
+        stem = arrival.name.strip(". ").removesuffix(".labels")  # with that ending, it would be no drawing
+        plain = file_name(stem or "drawing", LONGEST_STEM).strip(". ")
         pattern = re.compile(re.escape(folded(plain)) + r"( \(\d+\))?\.png")
         namesakes = [name for name in self._present if pattern.fullmatch(folded(name))]
         for name in namesakes:
@@ -150,7 +147,7 @@ class Shelf:
         others = *files_in(folder), *(path for path in self._files if path.parent == folder)
         # Among the earlier drawings, a name stands for the picture and its layers alike.
         taken = {folded(path.name if folder == self.folder else f"{path.stem}.png") for path in others}
-        paths = (folder / (f"{stem}.png" if n == 1 else f"{stem} ({n}).png") for n in count(1))
+        paths = (folder / f"{name}.png" for name in numbered(stem, "{} ({})"))
         return next(path for path in paths if folded(path.name) not in taken and not path.exists())
 
     def _write(self, path: Path, arrival: Arrival, pixels: Pixels, layers: Sequence[ArtLayer]) -> str:

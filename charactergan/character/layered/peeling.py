@@ -11,7 +11,7 @@ from charactergan.character.character import ArtLayer
 from charactergan.character.cutting.backdrop import has_transparency
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.figures import Figure, Poses, Survey
-from charactergan.character.layered.formats import read_document, require_reader
+from charactergan.character.layered.formats import read_document
 from charactergan.character.layered.plain_layers import adds_up, cropped, flattened
 from charactergan.character.layered.proofing import proofed
 from charactergan.errors import CharacterGANError
@@ -35,7 +35,6 @@ class _Piece:
 
 
 def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterator[Peeled]:
-    require_reader()
     document = proofed(read_document(path), note)
     survey = Survey(document)
     figures, canvas = survey.figures(poses), document.root.box

@@ -31,7 +31,7 @@ def flattened(layers: Iterable[ArtLayer], canvas: Canvas) -> Pixels:
 
 def unlikeness(layers: Sequence[ArtLayer], picture: Pixels) -> Pixels:
     """[height, width]: how far the layers, one over the other, are from the picture."""
-    stacked = flattened(layers, Canvas(0, 0, picture.shape[1], picture.shape[0]))
+    stacked = flattened(layers, Canvas.of(picture))
     return cv2.absdiff(*(cv2.cvtColor(each, cv2.COLOR_RGBA2mRGBA) for each in (stacked, picture))).max(2)
 
 

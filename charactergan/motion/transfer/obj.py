@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.errors import CharacterGANError
+from charactergan.files import require_file
 from charactergan.limits import MAX_MESH_COORDINATE, MAX_MESH_FILE_BYTES
 from charactergan.motion.transfer.mesh import Indices, Mesh, require_size
 from charactergan.plane import Floats
@@ -69,13 +70,9 @@ def read_obj(path: Path) -> Obj:
 
 def _text(path: Path) -> bytes:
     """With a line break in front, and each statement on one line. Lines keep their numbers."""
-    if not path.is_file():
-        raise CharacterGANError(f"{path}: there is no such file.")
-    if path.stat().st_size > MAX_MESH_FILE_BYTES:
-        raise CharacterGANError(f"{path}: a mesh file may hold at most {MAX_MESH_FILE_BYTES >> 20} MB.")
-    text = b"\n" + path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(
-        b"\r", b"\n"
-    )
+    require_file(path, "mesh", MAX_MESH_FILE_BYTES)
+    text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    text = b"\n" + text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\\\n" not in text:
         return text
     continued = re.compile(rb"(?m)^(?![ \t]*#)(?:.*\\\n)+.*")

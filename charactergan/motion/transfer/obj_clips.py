@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.names import natural_order
+from charactergan.character.layout import files_in
 from charactergan.errors import CharacterGANError
 from charactergan.files import replacing_all
 from charactergan.limits import MAX_MESH_FRAMES
@@ -24,13 +24,12 @@ def frames_in(clip: Path, besides: Sequence[Path]) -> list[Path]:
     if not clip.is_dir():
         return [clip]
     others = {path.resolve() for path in besides if not path.stem[-1:].isdigit()}
-    files = (
-        path for path in clip.iterdir() if path.suffix.lower() == ".obj" and not path.name.startswith(".")
-    )
-    frames = [path for path in files if path.resolve() not in others]
+    frames = [
+        path for path in files_in(clip) if path.suffix.lower() == ".obj" and path.resolve() not in others
+    ]
     if not 0 < len(frames) <= MAX_MESH_FRAMES:
         raise CharacterGANError(f"{clip} has {len(frames)} .obj frames. A clip has 1 to {MAX_MESH_FRAMES}.")
-    return sorted(frames, key=lambda path: (natural_order(path.stem), path.name))
+    return frames
 
 
 def read_recording(rest: Path, frames: Sequence[Path], report: Report) -> Recording:

@@ -2,11 +2,10 @@
 
 import base64
 import html
-import json
 from pathlib import Path
-from string import Template
 
 from charactergan.sheets.layout import Sheet
+from charactergan.web_page import filled
 
 
 def page(sheet: Sheet) -> str:
@@ -30,6 +29,4 @@ def page(sheet: Sheet) -> str:
         "pages": [base64.b64encode(page.path.read_bytes()).decode() for page in sheet.pages],
         "clips": clips,
     }
-    template = Template(Path(__file__).with_name("preview.html").read_text(encoding="utf-8"))
-    script_safe = json.dumps(data).replace("<", "\\u003c")
-    return template.substitute(mark=sheet.mark, title=html.escape(sheet.name), data=script_safe)
+    return filled(Path(__file__).with_suffix(".html"), data, mark=sheet.mark, title=html.escape(sheet.name))

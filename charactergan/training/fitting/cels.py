@@ -68,7 +68,7 @@ class CelBlocks:
 def find_cels(examples: Examples, parts: Parts) -> Cels | None:
     if not (match := match_layers(examples, parts)):
         return None
-    canvas = Canvas(0, 0, *examples.pictures[0].shape[1::-1])
+    canvas = Canvas.of(examples.pictures[0])
     cels: list[Cel] = []
     of_part, heights = np.zeros_like(match.parts), np.zeros((2, len(parts)))
     for drawing, layers in enumerate(examples.art_layers):
@@ -97,7 +97,7 @@ def find_cels(examples: Examples, parts: Parts) -> Cels | None:
 def _retouching(layers: Sequence[ArtLayer], picture: Pixels) -> list[tuple[int, ArtLayer]]:
     """What was painted on the drawing itself since it was imported."""
     changed = (unlikeness(layers, picture) > RETOUCHED) & (picture[..., 3] == 255)
-    layer = cropped("", picture * changed[..., None], Canvas(0, 0, *picture.shape[1::-1]))
+    layer = cropped("", picture * changed[..., None], Canvas.of(picture))
     return [(LOOSE, layer)] if layer else []
 
 

@@ -10,6 +10,7 @@ from pygltflib import GLTF2, TRIANGLES, Animation
 from scipy.spatial.transform import Rotation
 
 from charactergan.errors import CharacterGANError
+from charactergan.files import require_file
 from charactergan.limits import MAX_FRAMES, MAX_MESH_FILE_BYTES
 from charactergan.motion.transfer.mesh import Mesh
 from charactergan.plane import Floats
@@ -31,8 +32,7 @@ class Skinned:
 
 def read_glb(path: Path) -> Skinned:
     """The meshes of its first skin. Props that merely hang from a bone are left out."""
-    if path.stat().st_size > MAX_MESH_FILE_BYTES:
-        raise CharacterGANError(f"{path}: a mesh file may hold at most {MAX_MESH_FILE_BYTES >> 20} MB.")
+    require_file(path, "mesh", MAX_MESH_FILE_BYTES)
     try:
         gltf = GLTF2.load_binary(path)
         if not gltf.skins or not gltf.animations:
