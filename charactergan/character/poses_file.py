@@ -4,7 +4,7 @@ A switch that shows a picture has a row too: `(switch):state[@layer],[turn],,fil
 """
 
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,6 +44,11 @@ def read_poses(path: Path, skeleton: Skeleton) -> dict[str, Pose]:
 
 def write_poses(path: Path, skeleton: Skeleton, poses: Mapping[str, Pose]) -> None:
     write_tables({path: poses_table(skeleton, poses, {})})
+
+
+def by_frame(poses: Iterable[Pose]) -> dict[str, Pose]:
+    """A clip's poses under the names that a poses file gives them."""
+    return {f"{number:04}": pose for number, pose in enumerate(poses, 1)}
 
 
 def poses_table(skeleton: Skeleton, poses: Mapping[str, Pose], unplaced: Mapping[str, Set[int]]) -> Table:

@@ -4,22 +4,23 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option, echo
 
+from charactergan.commands.options import FixOption, FpsOption, ModelArgument, RefineOption
 from charactergan.commands.progress import progress_bar
 from charactergan.errors import require_range
 from charactergan.limits import MAX_CANVAS_SIDE, MAX_FPS
 
 
 def animate(
-    model: Annotated[Path, typer.Argument(help="A trained model.")],
-    poses: Annotated[Path, typer.Option(metavar="POSES.csv", help="The key poses, in playing order.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for frames, a .gif or a .webp.")],
-    between: Annotated[int, typer.Option(help="In-betweens from each pose to the next.")] = 0,
-    loop: Annotated[bool, typer.Option("--loop", help="Lead back to the first pose, and repeat.")] = False,
-    fps: Annotated[float, typer.Option(help="Frames a second.")] = 24,
-    fix: Annotated[bool, typer.Option(help="Pull runaway keypoints' neighbours along.")] = True,
-    refine: Annotated[bool, typer.Option(help="Sharpen with patches of the drawings.")] = False,
+    model: ModelArgument,
+    poses: Annotated[Path, Option(metavar="POSES.csv", help="The key poses, in playing order.")],
+    output: Annotated[Path, Option("--output", "-o", help="A folder for frames, a .gif or a .webp.")],
+    between: Annotated[int, Option(help="In-betweens from each pose to the next.")] = 0,
+    loop: Annotated[bool, Option("--loop", help="Lead back to the first pose, and repeat.")] = False,
+    fps: FpsOption = 24,
+    fix: FixOption = True,
+    refine: RefineOption = False,
 ) -> None:
     """Play key poses with in-betweens, as frames, a GIF or a WebP."""
     from charactergan.character.poses_file import read_poses
@@ -53,4 +54,4 @@ def animate(
         else:
             names = [f"{number:0{max(len(str(len(clip))), 4)}}" for number in range(1, len(clip) + 1)]
             write_frames(output, names, draw(range(len(clip))), canvas, info.skeleton, loop, fps)
-    typer.echo(f"Wrote {len(clip)} frames of {canvas.width} x {canvas.height} to {output}.")
+    echo(f"Wrote {len(clip)} frames of {canvas.width} x {canvas.height} to {output}.")

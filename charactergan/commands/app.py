@@ -7,6 +7,7 @@ import typer
 from charactergan.commands.animate import animate
 from charactergan.commands.attach import attach
 from charactergan.commands.check import check
+from charactergan.commands.compare import compare
 from charactergan.commands.doctor import doctor
 from charactergan.commands.evaluate import evaluate
 from charactergan.commands.follow import follow
@@ -20,7 +21,7 @@ from charactergan.commands.suggest import suggest
 from charactergan.commands.train import train
 from charactergan.commands.train_transfer import train_transfer
 from charactergan.commands.transfer import transfer
-from charactergan.commands.versions import compare, versions
+from charactergan.commands.versions import versions
 from charactergan.errors import CharacterGANError
 
 app = typer.Typer(

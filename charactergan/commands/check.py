@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option, echo
 
 from charactergan.errors import CharacterGANError
 
 
 def check(
-    folder: Annotated[Path, typer.Argument(help="The character folder.")],
+    folder: Annotated[Path, Argument(help="The character folder.")],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="The contact sheet.", show_default="./FOLDER.labels.png"),
+        Option("--output", "-o", help="The contact sheet.", show_default="./FOLDER.labels.png"),
     ] = None,
 ) -> None:
     """List every problem of a character folder, and draw a contact sheet of its labels."""
@@ -39,14 +39,14 @@ def check(
             problems.warnings += order_advice(character)
     for kind, messages in (("Warning", problems.warnings), ("Error", problems.errors)):
         for message in messages:
-            typer.echo(f"{kind}: {message}", err=True)
+            echo(f"{kind}: {message}", err=True)
     if character and character.drawings:
         write_contact_sheet(sheet, character)
         skeleton, canvas = character.skeleton, character.canvas
-        typer.echo(
+        echo(
             f"Drawings: {len(character.drawings)} of {canvas.width} x {canvas.height}. "
             f"Keypoints: {len(skeleton.keypoints)}. Bones: {len(skeleton.bones)}. Contact sheet: {sheet}"
         )
-    typer.echo(f"Errors: {len(problems.errors)}. Warnings: {len(problems.warnings)}.")
+    echo(f"Errors: {len(problems.errors)}. Warnings: {len(problems.warnings)}.")
     if problems.errors:
-        raise typer.Exit(1)
+        raise Exit(1)

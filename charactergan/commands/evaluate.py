@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from charactergan.commands.options import MinutesOption, PresetOption, SeedOption, WithoutOption, features
 from charactergan.commands.progress import progress_bar
-from charactergan.commands.train import MinutesOption, PresetOption, SeedOption, WithoutOption, features
 from charactergan.training.settings import TrainingSettings
 
 

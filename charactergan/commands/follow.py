@@ -3,26 +3,27 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
 from charactergan.errors import CharacterGANError
 from charactergan.motion.spring import Spring
 
 
 def follow(
-    model: Annotated[Path, Argument(help="A trained model.")],
+    model: ModelArgument,
     poses: Annotated[Path, Option(metavar="POSES.csv", help="The poses, in playing order.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="POSES.csv", help="A pose per frame.")],
+    output: PosesOutput,
     keypoint: Annotated[list[str], Option("--keypoint", "-k", help="One that trails; may be repeated.")],
     lag: Annotated[float, Option(help="Seconds that it takes to catch up.")] = Spring.lag,
     bounce: Annotated[float, Option(help="0 creeps back to rest, 1 swings for long.")] = Spring.bounce,
     limit: Annotated[float, Option(help="Degrees that a bone may swing either way.")] = Spring.limit,
     between: Annotated[int, Option(help="In-betweens to add first, as in `animate`.")] = 0,
     loop: Annotated[bool, Option("--loop", help="The poses repeat, and so does the swinging.")] = False,
-    fps: Annotated[float, Option(help="Frames a second.")] = 24,
+    fps: FpsOption = 24,
 ) -> None:
     """Let a tail, an ear or a scarf lag and settle on a spring."""
-    from charactergan.character.poses_file import read_poses, write_poses
+    from charactergan.character.poses_file import by_frame, read_poses, write_poses
     from charactergan.model.info import read_info
     from charactergan.motion.between import in_betweens
     from charactergan.motion.follow_through import follow_through
@@ -33,7 +34,7 @@ def follow(
         raise CharacterGANError(f"{output} holds your own poses, which would be lost. Choose another name.")
     if between:
         clip = in_betweens(skeleton, list(named.values()), between, loop)
-        named = {f"{number:04}": pose for number, pose in enumerate(clip, 1)}
+        named = by_frame(clip)
     followed = follow_through(skeleton, list(named.values()), springs, fps, loop)
     write_poses(output, skeleton, dict(zip(named, followed, strict=True)))
     print(f"Wrote {len(followed)} poses to {output}.")

@@ -4,18 +4,18 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option, echo
 
 from charactergan.errors import CharacterGANError
 
 
 def import_(
-    sources: Annotated[list[Path], typer.Argument(help="Folders, pictures, sheets, animations, PSD or ORA.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The character folder to make or add to.")],
-    grid: Annotated[str | None, typer.Option(help="The sheets' columns and rows, such as 6x7.")] = None,
+    sources: Annotated[list[Path], Argument(help="Folders, pictures, sheets, animations, PSD or ORA.")],
+    output: Annotated[Path, Option("--output", "-o", help="The character folder to make or add to.")],
+    grid: Annotated[str | None, Option(help="The sheets' columns and rows, such as 6x7.")] = None,
     poses: Annotated[
         Literal["auto", "groups", "file"],
-        typer.Option(help="In layered files: whether each group is a pose, or the whole file is."),
+        Option(help="In layered files: whether each group is a pose, or the whole file is."),
     ] = "auto",
 ) -> None:
     """Cut drawings out and put them in a character folder. The originals stay as they are."""
@@ -25,5 +25,5 @@ def import_(
     if grid is not None and not cells:
         raise CharacterGANError(f'--grid is "{grid}", but should be columns and rows, such as 6x7.')
     shape = (int(cells[1]), int(cells[2])) if cells else None
-    for name in import_drawings(sources, output, shape, poses, lambda note: typer.echo(note, err=True)):
-        typer.echo(name)
+    for name in import_drawings(sources, output, shape, poses, lambda note: echo(note, err=True)):
+        echo(name)

@@ -5,18 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
 from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_FRAMES
 
 
 def lipsync(
-    model: Annotated[Path, Argument(help="A trained model.")],
+    model: ModelArgument,
     cues: Annotated[Path, Argument(help="Rhubarb's TSV, or switch data from Moho or Papagayo.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="POSES.csv", help="A pose per frame.")],
+    output: PosesOutput,
     poses: Annotated[Path | None, Option(help="The body, a pose per frame. Default: at rest.")] = None,
     loop: Annotated[bool, Option("--loop", help="Repeat the poses, instead of holding the last.")] = False,
     start: Annotated[int, Option(help="The frame at which the recording starts.")] = 1,
-    fps: Annotated[float, Option(help="Frames a second.")] = 24,
+    fps: FpsOption = 24,
     cue_fps: Annotated[float | None, Option(help="The switch data's rate, if it is not --fps.")] = None,
     mouth: Annotated[str, Option(help="The switch or keypoint that speaks. Default: worked out.")] = "",
     shapes: Annotated[Path | None, Option(help="Rows of shape,state that correct the match.")] = None,
@@ -24,7 +25,7 @@ def lipsync(
     blink: Annotated[list[int] | None, Option(help="A frame at which to blink; may be repeated.")] = None,
 ) -> None:
     """Make the character speak a line."""
-    from charactergan.character.poses_file import read_poses, write_poses
+    from charactergan.character.poses_file import by_frame, read_poses, write_poses
     from charactergan.model.info import read_info
     from charactergan.motion.cues import read_cues
     from charactergan.motion.lip_sync import blink_of, mouth_of, spoken
@@ -51,6 +52,6 @@ def lipsync(
     for feature, states in stretches:
         for frame, state in states.items():
             clip[frame - 1] = feature.shown_in(clip[frame - 1], state)
-    write_poses(output, info.skeleton, {f"{number:04}": pose for number, pose in enumerate(clip, 1)})
+    write_poses(output, info.skeleton, by_frame(clip))
     matches = ", ".join(f"{shape} as {table[shape] or 'drawn'}" for shape in line.names)
     print(f"Wrote {count} poses to {output}. {lips.name} shows {matches}.")

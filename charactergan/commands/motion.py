@@ -3,40 +3,37 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option, echo
 
-from charactergan.commands.progress import progress_bar
+from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
+from charactergan.commands.progress import progress_bar, warn
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Axis, Facing, Motion, MotionSettings
 
 
 def motion(
-    model: Annotated[Path, typer.Argument(help="A trained model.")],
+    model: ModelArgument,
     clip: Annotated[
         Path,
-        typer.Argument(
+        Argument(
             metavar="CLIP.bvh", help="Motion capture, or a folder with a mesh's OBJ file for each frame."
         ),
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="POSES.csv", help="A pose per frame.")],
-    fps: Annotated[float, typer.Option(help="Frames a second.")] = MotionSettings.fps,
-    root_motion: Annotated[bool, typer.Option("--root-motion", help="Travel across the picture.")] = False,
-    loop: Annotated[bool, typer.Option("--loop", help="Cut one seamless cycle.")] = False,
-    joints: Annotated[
-        Path | None, typer.Option(help="Rows of keypoint,joint that correct the match.")
-    ] = None,
-    save_joints: Annotated[Path | None, typer.Option(help="Write the match here, to be corrected.")] = None,
-    facing: Annotated[Facing | None, typer.Option(help="Of the drawings. Default: worked out.")] = None,
-    up: Annotated[Axis | None, typer.Option(help="The clip's up axis. Default: worked out.")] = None,
+    output: PosesOutput,
+    fps: FpsOption = MotionSettings.fps,
+    root_motion: Annotated[bool, Option("--root-motion", help="Travel across the picture.")] = False,
+    loop: Annotated[bool, Option("--loop", help="Cut one seamless cycle.")] = False,
+    joints: Annotated[Path | None, Option(help="Rows of keypoint,joint that correct the match.")] = None,
+    save_joints: Annotated[Path | None, Option(help="Write the match here, to be corrected.")] = None,
+    facing: Annotated[Facing | None, Option(help="Of the drawings. Default: worked out.")] = None,
+    up: Annotated[Axis | None, Option(help="The clip's up axis. Default: worked out.")] = None,
     rest: Annotated[
-        Path | None, typer.Option(metavar="A.obj", help="That mesh at rest. Default: its first frame.")
+        Path | None, Option(metavar="A.obj", help="That mesh at rest. Default: its first frame.")
     ] = None,
-    mesh_fps: Annotated[
-        float | None, typer.Option(help="That mesh's frames a second. Default: --fps.")
-    ] = None,
+    mesh_fps: Annotated[float | None, Option(help="That mesh's frames a second. Default: --fps.")] = None,
 ) -> None:
     """Turn motion capture or an animated mesh into poses for a character."""
-    from charactergan.character.poses_file import write_poses
+    from charactergan.character.poses_file import by_frame, write_poses
     from charactergan.model.info import read_info
     from charactergan.motion.bvh import read_bvh
     from charactergan.motion.matching import match_joints, read_table, write_table
@@ -56,10 +53,10 @@ def motion(
         poses = retarget(capture, table, info.skeleton, info.rest, info.poses.values(), settings)
     except CharacterGANError as error:
         raise CharacterGANError(f"{clip}: {error}") from None
-    write_poses(output, info.skeleton, {f"{number:04}": pose for number, pose in enumerate(poses, 1)})
-    typer.echo(f"Wrote {len(poses)} poses to {output}.")
+    write_poses(output, info.skeleton, by_frame(poses))
+    echo(f"Wrote {len(poses)} poses to {output}.")
     if idle := [keypoint for keypoint, joint in table.items() if not joint]:
-        typer.echo(f"These have no joint, and follow their neighbours: {', '.join(idle)}. See --joints.")
+        echo(f"These have no joint, and follow their neighbours: {', '.join(idle)}. See --joints.")
 
 
 def _mesh_motion(clip: Path, rest: Path | None, fps: float) -> Motion:
@@ -73,6 +70,5 @@ def _mesh_motion(clip: Path, rest: Path | None, fps: float) -> Motion:
         recording = read_recording(rest or frames[0], frames, report)
     with progress_bar("Finding the joints") as report:
         joints, warnings = motion_of(load_model(), recording, fps, TransferSettings(), report)
-    for warning in warnings:
-        typer.echo(f"Warning: {warning}", err=True)
+    warn(*warnings)
     return joints

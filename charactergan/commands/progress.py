@@ -1,5 +1,6 @@
-"""The bar that long commands show."""
+"""What commands tell on stderr as they go: a bar, and warnings."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,3 +27,8 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
                 logged = time.monotonic()
 
         yield report
+
+
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)

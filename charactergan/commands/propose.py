@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 
 def propose(
-    folder: Annotated[Path, typer.Argument(help="The character folder, with at least one drawing labelled.")],
-    drawing: Annotated[str, typer.Argument(help="The name of another drawing in it.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The CSV file to write the keypoints to.")],
+    folder: Annotated[Path, Argument(help="The character folder, with at least one drawing labelled.")],
+    drawing: Annotated[str, Argument(help="The name of another drawing in it.")],
+    output: Annotated[Path, Option("--output", "-o", help="The CSV file to write the keypoints to.")],
 ) -> None:
     """Propose a drawing's keypoints from the drawings that are labelled already."""
     from charactergan.character.labels import read_labels

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Option
 
+from charactergan.commands.options import FixOption, ModelArgument, RefineOption
 from charactergan.commands.progress import progress_bar
 from charactergan.errors import CharacterGANError, require_range
 from charactergan.limits import MAX_CANVAS_SIDE
 
 
 def render(
-    model: Annotated[Path, Argument(help="A trained model.")],
+    model: ModelArgument,
     poses: Annotated[Path, Option(metavar="POSES.csv", help="In the form of keypoints.csv.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the frames.")],
-    fix: Annotated[
-        bool, Option(help="Pull runaway keypoints' neighbours along, so that nothing tears.")
-    ] = True,
-    refine: Annotated[bool, Option(help="Rebuild each frame from patches of the drawings.")] = False,
+    fix: FixOption = True,
+    refine: RefineOption = False,
     canvas: Annotated[
         Literal["drawings", "fit"], Option(help="`fit` grows it to hold every pose.")
     ] = "drawings",

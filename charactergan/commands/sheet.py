@@ -4,45 +4,39 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option, echo
 
-from charactergan.commands.progress import progress_bar
+from charactergan.commands.progress import progress_bar, warn
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.settings import ANIMATIONS, Format, SheetSettings
 
 
 def sheet(
-    folders: Annotated[
-        list[Path], typer.Argument(metavar="CLIP_DIR...", help="A folder of frames per clip.")
-    ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The sheet. Its data goes beside it.")],
-    fps: Annotated[
-        float | None, typer.Option(help="Frames a second. Default: each clip's own, or 24.")
-    ] = None,
-    format: Annotated[Format | None, typer.Option(case_sensitive=False, help="Default: aseprite.")] = None,
-    trim: Annotated[bool, typer.Option("--trim", help="Pack tightly, in place of a plain grid.")] = False,
-    grid: Annotated[bool, typer.Option("--grid", help="Keep the plain grid, on however many pages.")] = False,
-    crop: Annotated[bool, typer.Option("--crop", help="Shrink the canvas to what the poses cover.")] = False,
-    loop: Annotated[list[str] | None, typer.Option(metavar="CLIP", help="Make this clip loop.")] = None,
-    step: Annotated[list[str] | None, typer.Option(metavar="[CLIP=]N", help="2 plays on twos.")] = None,
-    merge_holds: Annotated[
-        bool, typer.Option("--merge-holds", help="Join identical frames in a row.")
-    ] = False,
-    in_place: Annotated[bool, typer.Option("--in-place", help="Remove the root motion.")] = False,
-    mirror: Annotated[bool, typer.Option("--mirror", help="Add a mirrored copy of each clip.")] = False,
-    scale: Annotated[float, typer.Option(help="0.5 halves the frames.")] = SheetSettings.scale,
+    folders: Annotated[list[Path], Argument(metavar="CLIP_DIR...", help="A folder of frames per clip.")],
+    output: Annotated[Path, Option("--output", "-o", help="The sheet. Its data goes beside it.")],
+    fps: Annotated[float | None, Option(help="Frames a second. Default: each clip's own, or 24.")] = None,
+    format: Annotated[Format | None, Option(case_sensitive=False, help="Default: aseprite.")] = None,
+    trim: Annotated[bool, Option("--trim", help="Pack tightly, in place of a plain grid.")] = False,
+    grid: Annotated[bool, Option("--grid", help="Keep the plain grid, on however many pages.")] = False,
+    crop: Annotated[bool, Option("--crop", help="Shrink the canvas to what the poses cover.")] = False,
+    loop: Annotated[list[str] | None, Option(metavar="CLIP", help="Make this clip loop.")] = None,
+    step: Annotated[list[str] | None, Option(metavar="[CLIP=]N", help="2 plays on twos.")] = None,
+    merge_holds: Annotated[bool, Option("--merge-holds", help="Join identical frames in a row.")] = False,
+    in_place: Annotated[bool, Option("--in-place", help="Remove the root motion.")] = False,
+    mirror: Annotated[bool, Option("--mirror", help="Add a mirrored copy of each clip.")] = False,
+    scale: Annotated[float, Option(help="0.5 halves the frames.")] = SheetSettings.scale,
     pivot: Annotated[
         tuple[float, float] | None,
-        typer.Option(metavar="X Y", help="0 to 1 from the top left. Default: the feet."),
+        Option(metavar="X Y", help="0 to 1 from the top left. Default: the feet."),
     ] = None,
-    padding: Annotated[int, typer.Option(help="Empty pixels between frames.")] = SheetSettings.padding,
-    extrude: Annotated[int | None, typer.Option(help="Edge pixels repeated. Default: 1 with --trim.")] = None,
-    bleed: Annotated[bool, typer.Option(help="Put colour under transparent pixels.")] = SheetSettings.bleed,
+    padding: Annotated[int, Option(help="Empty pixels between frames.")] = SheetSettings.padding,
+    extrude: Annotated[int | None, Option(help="Edge pixels repeated. Default: 1 with --trim.")] = None,
+    bleed: Annotated[bool, Option(help="Put colour under transparent pixels.")] = SheetSettings.bleed,
     max_size: Annotated[
-        int, typer.Option(show_default=False, help="Of a page's side. Default: 2048, or one Aseprite page.")
+        int, Option(show_default=False, help="Of a page's side. Default: 2048, or one Aseprite page.")
     ] = SheetSettings.max_size,
-    power_of_two: Annotated[bool, typer.Option("--power-of-two", help="Pages of 256, 512, 1024...")] = False,
-    preview: Annotated[bool, typer.Option("--preview", help="Also write a web page that plays it.")] = False,
+    power_of_two: Annotated[bool, Option("--power-of-two", help="Pages of 256, 512, 1024...")] = False,
+    preview: Annotated[bool, Option("--preview", help="Also write a web page that plays it.")] = False,
 ) -> None:
     """Pack folders of frames into a sprite sheet for a game engine."""
     from charactergan.character.names import folded
@@ -72,7 +66,7 @@ def sheet(
     for folder in folders:
         clip, strays = read_clip(folder)
         for stray in strays:
-            typer.echo(f"Warning: {stray} is left out, since clip.json does not list it.", err=True)
+            warn(f"{stray} is left out, since clip.json does not list it.")
         name = folded(clip.name)
         rate = clip.fps if fps is None else fps
         clips.append(
@@ -83,9 +77,8 @@ def sheet(
 
     with progress_bar("Exporting") as report:
         export = export_sheet(clips, output, settings, report)
-    for warning in export.warnings:
-        typer.echo(f"Warning: {warning}", err=True)
-    typer.echo(export.summary)
+    warn(*export.warnings)
+    echo(export.summary)
 
 
 def _step(text: str) -> tuple[str, int]:

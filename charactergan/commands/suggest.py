@@ -5,9 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
+from charactergan.commands.options import ModelArgument
+
 
 def suggest(
-    model: Annotated[Path, Argument(help="A trained model.")],
+    model: ModelArgument,
     clips: Annotated[list[Path], Argument(help="Poses files of the animations that you need.")],
 ) -> None:
     """Name the pose that is most worth drawing next."""

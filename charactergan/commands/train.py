@@ -4,32 +4,16 @@ import json
 import os
 import threading
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import IO, Annotated, cast
+from typing import IO, Annotated
 
 from typer import Argument, Option
 
+from charactergan.commands.options import MinutesOption, PresetOption, SeedOption, WithoutOption, features
 from charactergan.commands.progress import progress_bar
 from charactergan.parent import private_input
 from charactergan.training.pace import Progress
-from charactergan.training.settings import Feature, PresetName, TrainingSettings
-
-
-class Ablation(StrEnum):
-    LAYERS = "layers"
-    SCALING = "scaling"
-    GUIDE = "guide"
-
-
-PresetOption = Annotated[PresetName, Option(help="`paper` is the paper's full network; it needs a GPU.")]
-MinutesOption = Annotated[float | None, Option(help="Train for this long, instead of the preset's steps.")]
-SeedOption = Annotated[int, Option(help="The same seed gives the same model on one machine.")]
-WithoutOption = Annotated[list[Ablation] | None, Option(help="Leave a part of the method out.")]
-
-
-def features(ablations: list[Ablation] | None) -> tuple[Feature, ...]:
-    return tuple(cast(Feature, ablation.value) for ablation in ablations or ())
+from charactergan.training.settings import TrainingSettings
 
 
 def train(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option, echo
 
-from charactergan.commands.progress import progress_bar
+from charactergan.commands.progress import progress_bar, warn
 
 
 def transfer(
@@ -34,8 +34,7 @@ def transfer(
 
     with progress_bar("Transferring") as report:
         rigged = transferring.transfer(load_model(weights or SHIPPED), recording, obj.mesh, settings, report)
-    for warning in rigged.warnings:
-        echo(f"Warning: {warning}", err=True)
+    warn(*rigged.warnings)
     with progress_bar("Writing") as report:
         write_frames(outputs, obj, rigged, report)
     echo(f"Wrote {len(outputs)} frames to {output}." if posed.is_dir() else f"Wrote {output}.")

@@ -1,0 +1,31 @@
+"""The arguments and options that several commands take."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, cast
+
+from typer import Argument, Option
+
+from charactergan.training.settings import Feature, PresetName
+
+ModelArgument = Annotated[Path, Argument(help="A trained model.")]
+PosesOutput = Annotated[Path, Option("--output", "-o", metavar="POSES.csv", help="A pose per frame.")]
+FpsOption = Annotated[float, Option(help="Frames a second.")]
+FixOption = Annotated[bool, Option(help="Pull runaway keypoints' neighbours along, so that nothing tears.")]
+RefineOption = Annotated[bool, Option(help="Rebuild each frame from patches of the drawings.")]
+
+
+class Ablation(StrEnum):
+    LAYERS = "layers"
+    SCALING = "scaling"
+    GUIDE = "guide"
+
+
+PresetOption = Annotated[PresetName, Option(help="`paper` is the paper's full network; it needs a GPU.")]
+MinutesOption = Annotated[float | None, Option(help="Train for this long, instead of the preset's steps.")]
+SeedOption = Annotated[int, Option(help="The same seed gives the same model on one machine.")]
+WithoutOption = Annotated[list[Ablation] | None, Option(help="Leave a part of the method out.")]
+
+
+def features(ablations: list[Ablation] | None) -> tuple[Feature, ...]:
+    return tuple(cast(Feature, ablation.value) for ablation in ablations or ())
