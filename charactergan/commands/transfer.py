@@ -21,7 +21,13 @@ def transfer(
 ) -> None:
     """Give a 3D mesh the pose or the motion of another. Neither needs a skeleton."""
     from charactergan.motion.transfer.obj import read_obj
-    from charactergan.motion.transfer.obj_clips import frames_in, outputs_for, read_recording, write_frames
+    from charactergan.motion.transfer.obj_clips import (
+        frames_in,
+        outputs_for,
+        read_recording,
+        remove_stale,
+        write_frames,
+    )
     from charactergan.motion.transfer.rigged import TransferSettings
 
     settings, frames = TransferSettings(smooth, find_axes), frames_in(posed, besides=[rest, target])
@@ -37,4 +43,6 @@ def transfer(
     warn(*rigged.warnings)
     with progress_bar("Writing") as report:
         write_frames(outputs, obj, rigged, report)
+    if posed.is_dir():
+        remove_stale(outputs)
     echo(f"Wrote {len(outputs)} frames to {output}." if posed.is_dir() else f"Wrote {output}.")

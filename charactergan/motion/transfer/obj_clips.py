@@ -1,5 +1,6 @@
 """A pose as one OBJ file, and a clip as a folder of them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -69,9 +70,8 @@ def outputs_for(clip: Path, frames: Sequence[Path], output: Path) -> list[Path]:
         raise CharacterGANError(f"{output} holds the source's frames. Choose another folder.")
     outputs = [output / frame.name for frame in frames]
     for path in filter(Path.exists, outputs):
-        with path.open("rb") as file:
-            if file.read(len(HEADING)) != HEADING:
-                raise CharacterGANError(f"{path} is not one of our frames. Choose another folder.")
+        if not _is_ours(path):
+            raise CharacterGANError(f"{path} is not one of our frames. Choose another folder.")
     return outputs
 
 
@@ -85,3 +85,22 @@ def write_frames(outputs: Sequence[Path], obj: Obj, rigged: Rigged, report: Repo
         )
         for done, _ in enumerate(written):
             report(done / len(outputs))
+
+
+def remove_stale(written: Sequence[Path]) -> None:
+    """Our frames of a longer clip, which would be played after these: the same names but for the numbers."""
+    clips = {_unnumbered(path) for path in written}
+    # By identity, since a disk may ignore letter case or respell accents.
+    kept = {path.stat().st_ino for path in written}
+    for path in files_in(written[0].parent):
+        if _unnumbered(path) in clips and path.stat().st_ino not in kept and _is_ours(path):
+            path.unlink()
+
+
+def _unnumbered(path: Path) -> str:
+    return re.sub(r"\d+(?=\D*$)", "#", path.name)
+
+
+def _is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(HEADING)) == HEADING

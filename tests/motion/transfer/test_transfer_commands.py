@@ -44,6 +44,15 @@ def test_a_clip_replaces_its_own_frames_and_nobody_elses(transfer, tmp_path):
     assert (tmp_path / "out/step 10.obj").read_text() == "v 1 2 3"
 
 
+def test_a_shorter_clip_leaves_none_of_the_longer_ones_frames(transfer, tmp_path):
+    transfer("clip", "out")
+    transfer("clip/step 11.obj", "out/pose 1.obj")
+    (tmp_path / "out/step 12.obj").write_text("v 1 2 3")
+    (tmp_path / "clip/step 11.obj").unlink()
+    transfer("clip", "out")
+    assert {path.stem for path in (tmp_path / "out").iterdir()} == {"step 9", "step 10", "step 12", "pose 1"}
+
+
 def test_a_posed_mesh_that_is_not_the_rest_mesh_is_refused(transfer, lanky, tmp_path):
     for vertices, message in (
         (lanky.rest[1:], "must be the same mesh"),
