@@ -15,7 +15,7 @@ from .properties import FORMAT_VERSION
 from .rig.empties import attach_empties
 from .rig.posing import apply_pose
 from .rig.switches import key_switches, set_switches
-from .scene_setup import set_up_scene, show_in_viewports
+from .scene_setup import PENCIL_TYPES, set_up_scene, show_in_viewports
 from .selection import select_only
 
 LAYER_GAP = 0.05  # each new character stands this much nearer to the camera, so that no two planes fight
@@ -24,6 +24,8 @@ LAYER_GAP = 0.05  # each new character stands this much nearer to the camera, so
 def add_character(context: Context, model: Path, set_up: bool) -> Character:
     canvas, others = model_info(model).canvas, all_characters(context.scene)
     name = Path(finished_name(model.name)).stem
+    if (namesake := bpy.data.objects.get(name)) and namesake.type in PENCIL_TYPES:
+        name = f"{name} Character"  # rather than "Hero.001", which frames and clips would be named after
     plane = bpy.data.objects.new(name, surface.new_mesh(name))
     plane.location.y = -LAYER_GAP * len(others)
     collection = bpy.data.collections.new(plane.name)

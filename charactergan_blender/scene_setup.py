@@ -1,19 +1,26 @@
 """A camera and render settings under which F12 gives the frame as drawn."""
 
 import math
+import re
 
 import bpy
 from bpy.types import Context, Object, Scene
 
+from .camera_view import replace_camera
 from .characters import Character
 from .rig.space import FRONT, PIXELS_PER_UNIT, to_local
 
 CAMERA_DISTANCE = 10
+PENCIL_TYPES = ("GPENCIL", "GREASEPENCIL")
 
 
 def set_up_scene(context: Context, character: Character) -> None:
     scene, canvas = context.scene, character.info.canvas
-    scene.camera = _camera(scene, character)
+    pencils = _pencils_of(character, context)
+    replace_camera(scene, _camera(scene, character), pencils)
+    for pencil in pencils:  # they stand where the character does
+        pencil.hide_set(True)
+        pencil.hide_render = True
     render, colours = scene.render, scene.view_settings
     render.resolution_x, render.resolution_y, render.resolution_percentage = canvas.width, canvas.height, 100
     render.pixel_aspect_x = render.pixel_aspect_y = 1
@@ -56,10 +63,20 @@ def _camera(scene: Scene, character: Character) -> Object:
     return camera
 
 
+def _pencils_of(character: Character, context: Context) -> list[Object]:
+    """The Grease Pencil objects that its drawings are named after. A file's name may lose some signs."""
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\W_]", "", name)
+
+    sources = {letters(drawing.rpartition("_")[0]) for drawing in character.info.poses if "_" in drawing}
+    return [o for o in context.view_layer.objects if o.type in PENCIL_TYPES and letters(o.name) in sources]
+
+
 def _hide_startup_cube(scene: Scene) -> None:
     """It stands exactly where the character does."""
     cube = scene.objects.get("Cube")
-    if cube and cube.type == "MESH" and not bpy.data.filepath and cube.matrix_basis.is_identity:
+    if cube and cube.type == "MESH" and cube.matrix_basis.is_identity:
         corners = {tuple(map(abs, vertex.co)) for vertex in cube.data.vertices}
         if corners == {(1, 1, 1)}:
             cube.hide_viewport = cube.hide_render = True

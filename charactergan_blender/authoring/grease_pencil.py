@@ -16,17 +16,15 @@ from charactergan.character.bringing.rendered import RenderedKeyframe, RenderedL
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
 
-TYPES = ("GPENCIL", "GREASEPENCIL")
-FRAMING = ("resolution_x", "resolution_y", "resolution_percentage", "pixel_aspect_x", "pixel_aspect_y", "fps")
+from ..camera_view import view_of_pencil
 
 
 def keyframes_of(pencil: Object, scene: Scene) -> list[int]:
     """Those that show in the scene's range. Raises if they cannot be imported."""
     if not scene.camera:
         raise CharacterGANError("The scene has no camera. Add one that shows the whole character.")
-    side = (
-        max(scene.render.resolution_x, scene.render.resolution_y) * scene.render.resolution_percentage // 100
-    )
+    framing = view_of_pencil(pencil, scene).framing
+    side = max(framing["resolution_x"], framing["resolution_y"]) * framing["resolution_percentage"] // 100
     if side > MAX_DRAWING_SIDE:
         raise CharacterGANError(f"The render is {side} pixels a side, and the limit is {MAX_DRAWING_SIDE}.")
     keyed = {frame.frame_number for layer in pencil.data.layers if not layer.hide for frame in layer.frames}
@@ -76,7 +74,8 @@ def _name(layer: Any) -> str:
 def _alone(pencil: Object, scene: Scene) -> Iterator[tuple[Scene, Object]]:
     with ExitStack() as tidying:
         stage = bpy.data.scenes.new("CharacterGAN import")
-        copy, strokes, camera = pencil.copy(), pencil.data.copy(), scene.camera.copy()
+        view_of_pencil(pencil, scene).apply(stage)
+        copy, strokes, camera = pencil.copy(), pencil.data.copy(), stage.camera.copy()
         tidying.callback(bpy.data.batch_remove, [copy, strokes, camera])
         tidying.callback(bpy.data.scenes.remove, stage)
         copy.data, copy.hide_render, copy.use_grease_pencil_lights = strokes, False, False
@@ -84,8 +83,7 @@ def _alone(pencil: Object, scene: Scene) -> Iterator[tuple[Scene, Object]]:
         stage.collection.objects.link(camera)
         # After a render, a parent or an armature that the copy shares is left as it is in this frame.
         stage.camera, stage.frame_current = camera, scene.frame_current
-        for setting in FRAMING:
-            setattr(stage.render, setting, getattr(scene.render, setting))
+        stage.render.fps = scene.render.fps
         stage.render.engine, stage.display.render_aa = "BLENDER_WORKBENCH", "OFF"
         stage.render.film_transparent, stage.render.dither_intensity = True, 0
         stage.view_settings.view_transform = "Standard"

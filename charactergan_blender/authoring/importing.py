@@ -15,6 +15,7 @@ from .. import engine
 from ..locations import INSTALLED, SAMPLE
 from ..paths import absolute
 from ..preferences import interpreter
+from ..scene_setup import PENCIL_TYPES
 from ..sidebar import SidebarPanel, Step, paragraph
 from ..tasks import Progress, ReportingOperator, Steps, TaskOperator, browse_unless, draw_task
 from . import grease_pencil
@@ -86,7 +87,7 @@ class ImportGreasePencil(TaskOperator):
 
     def steps(self, context: Context) -> Steps:
         with remembering_failure(ImportDrawings.bl_idname), TemporaryDirectory() as scratch:
-            if not (context.object and context.object.type in grease_pencil.TYPES):
+            if not (context.object and context.object.type in PENCIL_TYPES):
                 raise CharacterGANError("Select a Grease Pencil object.")
             engine.required_interpreter()
             name, uid, keyframes = context.object.name, context.object.session_uid, []
@@ -191,7 +192,7 @@ class ImportPanel(SidebarPanel):
 
 
 def _draw_grease_pencil(layout: UILayout, context: Context) -> None:
-    if context.object and context.object.type in grease_pencil.TYPES:
+    if context.object and context.object.type in PENCIL_TYPES:
         draw_task(layout, ImportGreasePencil.bl_idname, icon="OUTLINER_OB_GREASEPENCIL")
 
 

@@ -13,8 +13,11 @@ def test_each_keypoint_gets_an_empty_of_its_name_grouped_by_layer(pip):
     assert np.allclose(pip.pose().points, info.rest.points, atol=0.01)
 
 
-def test_f12_in_blenders_startup_scene_gives_the_frame_as_drawn(pip, model, look_alike):
+@pytest.mark.parametrize("saved", [False, True])
+def test_f12_in_blenders_startup_scene_gives_the_frame_as_drawn(pip, model, look_alike, tmp_path, saved):
     bpy.ops.wm.read_homefile()
+    if saved:
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "hero.blend"))
     bpy.ops.charactergan.add_character(filepath=str(model))
     assert look_alike(pip.render(), pip.preview())
 

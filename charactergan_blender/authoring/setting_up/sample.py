@@ -3,6 +3,7 @@
 import bpy
 from bpy.types import Context, Scene
 
+from ...camera_view import replaced_view
 from ...characters import Character, all_characters
 from ...locations import SAMPLE_MODEL
 from ...tasks import ReportingOperator
@@ -31,6 +32,8 @@ class RemoveSample(ReportingOperator):
             and camera.name.startswith("Character Camera")
         ):
             parts.add(camera)  # the next character brings its own
+            if earlier := replaced_view(context.scene):
+                earlier.apply(context.scene)
         homes = {home for part in parts for home in part.users_collection if not home.is_embedded_data}
         bpy.data.batch_remove(parts)
         bpy.data.batch_remove([home for home in homes if not home.all_objects])

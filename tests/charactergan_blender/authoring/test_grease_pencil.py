@@ -94,6 +94,39 @@ def test_importing_again_after_recolouring_keeps_the_labels(studio, hero, read_p
     assert read_png(desk.folder / "Hero_0001.png")[32, 32].tolist() == [0, 0, 255, 255]
 
 
+def test_the_trained_character_takes_the_pencils_place_and_it_can_still_be_imported_again(
+    studio, hero, tmp_path
+):
+    operators.import_grease_pencil()
+    operators.use_template(template="bird")
+    desk, scene = studio.desk, bpy.context.scene
+    for drawing in list(desk.labels.poses):
+        desk.turn_to(drawing)
+        desk.change_pose(
+            desk.pose.with_points([(30 + k % 2, 14 + 2 * k) for k in range(len(desk.pose.points))]), ()
+        )
+    scene.charactergan_folder.minutes = 0.02
+    operators.train()
+    assert (hero.hide_get(), hero.hide_render, scene.camera.name) == (True, True, "Character Camera")
+    assert bpy.context.object.name == "Hero Character"
+    scene.render.resolution_x = 200
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+
+    drawings = {path: path.read_bytes() for path in desk.folder.glob("*.png")}
+    bpy.context.view_layer.objects.active = bpy.data.objects["Hero"]
+    operators.import_grease_pencil()
+    assert {path: path.read_bytes() for path in desk.folder.glob("*.png")} == drawings
+
+
+def test_removing_the_sample_gives_the_artists_camera_back(hero):
+    scene = bpy.context.scene
+    operators.add_sample()
+    assert not hero.hide_render
+    operators.remove_sample()
+    assert (scene.camera.name, scene.render.resolution_x) == ("Camera", 64)
+
+
 def test_what_is_missing_is_named(hero):
     hero.location.x = 50
     with pytest.raises(RuntimeError, match="sees nothing of Hero"):
