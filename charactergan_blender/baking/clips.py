@@ -44,7 +44,7 @@ def sample_clips(character: Character, scene: Scene) -> list[SampledClip]:
         raise CharacterGANError(f"The clips of {character.name} have more than {MAX_FRAMES} frames in all")
     sampled = []
     for name, loop, step, frames, action in clips:
-        with action_alone(required_armature(character), action) if action else nullcontext():
+        with action_alone(character, required_armature(character), action) if action else nullcontext():
             poses = sample_poses(character, scene, frames)
         markers = action.pose_markers if action else scene.timeline_markers
         events = (Event(m.name, m.frame - frames.start) for m in markers if m.frame in frames)

@@ -34,7 +34,7 @@ def bake_follow_through(character: Character, scene: Scene) -> list[str]:
     remove_keys(character)
     stuck = np.zeros(len(character.info.skeleton.keypoints), bool)
     for action, moves in _moves_by_action(character, scene).items():
-        with action_alone(required_armature(character), action) if action else nullcontext():
+        with action_alone(character, required_armature(character), action) if action else nullcontext():
             _keyframe(character, scene, moves, action)
             for seen, (_, wanted) in zip(sample_poses(character, scene, moves), moves.values(), strict=True):
                 stuck |= np.hypot(*(seen.points - wanted.points).T) > TOLERANCE

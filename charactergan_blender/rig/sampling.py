@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import bpy
 from bpy.types import Action, Object, Scene
@@ -13,7 +14,8 @@ from charactergan.limits import MAX_FRAMES
 
 from ..characters import Character
 from ..handlers import unwatched
-from .keyframes import assign_action
+from ..properties import BARE_STATE
+from .keyframes import assign_action, curves_of, curves_on
 from .reading import PoseReader
 from .switches import SWITCH_PROPERTIES
 
@@ -75,8 +77,8 @@ def scratch_scene(scene: Scene, subject: Object) -> Iterator[Scene]:
 
 
 @contextmanager
-def action_alone(armature: Object, action: Action) -> Iterator[None]:
-    """Only `action` moves the armature; bones that it does not key are at rest."""
+def action_alone(character: Character, armature: Object, action: Action) -> Iterator[None]:
+    """Only `action` moves the armature; bones and states that it does not key are at rest."""
     animation = armature.animation_data or armature.animation_data_create()
     if animation.use_tweak_mode:
         raise CharacterGANError(f"{armature.name} is in the NLA editor's tweak mode. Leave that first")
@@ -94,6 +96,7 @@ def action_alone(armature: Object, action: Action) -> Iterator[None]:
             animation.use_nla = False
             for bone in armature.pose.bones:
                 bone.matrix_basis = Matrix()
+            _reset_keyed_looks(character, armature)
             assign_action(armature, action)
             yield
         finally:
@@ -102,3 +105,23 @@ def action_alone(armature: Object, action: Action) -> Iterator[None]:
             bpy.context.view_layer.update()  # the action overwrites the unkeyed edits now, not later
             for part, name, value in kept:
                 setattr(part, name, value)
+
+
+def _reset_keyed_looks(character: Character, armature: Object) -> None:
+    """Or the smear under the playhead would fill every clip that does not key it. Unkeyed choices stay."""
+    actions = [clip.action for clip in character.settings.clips if clip.action]
+    keyed = {
+        curve.data_path for curves in (curves_on(armature), *map(curves_of, actions)) for curve in curves
+    }
+    owner, skeleton = armature.charactergan, character.info.skeleton
+    layers = dict(zip(skeleton.keypoints, map(str, skeleton.layers), strict=True))
+    defaults: list[tuple[Any, dict[str, object]]] = [(owner, {"mirrored": False})]
+    defaults += [(look, {"state": BARE_STATE, "layer": BARE_STATE, "turn": 0}) for look in owner.switches]
+    defaults += [
+        (look, {"state": BARE_STATE, "layer": layers.get(look.name, look.layer), "hidden": False})
+        for look in owner.looks
+    ]
+    for holder, values in defaults:
+        for name, value in values.items():
+            if holder.path_from_id(name) in keyed:
+                setattr(holder, name, value)

@@ -82,6 +82,35 @@ def test_actions_become_clips_and_the_armature_is_left_as_it_was(pip):
     assert (elbow.rotation_euler.z, knee.rotation_euler.z) == (0.25, 0.125)
 
 
+def test_what_one_action_keys_does_not_leak_into_another_from_under_the_playhead(pip):
+    bpy.ops.charactergan.add_armature()
+    armature, scene = pip.settings.armature, bpy.context.scene
+    owner = armature.charactergan
+    for name in ("idle", "attack"):
+        armature.animation_data_create().action = None
+        for frame in (1, 2):
+            scene.frame_set(frame)
+            if (name, frame) == ("attack", 2):
+                owner.switches["Frame"].state, owner.looks["Head"].state, owner.mirrored = (
+                    "smear",
+                    "smile",
+                    True,
+                )
+            bpy.ops.charactergan.key_pose()
+        armature.animation_data.action.name = name
+    owner.switches["Weapon"].state = "sword"  # never keyed, so held in every clip
+    bpy.ops.charactergan.add_action_clips()
+    clips = pip.addon("baking.clips").sample_clips(pip.character, scene)
+    shown = {
+        clip.name: [(p.state_of("Frame"), "smile" in p.states, p.mirrored) for p in clip.poses]
+        for clip in clips
+    }
+    plain = ("", False, False)
+    assert shown == {"idle": [plain, plain], "attack": [plain, ("smear", True, True)]}
+    assert {pose.state_of("Weapon") for clip in clips for pose in clip.poses} == {"sword"}
+    assert pip.pose().state_of("Frame") == "smear"
+
+
 def test_the_panel_offers_every_option_and_format_with_the_command_lines_defaults(addon, pip):
     from typing import get_args
 
