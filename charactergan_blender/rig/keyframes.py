@@ -1,7 +1,9 @@
 """Actions as Blender 4.2 to 5 spell them, and keyframing a character."""
 
+from bisect import bisect_left
 from typing import Any
 
+import bpy
 from bpy.types import Action, FCurve, Object
 
 from charactergan.character.pose import Pose
@@ -11,7 +13,8 @@ from ..properties import BARE_STATE
 from .reading import follows_bone
 
 ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
-LOOK_PATHS = ("charactergan.looks", "charactergan.mirrored")
+MIRRORED = "charactergan.mirrored"
+LOOK_PATHS = ("charactergan.looks", MIRRORED)
 
 
 def curves_of(action: Action, slot: Any = None) -> list[FCurve]:
@@ -58,6 +61,34 @@ def key_pose(character: Character, frame: float) -> None:
     for bone in sorted(bones, key=lambda bone: bone.name):
         for channel in ("location", ROTATIONS.get(bone.rotation_mode, "rotation_euler"), "scale"):
             bone.keyframe_insert(channel, frame=frame, group=bone.name)
+    _hold_until_turns(character, frame)
+
+
+def _hold_until_turns(character: Character, frame: float) -> None:
+    """Half way to its mirror image a character has no width, so a turn gets no in-betweens."""
+    facing = next((c for c in curves_on(character.looks_owner) if c.data_path == MIRRORED), None)
+    if facing is None:
+        return
+
+    def turns_at(time: float) -> bool:
+        return facing.evaluate(time - 1) != facing.evaluate(time)
+
+    here = _key_index(facing, frame)
+    if not any(turns_at(key.co.x) for key in facing.keyframe_points[here : here + 3]):
+        return
+    usual = bpy.context.preferences.edit.keyframe_new_interpolation_type
+    targets = {keypoint.target for keypoint in character.settings.keypoints if keypoint.target}
+    for curve in (curve for target in targets for curve in curves_on(target)):
+        keys, index = curve.keyframe_points, _key_index(curve, frame)
+        if curve.data_path.startswith("charactergan.") or index == len(keys) or keys[index].co.x != frame:
+            continue
+        for at in range(max(index - 1, 0), index + 1):  # a new key has copied the hold of the one before
+            held = at + 1 < len(keys) and turns_at(keys[at + 1].co.x)
+            keys[at].interpolation = "CONSTANT" if held else usual
+
+
+def _key_index(curve: FCurve, frame: float) -> int:
+    return bisect_left(curve.keyframe_points, frame, key=lambda key: key.co.x)
 
 
 def look_values(character: Character, pose: Pose) -> list[tuple[Any, str, object]]:
@@ -81,8 +112,12 @@ def _key_looks(character: Character, frame: float) -> None:
         if holder.path_from_id(name) not in animated:
             if value == default:
                 continue
-            if min(keyed_frames(character), default=frame) < frame:  # or it would reach back over those
-                setattr(holder, name, default)
-                holder.keyframe_insert(name, frame=frame - 1)
-                setattr(holder, name, value)
+            # Or it would reach back over earlier poses, and flip the art of later ones.
+            keyed = keyed_frames(character)
+            beside = [frame - 1] if min(keyed, default=frame) < frame else []
+            beside += [later for later in keyed if later > frame][:1] if name == "mirrored" else []
+            setattr(holder, name, default)
+            for other in beside:
+                holder.keyframe_insert(name, frame=other)
+            setattr(holder, name, value)
         holder.keyframe_insert(name, frame=frame)
