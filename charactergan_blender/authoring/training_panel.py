@@ -1,5 +1,7 @@
 """The Train step of the sidebar."""
 
+from pathlib import Path
+
 import numpy as np
 from bpy.types import Context, Scene, UILayout
 
@@ -15,6 +17,8 @@ from .desk import Desk
 from .steps import draw_failure, saying_why_not
 from .training import Train, earlier_model, model_path, trainable_desk
 from .versions import draw_offer
+
+MOST_NAMED = 3
 
 
 class TrainPanel(SidebarPanel):
@@ -52,11 +56,13 @@ def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
         row.operator(Train.bl_idname, text="Resume", icon="PLAY").resume = True
         row.operator(Train.bl_idname, text="Restart")
     elif info := earlier_model(output):
-        if _learnt(info, desk.labels):
-            row.label(text="Trained", icon="CHECKMARK")
+        if news := untrained_changes(output, info, desk):
+            row.operator(Train.bl_idname, text="Train On", icon="PLAY").resume = True
+            row.operator(Train.bl_idname, text="Restart")
+            paragraph(layout, f"Changed since the last training: {news}.", "INFO")
         else:
-            paragraph(layout, "The labels have changed since the last training.", "INFO")
-        row.operator(Train.bl_idname, text="Train Again")
+            row.label(text="Trained", icon="CHECKMARK")
+            row.operator(Train.bl_idname, text="Train Again")
         if all(model_of(character.model) != output for character in all_characters(scene)):
             layout.operator("charactergan.add_character", text="Add to Scene").filepath = str(output)
     else:
@@ -66,6 +72,15 @@ def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
         paragraph(layout, f"It leaves out {left_out} with no labels.", "INFO")
     settings = scene.charactergan_folder
     layout.prop(settings, "minutes", text="Minutes" if settings.minutes else "Minutes (0 is auto)")
+
+
+def untrained_changes(model: Path, info: ModelInfo, desk: Desk) -> str:
+    """In words; empty if there are none."""
+    saved, labelled = model.stat().st_mtime_ns, desk.labels.labelled
+    pictures = (desk.folder / name for name in labelled)
+    if newer := [path.name for path in pictures if path.exists() and path.stat().st_mtime_ns > saved]:
+        return ", ".join(newer) if len(newer) <= MOST_NAMED else f"{len(newer)} drawings"
+    return "" if _learnt(info, desk.labels) else "the labels"
 
 
 def _learnt(info: ModelInfo, labels: Labels) -> bool:

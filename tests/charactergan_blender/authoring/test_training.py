@@ -78,3 +78,19 @@ def test_a_file_of_the_models_name_that_is_no_model_is_not_overwritten(labelled)
     with pytest.raises(RuntimeError, match="not a CharacterGAN model"):
         operators.train()
     assert theirs.read_text() == "someone's weights"
+
+
+def test_a_repainted_drawing_or_a_moved_label_is_named_until_it_is_trained_on(addon, labelled):
+    def changes():
+        model = labelled.desk.folder / "Pip.safetensors"
+        panel = addon("authoring.training_panel")
+        return panel.untrained_changes(model, addon.characters.model_info(model), labelled.desk)
+
+    operators.train()
+    assert changes() == ""
+    operators.place_keypoint(keypoint="Head", x=40, y=20)
+    assert changes() == "the labels"
+    (labelled.desk.folder / labelled.desk.drawing).touch()
+    assert changes() == labelled.desk.drawing
+    operators.train(resume=True)
+    assert changes() == ""
