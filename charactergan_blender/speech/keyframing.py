@@ -13,8 +13,13 @@ from ..rig.switches import state_at
 from .options import cues_of, options_of, shape_table, speaker
 
 
-def key_states(character: Character, scene: Scene, feature: Feature, states: Frames) -> None:
-    """A key wherever the state changes, in place of those on these frames. Other frames stay as they were."""
+def key_states(
+    character: Character, scene: Scene, feature: Feature, states: Frames, passing: str = ""
+) -> None:
+    """A key wherever the state changes, in place of those on these frames.
+
+    Other frames stay as they were, except that the `passing` state ends with these frames.
+    """
     character.learn_looks()
     owner = character.looks_owner
     look = (owner.charactergan.switches if feature.keypoint is None else owner.charactergan.looks)[
@@ -24,7 +29,8 @@ def key_states(character: Character, scene: Scene, feature: Feature, states: Fra
     unkeyed, start, stop = look.state, min(states), max(states) + 1
 
     def earlier(frame: int) -> str:
-        return state_at(look, curve, frame) if curve else unkeyed
+        state = state_at(look, curve, frame) if curve else unkeyed
+        return BARE_STATE if state == passing else state
 
     shown = {frame: state or BARE_STATE for frame, state in states.items()}
     keys = {frame: state for frame, state in shown.items() if state != shown.get(frame - 1)}
@@ -65,9 +71,8 @@ class KeyBlink(CharacterOperator):
 
     def act(self, context: Context) -> None:
         character, scene = active_character(context), context.scene
-        key_states(
-            character, scene, *blink_of(character.info.skeleton, scene.frame_current, scene_rate(scene))
-        )
+        eyes, states = blink_of(character.info.skeleton, scene.frame_current, scene_rate(scene))
+        key_states(character, scene, eyes, states, passing=states[scene.frame_current])
 
 
 CLASSES = (KeyLipSync, KeyBlink)

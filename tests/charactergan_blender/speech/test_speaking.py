@@ -40,6 +40,13 @@ def test_eyes_blink_whatever_the_mouth_does(pip, speech):
     assert (shown(pip, "Eyes"), shown(pip, "Mouth")) == ("---bb---bb--", "--XDDAAAX---")
 
 
+def test_eyes_that_were_left_shut_by_adding_the_patch_open_around_a_blink(pip, speech):
+    pip.character.looks_owner.charactergan.switches["Eyes"].state = "blink"
+    bpy.context.scene.frame_set(4)
+    operators.key_blink()
+    assert shown(pip, "Eyes") == "---bb-------"
+
+
 def test_a_hidden_armature_with_no_other_keys_still_speaks(pip, speech):
     operators.key_lip_sync()
     pip.hand.hide_viewport = True
