@@ -23,6 +23,19 @@ class Step(IntEnum):
     BAKE = auto()
 
 
+class AnimatePart(IntEnum):
+    """The `bl_order` within Animate: the body, then what goes on it, then the result."""
+
+    POSES = auto()
+    CAPTURE = auto()
+    KEYPOINTS = auto()
+    SWITCHES = auto()
+    SPEECH = auto()
+    FOLLOW_THROUGH = auto()
+    CLIPS = auto()
+    PICTURE = auto()
+
+
 class SidebarPanel(Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"

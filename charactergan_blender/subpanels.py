@@ -10,7 +10,7 @@ from .panels import AnimatePanel
 from .preview import library, live
 from .properties import Clip, Keypoint
 from .rig.reading import is_attached
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import AnimatePart, SidebarPanel, paragraph
 
 
 class CharacterPanel(SidebarPanel):
@@ -35,6 +35,7 @@ class CharacterPanel(SidebarPanel):
 class PoseLibraryPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_pose_library"
     bl_label = "Poses of the Drawings"
+    bl_order = AnimatePart.POSES
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         view = live.view_of(character)
@@ -64,6 +65,7 @@ class KeypointList(UIList):
 class KeypointsPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_keypoints"
     bl_label = "Keypoints and States"
+    bl_order = AnimatePart.KEYPOINTS
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         settings, owner = character.settings, character.looks_owner.charactergan
@@ -96,13 +98,15 @@ class ClipList(UIList):
         owner: object,
         index_name: str,
     ) -> None:
+        layout.use_property_split = False  # or the name gets a third of the row
         layout.prop(clip, "name", text="", emboss=False, icon="ACTION" if clip.action else "TIME")
-        layout.prop(clip, "loop", icon="CHECKBOX_HLT" if clip.loop else "CHECKBOX_DEHLT")
+        layout.prop(clip, "loop", text="", emboss=False, icon="FILE_REFRESH" if clip.loop else "FORWARD")
 
 
 class ClipsPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_clips"
     bl_label = "Clips"
+    bl_order = AnimatePart.CLIPS
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         settings, row = character.settings, layout.row()
@@ -121,6 +125,7 @@ class ClipsPanel(CharacterPanel):
             column = layout.column(align=True)
             for name in ("start", "end", "step"):
                 column.prop(clip, name)
+            layout.prop(clip, "loop")
             if has_armature or clip.action:
                 layout.prop(clip, "action")
 
@@ -128,6 +133,7 @@ class ClipsPanel(CharacterPanel):
 class PreviewPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_preview"
     bl_label = "Picture and Overlays"
+    bl_order = AnimatePart.PICTURE
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         layout.use_property_split = False

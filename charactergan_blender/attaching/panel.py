@@ -16,7 +16,7 @@ from ..characters import Character
 from ..locations import INSTALLED
 from ..opening import OpenPath
 from ..properties import BARE_STATE
-from ..sidebar import paragraph
+from ..sidebar import AnimatePart, paragraph
 from ..subpanels import CharacterPanel
 from ..tasks import draw_task
 from .operators import AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, RemoveAttachment, UpdateAttachments
@@ -28,6 +28,7 @@ _entries_in = until_changed(lambda table: read_entries(table.parent, Problems())
 class SwitchesPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_switches"
     bl_label = "Faces, Props and Drawn Frames"
+    bl_order = AnimatePart.SWITCHES
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         with saying_why_not(layout):

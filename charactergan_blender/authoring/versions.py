@@ -1,5 +1,6 @@
 """Seeing what training on has changed, and choosing which version of the model draws a character."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
@@ -20,12 +21,12 @@ from charactergan.model.versions import (
 from .. import engine
 from ..baking.clips import sample_clips
 from ..capture.sources import scene_rate
-from ..characters import Character, active_character, selected_character
+from ..characters import Character, active_character, model_info, selected_character
 from ..operators import CharacterOperator
 from ..paths import PATH_OPTIONS, absolute
 from ..rig.empties import attach_empties
 from ..sidebar import SidebarPanel, paragraph
-from ..tasks import Steps, TaskOperator, draw_task, running
+from ..tasks import USERS_ERRORS, Steps, TaskOperator, draw_task, running
 from .fixing import FixPanel
 from .training import Train
 
@@ -42,6 +43,17 @@ class UseVersion(CharacterOperator):
         name="Version", description="0 is the one in the model's own file", options={"SKIP_SAVE"}
     )
     character: StringProperty(name="Character", description="If not the active one", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: Context, button: "UseVersion") -> str:
+        """Attaching makes versions too, so the date alone does not tell which one to go back to."""
+        with suppress(*USERS_ERRORS, KeyError):
+            info = model_info(_versions(selected_character(context))[button.number])
+            pictures = ", ".join(f"{s.name}: {' '.join(s.states)}" for s in info.skeleton.switches)
+            return (
+                f"{cls.__doc__}.\nLearnt from {len(info.poses)} drawings. Attached: {pictures or 'nothing'}"
+            )
+        return cls.__doc__ or ""
 
     def act(self, context: Context) -> None:
         character = active_character(context, self.character)

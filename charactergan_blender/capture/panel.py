@@ -3,7 +3,7 @@
 from bpy.types import Context, UILayout, UIList
 
 from ..characters import Character
-from ..sidebar import paragraph
+from ..sidebar import AnimatePart, paragraph
 from ..subpanels import CharacterPanel
 from ..tasks import draw_task
 from .options import CaptureOptions, Match, options_of
@@ -32,6 +32,7 @@ class JointList(UIList):
 class CapturePanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_capture"
     bl_label = "Motion Capture"
+    bl_order = AnimatePart.CAPTURE
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         options = options_of(character)

@@ -39,11 +39,10 @@ def remove_bones(armature: Object) -> None:
     if not pairs:
         return
     with _editing(armature):
-        for _, added in pairs:
+        for name, added in pairs:
+            rules = armature.pose.bones[name].constraints
+            rules.remove(rules[NAME])  # first, or Blender prints that it points at nothing
             armature.data.edit_bones.remove(armature.data.edit_bones[added])
-    for name, _ in pairs:
-        rules = armature.pose.bones[name].constraints
-        rules.remove(rules[NAME])
     if collection := armature.data.collections.get(NAME):
         armature.data.collections.remove(collection)
 

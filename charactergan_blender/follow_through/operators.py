@@ -33,7 +33,7 @@ class AddSpring(ReportingOperator):
 
 
 class RemoveSpring(ReportingOperator):
-    """Take the keypoint off the list. Its follow-through goes with the next bake"""
+    """Take the keypoint off the list. Its follow-through goes when you press Key Again"""
 
     bl_idname = "charactergan.remove_spring"
     bl_label = "Remove Keypoint"
@@ -48,7 +48,7 @@ class BakeFollowThrough(CharacterOperator):
     """Keyframe the springs in every clip, in place of their earlier keyframes. Yours stay as they are"""
 
     bl_idname = "charactergan.bake_follow_through"
-    bl_label = "Bake Follow-Through"
+    bl_label = "Keyframe Follow-Through"
 
     def act(self, context: Context) -> None:
         if stuck := bake_follow_through(active_character(context), context.scene):

@@ -3,7 +3,7 @@
 from bpy.types import Context, UILayout, UIList
 
 from ..characters import Character
-from ..sidebar import paragraph
+from ..sidebar import AnimatePart, paragraph
 from ..subpanels import CharacterPanel
 from .channels import channels_of
 from .options import KeypointSpring, options_of
@@ -28,6 +28,7 @@ class SpringList(UIList):
 class FollowThroughPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_follow_through"
     bl_label = "Follow-Through"
+    bl_order = AnimatePart.FOLLOW_THROUGH
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         options, baked = options_of(character), bool(channels_of(character))
@@ -44,7 +45,9 @@ class FollowThroughPanel(CharacterPanel):
         row = layout.row(align=True)
         if options.springs:
             row.operator(
-                "charactergan.bake_follow_through", text="Bake Again" if baked else "Bake", icon="KEY_HLT"
+                "charactergan.bake_follow_through",
+                text="Key Again" if baked else "Keyframe Swing",
+                icon="KEY_HLT",
             )
         else:
             paragraph(layout, "Add the keypoints of a tail, an ear or a scarf.")

@@ -4,7 +4,7 @@ from bpy.types import UILayout
 
 from ..authoring.steps import saying_why_not
 from ..characters import Character
-from ..sidebar import paragraph
+from ..sidebar import AnimatePart, paragraph
 from ..subpanels import CharacterPanel
 from .options import cues_of, options_of, speaker
 
@@ -12,6 +12,7 @@ from .options import cues_of, options_of, speaker
 class SpeechPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_speech"
     bl_label = "Speech"
+    bl_order = AnimatePart.SPEECH
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         options = options_of(character)

@@ -1,4 +1,5 @@
 import shutil
+from types import SimpleNamespace
 
 import bpy
 import numpy as np
@@ -29,6 +30,9 @@ def test_a_baked_character_keeps_its_version_until_another_is_chosen(pip, labell
     assert (state(pip), pip.character.model) == ((2, False), labelled.desk.folder / "Pip.safetensors")
     operators.use_version(number=1)
     assert state(pip) == (1, True)
+    tooltip = pip.addon("authoring.versions").UseVersion.description
+    assert "Weapon: sword" in tooltip(bpy.context, SimpleNamespace(number=1))
+    assert "5 drawings. Attached: nothing" in tooltip(bpy.context, SimpleNamespace(number=2))
     assert {path: path.read_bytes() for path in baked} == baked
     with pytest.raises(RuntimeError, match="no version 5, only 1, 2"):
         operators.use_version(number=5)

@@ -55,7 +55,7 @@ def all_keys(pip):
     }
 
 
-def test_it_is_keyframed_beside_the_animators_keys_does_not_pile_up_and_comes_off_again(rigged):
+def test_it_is_keyframed_beside_the_animators_keys_does_not_pile_up_and_comes_off_again(rigged, capfd):
     own, keys = played(rigged), all_keys(rigged)
     bones = [len(armature.bones) for armature in bpy.data.armatures]
     for _ in range(2):
@@ -67,6 +67,7 @@ def test_it_is_keyframed_beside_the_animators_keys_does_not_pile_up_and_comes_of
     operators.remove_follow_through()
     assert (all_keys(rigged), apart(played(rigged), own)) == (keys, 0)
     assert [len(armature.bones) for armature in bpy.data.armatures] == bones
+    assert "Failed" not in "".join(capfd.readouterr())
 
 
 def test_posing_after_the_bake_keys_none_of_the_swing(rigged):
