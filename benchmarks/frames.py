@@ -5,8 +5,8 @@ python -m benchmarks.frames MODEL
 
 import argparse
 import platform
-import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.extremes import bent, extreme
+from benchmarks.table import timed
 from charactergan.model.generator import Generator, whole_steps
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
@@ -23,12 +24,7 @@ from charactergan.training.settings import PRESETS
 
 def timings(action: Callable[[Any], object], inputs: Iterable[Any]) -> list[float]:
     """Seconds for each input but the first, which warms up."""
-    seconds = []
-    for each in inputs:
-        start = time.perf_counter()
-        action(each)
-        seconds.append(time.perf_counter() - start)
-    return seconds[1:]
+    return [timed(partial(action, each)) for each in inputs][1:]
 
 
 @torch.inference_mode()

@@ -75,7 +75,7 @@ def commands(subject: Subject) -> None:
 
     heading(f"The command line, {subject.folder.name}")
     repeated("--help", "--help")
-    repeated("check", "check", subject.folder)
+    repeated("check", "check", subject.folder, "-o", KEPT / "labels.png")
     with tempfile.TemporaryDirectory() as scratch:
         file, clip = Path(scratch, "poses.csv"), Path(scratch, "clip")
         seconds = []

@@ -1,13 +1,12 @@
 """How long `charactergan transfer` takes from start to end: `python -m benchmarks.transfer`."""
 
 import runpy
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+
+from benchmarks.processes import run_command
 
 FRAMES = 100
 SHAPES = runpy.run_path(str(Path(__file__).parents[1] / "tests/motion/transfer/mannequin.py"))
@@ -26,11 +25,7 @@ def main() -> None:
         for frame in range(FRAMES):
             (folder / f"clip/{frame}.obj").write_text(source.obj(source.posed(share=np.sin(frame / 4))))
         arguments = f"--rest={name}/rest.obj", f"--posed={name}/clip", f"--target={name}/target.obj"
-        start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "charactergan", "transfer", *arguments, "-o", folder / "out"], check=True
-        )
-        seconds = time.perf_counter() - start
+        seconds = run_command("transfer", *arguments, "-o", folder / "out").seconds
     print(f"{FRAMES} frames from {len(source.rest):,} to {len(target.rest):,} vertices: {seconds:.1f} s")
 
 

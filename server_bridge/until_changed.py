@@ -13,8 +13,9 @@ def until_changed(read: Callable[[Path], Content], kept: int) -> Callable[[Path]
     def read_version(path: Path, *version: int) -> Content:
         return read(path)
 
-    def read_current(path: Path) -> Content:
-        status = path.stat()
-        return read_version(path, status.st_mtime_ns, status.st_size, status.st_ino)
+    return lambda path: read_version(path, *version_of(path))
 
-    return read_current
+
+def version_of(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size, status.st_ino

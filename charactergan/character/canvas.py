@@ -1,7 +1,7 @@
 """Rectangles of whole pixels, in the drawings' coordinates."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +47,10 @@ class Canvas:
         """Grown until every edge is a multiple of `step`."""
         left, top = self.left // step * step, self.top // step * step
         return Canvas(left, top, -((left - self.right) // step) * step, -((top - self.bottom) // step) * step)
+
+    def in_samples(self, step: int) -> "Canvas":
+        """What holds it in a picture whose samples are `step` pixels apart."""
+        return Canvas(*(length // step for length in astuple(self.snapped(step))))
 
     def flipped(self) -> "Canvas":
         """The mirror image about x = 0."""

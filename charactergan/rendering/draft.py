@@ -1,10 +1,9 @@
 """A quick, small frame for a character in motion: the guide alone, with no details and no correction."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 import torch
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
 from charactergan.device import cores_for_torch
 from charactergan.model.blocks import Blocks, block_side
@@ -33,7 +32,7 @@ def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     posed = painter.posed(guide, points)
     side = block_side(model.parts.size / step)
     box = guide.box(posed).snapped(side * step)
-    samples = Canvas(*(length // step for length in astuple(box)))
+    samples = box.in_samples(step)
     grid = Blocks(box.left, box.top, samples.height // side, samples.width // side, side, step)
     blocks = guide.draw(posed, grid, model.info.layers, detailed=False)
     pixels = as_pixels(grid.join(composed(blocks[None]))[0], firming=0)

@@ -1,6 +1,6 @@
 """A frame that the artist drew, shown pixel for pixel in place of the character."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -36,8 +36,7 @@ def drawn_frame(model: Model, pose: Pose, layer: int | None = None) -> Frame | N
 
 
 def as_draft(frame: Frame, step: int) -> Frame:
-    window = frame.box.snapped(step)
-    box = Canvas(*(length // step for length in astuple(window)))
+    window, box = frame.box.snapped(step), frame.box.in_samples(step)
     ink = as_ink(reframed(frame.pixels, frame.box, window))
     small = cv2.resize(ink, (box.width, box.height), interpolation=cv2.INTER_AREA)
     return replace(frame, pixels=as_straight(np.asarray(small, np.float32)), box=box)

@@ -43,7 +43,7 @@ def dressed(
     placed = [
         each for each in place_all(painter, points, posed, depths) if _in_pass(model, each.layer, layer)
     ]
-    whole = union([covered, *(_in_samples(each.box, step or 1) for each in placed)])
+    whole = union([covered, *(each.box.in_samples(step or 1) for each in placed)])
     pixels = reframed(pixels, covered, whole)
     for box, group in _apart(placed, step or 1):
         window = pixels[box.slices_in(whole)]
@@ -62,15 +62,11 @@ def _in_pass(model: Model, layer: int, only: int | None) -> bool:
     return only in (None, model.info.layers[nearest_layers(model.info.layers, np.array(layer))])
 
 
-def _in_samples(box: Canvas, step: int) -> Canvas:
-    return Canvas(*(length // step for length in astuple(box.snapped(step))))
-
-
 def _apart(placed: Sequence[Placed], step: int) -> list[tuple[Canvas, list[Placed]]]:
     """Groups whose boxes do not overlap, so that the space between a mouth and a hand costs nothing."""
     groups: list[tuple[Canvas, list[Placed]]] = []
     for each in placed:
-        box, group = _in_samples(each.box, step), [each]
+        box, group = each.box.in_samples(step), [each]
         while met := [other for other in groups if min(astuple(box.overlap(other[0]))[2:])]:
             groups.remove(met[0])
             box, group = union([box, met[0][0]]), met[0][1] + group

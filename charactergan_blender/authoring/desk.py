@@ -14,6 +14,7 @@ from charactergan.character.labels import Labels, read_labels, save_labels
 from charactergan.character.layout import BONES_FILE, LABELS_FILE, LAYERS_FILE, drawings_folder, picture_names
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
+from server_bridge.until_changed import version_of
 
 from .folder import folder_of
 from .steps import NotYet
@@ -117,7 +118,7 @@ class Desk:
 
     def _version_on_disk(self) -> object:
         files = (self.folder / name for name in (LABELS_FILE, BONES_FILE, LAYERS_FILE))
-        return picture_names(self.folder), [stamp(path) for path in files if path.exists()]
+        return picture_names(self.folder), [version_of(path) for path in files if path.exists()]
 
 
 _desks: dict[Path, Desk] = {}
@@ -135,8 +136,3 @@ def desk_with_skeleton(scene: Scene) -> Desk:
     if not desk.skeleton.keypoints:
         raise NotYet("Choose a skeleton first.")
     return desk
-
-
-def stamp(path: Path) -> tuple[int, int, int]:
-    status = path.stat()
-    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -6,6 +6,7 @@ import bpy
 from bpy.props import FloatProperty, PointerProperty, StringProperty
 from bpy.types import PropertyGroup, Scene
 
+from charactergan.character.names import numbered
 from charactergan.errors import CharacterGANError
 
 from ..handlers import Handlers, add_handlers, remove_handlers
@@ -52,10 +53,8 @@ def use_folder(scene: Scene, folder: Path | None) -> None:
 def new_folder(name: str) -> Path:
     """A place that nothing has yet: beside the .blend or, before that is saved, in the home folder."""
     parent = absolute("//Characters") if bpy.data.filepath else Path.home() / "CharacterGAN"
-    name, number = name.strip(". ") or "Character", 1
-    while (folder := parent / (name if number == 1 else f"{name} {number}")).exists():
-        number += 1
-    return folder
+    folders = (parent / free for free in numbered(name.strip(". ") or "Character", "{} {}"))
+    return next(folder for folder in folders if not folder.exists())
 
 
 def _store_paths(blend: str = "", *_: object) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import Action, Object, Scene
 
+from charactergan.character.names import numbered
 from charactergan.character.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.limits import MAX_FRAMES
@@ -65,9 +66,7 @@ def required_armature(character: Character) -> Object:
 
 def add_clip(character: Character, name: str, frames: range, loop: bool = False) -> None:
     clips = character.settings.clips
-    unique, number = name, 1
-    while unique in clips:
-        unique, number = f"{name}_{number + 1}", number + 1
+    unique = next(free for free in numbered(name) if free not in clips)
     clip = clips.add()
     clip.name, clip.start, clip.end, clip.loop = unique, frames[0], frames[-1], loop
     character.settings.clip_index = len(clips) - 1

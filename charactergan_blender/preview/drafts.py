@@ -22,9 +22,5 @@ def draft_step(moving: Sequence[Character]) -> int:
     return math.ceil(math.sqrt(sum(areas) / DRAFT_PIXELS))
 
 
-def in_samples(canvas: Canvas, step: int) -> Canvas:
-    return Canvas(*(length // step for length in astuple(canvas.snapped(step))))
-
-
 def in_pixels(canvas: Canvas, step: int) -> Canvas:
     return Canvas(*(length * step for length in astuple(canvas)))

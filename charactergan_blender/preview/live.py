@@ -17,7 +17,7 @@ from ..duplicates import separate_duplicates
 from ..rig.reading import read_pose
 from ..tasks import USERS_ERRORS
 from . import surface
-from .drafts import draft_step, in_pixels, in_samples
+from .drafts import draft_step, in_pixels
 from .frames import Channel
 
 GROWTH = 128  # pixels; resizing the image is slow, so it is done seldom
@@ -127,7 +127,7 @@ def _show(character: Character, view: View, wait: bool) -> None:
     if settings.preview is None or not settings.preview.size[0]:
         settings.preview, view.painted = surface.new_preview(character.name), None
     step = view.channel.step or 1
-    canvas = _canvas_for(frame.box, in_samples(view.info.canvas, step))
+    canvas = _canvas_for(frame.box, view.info.canvas.in_samples(step))
     if frame is not view.painted:
         surface.paint(settings.preview, frame.on(canvas))
         view.painted = frame

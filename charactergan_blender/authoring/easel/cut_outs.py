@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 from charactergan.character.canvas import Canvas, Pixels
 from server_bridge.client import Request
+from server_bridge.until_changed import version_of
 
 from ... import engine
 from ...tasks import USERS_ERRORS
-from ..desk import Desk, stamp
+from ..desk import Desk
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class CutOuts:
     def refresh(self, desk: Desk) -> bool:
         """Returns whether there is something new to show."""
         try:
-            version = desk.folder, {name: stamp(desk.folder / name) for name in desk.labels.poses}
+            version = desk.folder, {name: version_of(desk.folder / name) for name in desk.labels.poses}
             if version != self._version:
                 self._version = version
                 self._request = engine.ask("cut_outs", channel="cut-outs", folder=desk.folder)

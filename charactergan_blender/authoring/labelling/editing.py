@@ -4,9 +4,6 @@ from typing import ClassVar
 
 from bpy.types import Context
 
-from charactergan.character.names import folded
-from charactergan.errors import CharacterGANError
-
 from ...sidebar import redraw
 from ...tasks import ReportingOperator
 from ..desk import Desk, desk_with_skeleton
@@ -30,7 +27,4 @@ class DeskOperator(ReportingOperator):
 
 def keypoint_called(desk: Desk, name: str) -> int:
     """With no name, the selected one."""
-    names = [folded(label) for label in desk.skeleton.keypoints]
-    if name and folded(name) not in names:
-        raise CharacterGANError(f'The skeleton has no keypoint "{name}".')
-    return names.index(folded(name)) if name else desk.keypoint
+    return desk.skeleton.index_of(name) if name else desk.keypoint
