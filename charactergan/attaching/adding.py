@@ -5,11 +5,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from charactergan.attaching.attach import with_attachments
-from charactergan.character.attachments_file import Cells, Entry, add_rows, entry_of
+from charactergan.attaching.repainting import Drawings
+from charactergan.character.attachments_file import Cells, Entry, add_rows, entry_of, read_entries
+from charactergan.character.labels import read_labels
 from charactergan.character.layout import ATTACHMENTS_FILE, ATTACHMENTS_FOLDER, drawings_folder, file_called
 from charactergan.character.names import file_name, numbered
-from charactergan.character.pictures import write_png
+from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.pose import Pose
+from charactergan.character.problems import Problems
 from charactergan.device import best_device
 from charactergan.errors import CharacterGANError
 from charactergan.files import write_whole
@@ -41,6 +44,10 @@ def add_attachments(model: Path, folder: Path, rows: Sequence[Cells]) -> list[tu
     ]
     if written:
         add_rows(folder, written)
+    if patches := [entry for entry in read_entries(folder, Problems()) if entry.kind == "patch"]:
+        drawings = Drawings(folder, read_labels(folder))
+        for entry in patches:
+            drawings.keep_original(entry, read_picture(entry.path))
     save_attachments(model, attached)
     return [(entry.switch, entry.state, path) for entry, path in zip(entries, kept, strict=True)]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from charactergan.attaching.originals import ORIGINALS
 from charactergan.attaching.repainting import Drawings
 from charactergan.character.attachments_file import keypoint_of, read_entries, switches_of
 from charactergan.character.labels import read_labels
@@ -34,7 +35,7 @@ def bring_attachments(source: Path, folder: Path, note: Callable[[str], None]) -
     table = file_called(source, ATTACHMENTS_FILE)
     if not table.exists() or source.samefile(folder):
         return
-    paths = [table]
+    paths = [table, *filter(Path.is_file, (source / ORIGINALS).glob("*"))]
     for entry in read_entries(source, problems):
         with suppress(CharacterGANError):  # only pictures come along; the check below tells of the rest
             stored_size(entry.path, MAX_DRAWING_SIDE)

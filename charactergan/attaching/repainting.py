@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from charactergan.attaching.originals import keep_original, originals_of
 from charactergan.character.attachments_file import Entry
 from charactergan.character.canvas import Pixels
 from charactergan.character.cutting.backdrop import Mask, find_backdrop
@@ -37,17 +38,18 @@ class Drawings:
     """A folder's labelled drawings, each read when a patch first needs it."""
 
     def __init__(self, folder: Path, labels: Labels) -> None:
-        self._labels = labels
+        self._folder, self._labels = folder, labels
         self._read = cache(lambda name: read_picture(folder / name, MAX_DRAWING_SIDE))
 
     def repainting(self, entry: Entry, picture: Pixels) -> Repainting:
-        name = self._named(entry, picture) if entry.drawing else self._most_like(entry, picture)
+        name = self._name_under(entry, picture)
         pose, drawing = self._labels.poses[name], self._read(name)
         bones = bones_of(self._labels.skeleton, pose)
         before, painted = cut_out([drawing, picture], [bones, bones])
         figure = before[..., 3] > 127
         is_overlay = bool((painted[..., 3][figure] > 127).mean() < WHOLE)
-        changed = painted[..., 3] > 0 if is_overlay else _changed(_difference(drawing, picture), figure)
+        original = drawing if is_overlay else self._as_painted_over(name, picture)
+        changed = painted[..., 3] > 0 if is_overlay else _changed(_difference(original, picture), figure)
         if not changed.any():
             raise CharacterGANError(
                 f"{entry.path} changes nothing in {name}. Paint the new state, and save it."
@@ -57,10 +59,30 @@ class Drawings:
                 f"{entry.path} differs from {name} nearly everywhere. A patch is one drawing, unmoved, "
                 "with a small piece repainted. For a whole new picture, use a drawn frame."
             )
+        if (
+            original is not drawing
+            and _changed(_difference(original, drawing), figure)[changed].mean() > WHOLE
+        ):
+            raise CharacterGANError(
+                f"{name} has changed just where {entry.path} was painted over it. Paint that patch again."
+            )
         return Repainting(pose, before, painted, is_overlay, changed)
+
+    def keep_original(self, entry: Entry, picture: Pixels) -> None:
+        if not self.repainting(entry, picture).is_overlay:
+            keep_original(self._folder, self._name_under(entry, picture))
 
     def pose_under(self, entry: Entry, picture: Pixels) -> Pose:
         return self._labels.poses[self._named(entry, picture)]
+
+    def _name_under(self, entry: Entry, picture: Pixels) -> str:
+        return self._named(entry, picture) if entry.drawing else self._most_like(entry, picture)
+
+    def _as_painted_over(self, name: str, picture: Pixels) -> Pixels:
+        """The drawing as it is or as it was, whichever the picture is most like."""
+        versions = [self._read(version) for version in (name, *originals_of(self._folder, name))]
+        fitting = (version for version in versions if version.shape == picture.shape)
+        return min(fitting, key=lambda version: int(_difference(version, picture).sum()))
 
     def _named(self, entry: Entry, picture: Pixels) -> str:
         name = picture_called(entry.drawing, self._labels.labelled)
@@ -77,7 +99,10 @@ class Drawings:
 
     def _most_like(self, entry: Entry, picture: Pixels) -> str:
         names = [name for name in self._labels.labelled if self._read(name).shape == picture.shape]
-        name = min(names, key=lambda name: int(_difference(self._read(name), picture).sum()), default=None)
+        unlike = {
+            name: int(_difference(self._as_painted_over(name, picture), picture).sum()) for name in names
+        }
+        name = min(unlike, key=unlike.__getitem__, default=None)
         figure = cut_out([self._read(name)])[0][..., 3] > 127 if name else None
         if name is None or (cut_out([picture])[0][..., 3][figure] > 127).mean() < WHOLE:
             raise CharacterGANError(

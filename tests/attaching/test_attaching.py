@@ -264,3 +264,26 @@ def test_a_picture_whose_name_windows_forbids_is_listed_under_another(folder, mo
     add_attachments(model, folder, [{"kind": "frame", "label": "odd", "file": str(folder / "a/b\\c?.png")}])
     assert "attachments/Frame/odd.png" in (folder / "attachments.csv").read_text()
     assert attach(model, folder) == (Switch("Frame", "frame", ("odd",)),)
+
+
+@pytest.mark.parametrize("kept_by", ["adding", "importing"])
+def test_recolouring_a_drawing_leaves_the_patches_that_were_saved_with_all_of_it(folder, model, kept_by):
+    drawing = read_picture(folder / "02.png")
+    write_png(folder / "a/whole.png", spotted(drawing.copy(), DRAWN["02.png"]))
+    if kept_by == "adding":
+        add_attachments(
+            model, folder, [{"kind": "patch", "label": "Spot:on", "file": str(folder / "a/whole.png")}]
+        )
+    else:
+        listing(folder, "patch,Spot:on,a/whole.png")
+        write_png(folder / "imports/02.png", drawing)
+    x, y = point(DRAWN["02.png"], "Torso").astype(int)
+    drawing[y : y + 8, x - 5 : x + 5, :3] = 255, 255, 0
+    write_png(folder / "02.png", drawing)
+    attach(model, folder)
+    assert_spot(Renderer.load(model), UNSEEN)
+    assert max(Renderer.load(model).model.attachments["Spot", "on"].pixels.shape[:2]) < 12
+
+    write_png(folder / "02.png", np.where(spotted(drawing * 0, DRAWN["02.png"])[..., 3:], 255, drawing))
+    with pytest.raises(CharacterGANError, match="Paint that patch again"):
+        attach(model, folder)
