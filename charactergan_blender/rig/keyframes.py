@@ -39,9 +39,10 @@ def assign_action(animated: Object, action: Action | None, slot: Any = None) -> 
 
 
 def keyed_frames(character: Character) -> list[float]:
-    """Where the keypoints' own objects, or their looks, have a keyframe."""
+    """Where the keypoints' own objects, or their looks, have a keyframe. Speech and props do not count."""
     targets = {keypoint.target for keypoint in character.settings.keypoints}
     curves = [curve for target in targets if target for curve in curves_on(target)]
+    curves = [curve for curve in curves if not curve.data_path.startswith("charactergan.switches")]
     curves += [curve for curve in curves_on(character.plane) if curve.data_path.startswith(LOOK_PATHS)]
     return sorted({key.co.x for curve in curves for key in curve.keyframe_points})
 

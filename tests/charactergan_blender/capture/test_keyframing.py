@@ -199,3 +199,11 @@ def test_tracks_that_match_no_keypoint_are_refused(pip, video):
     video("Track", "Head", {1: (0, 0)})
     with pytest.raises(RuntimeError, match="Choose tracks in the table"):
         bpy.ops.charactergan.keyframe_motion()
+
+
+def test_a_walk_goes_under_a_line_that_the_armature_already_speaks(pip, options, write_walk):
+    bpy.ops.charactergan.add_armature()
+    pip.addon("rig.switches").key_state(pip.character, "Mouth", "D", 10)
+    options.filepath = write_walk()
+    keyframed(pip)
+    assert pip.settings.clips[-1].start == 1
