@@ -140,5 +140,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if options.victim:
         victim(options.victim[0], Path(options.victim[1]), options.victim[2])
+        os._exit(0)  # bpy 4.2 crashes while Python shuts down
     else:
         main(options.kills, options.seed)

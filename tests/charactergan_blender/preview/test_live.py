@@ -147,6 +147,9 @@ def test_a_limb_far_from_every_drawing_is_tinted(addon, pip):
     bpy.ops.charactergan.use_drawing(drawing=next(iter(pip.character.info.poses)))
     assert marks.tint_strokes(skeleton, pip.view.channel.frame) == []
     pip.hand.location.z += 1
+    pip.settle()  # Keep Connected lifts the arm after the hand, and so moves the strain up it
+    assert skeleton.keypoints.index("Right-Elbow") in marks.far_keypoints(pip.view.channel.frame)
+    pip.settings.fix = False
     pip.settle()
     assert skeleton.keypoints.index("Right-Hand") in marks.far_keypoints(pip.view.channel.frame)
 
