@@ -2,8 +2,8 @@
 
 import os
 import shutil
+import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import bpy
@@ -68,9 +68,11 @@ def test_set_up_never_compiles_a_library(newcomer, monkeypatch, tmp_path):
 
 def test_an_environment_of_the_first_release_draws_on_and_is_added_to(addon, request, monkeypatch, tmp_path):
     """It has all but the libraries that came later, and a marker that lists none."""
-    libraries = next(Path(os.environ["CHARACTERGAN_PYTHON"]).parents[1].glob("lib/*/site-packages"))
+    python = Path(os.environ["CHARACTERGAN_PYTHON"])  # its libraries may not suit Blender's own Python
+    libraries = next(python.parents[1].glob("lib/*/site-packages"))
     request.getfixturevalue("newcomer")
-    venv.create(folder := addon.locations.environment_folder())
+    folder = addon.locations.environment_folder()
+    subprocess.run([python, "-m", "venv", "--without-pip", folder], check=True)
     for path in libraries.iterdir():
         if not path.name.startswith(("psd_tools", "scipy", "pygltflib")) and path.suffix != ".pth":
             (next(folder.glob("lib/*/site-packages")) / path.name).symlink_to(path)
