@@ -112,6 +112,7 @@ class VersionsPanel(SidebarPanel):
     bl_idname = "CHARACTERGAN_PT_versions"
     bl_parent_id = FixPanel.bl_idname
     bl_label = "Versions"
+    bl_options: ClassVar = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Context) -> bool:
