@@ -11,6 +11,7 @@ from charactergan.rendering.pieces import SPECK, labelled_pieces
 
 # A loose piece under this share of the character's area, with no bone through it, is a blot.
 BLOT = 0.02
+CRACK = 0.03  # in character sizes: a wider gap is a tear
 PRECISION = 0.5  # pixels
 PROBE_GROWTH = 2
 
@@ -36,19 +37,24 @@ def without_blots(
     return pixels, len(blots) == len(loose)
 
 
-def crack_closing(pixels: Pixels, box: Canvas, points: Complex) -> Complex:
-    """[keypoint]: the move that takes each one's piece to the largest piece."""
+def bridged(pixels: Pixels, size: float) -> Pixels:
+    """Each piece that is only a crack away from the largest, joined to it by a stroke of its edge colour."""
     count, labels = labelled_pieces(pixels)
-    body = np.bincount(labels.ravel())[1:].argmax() + 1
-    edges = []
-    for piece in range(1, count + 1):
-        contours = cv2.findContours((labels == piece).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[
-            0
-        ]
-        edges.append(as_complex(np.vstack(contours)[:, 0] + (box.left + 0.5, box.top + 0.5)))
-    gaps = [(edges[body - 1][:, None] - edge[:: len(edge) // 500 + 1]).ravel() for edge in edges]
-    moves = np.array([gap[np.abs(gap).argmin()] for gap in gaps])
-    return moves[np.argmin([np.abs(edge[:, None] - points).min(0) for edge in edges], 0)]
+    edges = [
+        as_complex(np.vstack(cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0])[:, 0])
+        for mask in ((labels == piece).astype(np.uint8) for piece in range(1, count + 1))
+    ]
+    body, pixels = edges.pop(np.bincount(labels.ravel())[1:].argmax()), pixels.copy()
+    for edge in (edge[:: len(edge) // 500 + 1] for edge in edges):
+        gaps = np.abs(body[:, None] - edge)
+        on_body, on_piece = np.unravel_index(gaps.argmin(), gaps.shape)
+        if gaps.min() < 2 + CRACK * size:
+            (x, y), end = as_pairs(np.array([edge[on_piece], body[on_body]])).astype(int).tolist()
+            stroke = np.zeros(labels.shape, np.uint8)
+            cv2.line(stroke, (x, y), end, 255, 1 + int(size / 100), cv2.LINE_AA)
+            pixels[(stroke > pixels[..., 3]) & (labels == 0), :3] = pixels[y, x, :3]
+            pixels[..., 3] = np.maximum(pixels[..., 3], stroke)
+    return pixels
 
 
 def first_holding(holds: Callable[[float], bool], stops: Floats) -> float | None:

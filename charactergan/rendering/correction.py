@@ -7,14 +7,11 @@ import numpy as np
 
 from charactergan.model.model import Model
 from charactergan.plane import Complex
-from charactergan.rendering.connectivity import crack_closing, first_holding, without_blots
+from charactergan.rendering.connectivity import bridged, first_holding, without_blots
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.painter import Painter, Painting
 from charactergan.rendering.pieces import Cohesion, cohesion_of
 from charactergan.rendering.tethers import Tethers
-
-CRACK = 0.1  # in character sizes: a wider gap is a tear
-CLOSINGS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,32 +32,23 @@ class Correction:
 
     def paint(self, painter: Painter, points: Complex, settings: RenderSettings) -> Corrected:
         if not self.may_move(points):
-            return self._as_it_is(painter, points, settings, self._model.info.pieces)
+            return self._judged(points, painter.paint(points), settings, self._model.info.pieces)
         if not settings.fix:
-            return self._as_it_is(painter, points, settings)
+            return self._judged(points, painter.paint(points), settings)
         # A mask counts a limb as whole that hangs by a thread, or that is severed but lies over the body.
         # Judged by that alone, the pose would jump at the moment when it lets go.
         points = self._tethers.held(points, settings.share, self._cohesion.joined)
-        held = self._as_it_is(painter, points, settings)
+        held = self._judged(points, painter.paint(points), settings)
         if held.whole:
             return held
-        return self._closed(painter, held, settings) or self._mended(painter, points, settings) or held
+        # A joint that is thin in the drawings cracks at a touch, which is not worth changing the pose for.
+        pixels = bridged(held.painting.pixels, self._model.parts.size)
+        patched = self._judged(points, replace(held.painting, pixels=pixels), settings)
+        return patched if patched.whole else self._mended(painter, points, settings) or held
 
     @cached_property
     def _cohesion(self) -> Cohesion:
         return cohesion_of(self._model)
-
-    def _closed(self, painter: Painter, torn: Corrected, settings: RenderSettings) -> Corrected | None:
-        """A joint that is thin in the drawings cracks at a touch. That is mended on the spot."""
-        start = torn.points
-        for _ in range(CLOSINGS):
-            moves = crack_closing(torn.painting.pixels, torn.painting.box, torn.points)
-            if not 0 < np.abs(moves).max() < CRACK * self._model.parts.size:
-                break
-            points = self._tethers.pinned(torn.points + moves * (1 + settings.share), start)
-            if (torn := self._as_it_is(painter, points, settings)).whole:
-                return torn
-        return None
 
     def _mended(self, painter: Painter, points: Complex, settings: RenderSettings) -> Corrected | None:
         way = self._tethers.way_back(points)
@@ -71,7 +59,7 @@ class Correction:
 
         @cache
         def painted(distance: float) -> Corrected:
-            return self._as_it_is(painter, at(distance), settings)
+            return self._judged(at(distance), painter.paint(at(distance)), settings)
 
         whole = first_holding(lambda distance: painted(distance).whole, travelled[1:])
         if whole is None:
@@ -81,11 +69,11 @@ class Correction:
         firm = painted(min(whole * (1 + settings.share), max(whole, travelled[1])))
         return firm if firm.whole else painted(whole)
 
-    def _as_it_is(
-        self, painter: Painter, points: Complex, settings: RenderSettings, pieces: int = 0
+    def _judged(
+        self, points: Complex, painting: Painting, settings: RenderSettings, pieces: int = 0
     ) -> Corrected:
         """It may be in as many `pieces` as most drawings are, unless told otherwise."""
-        model, painting = self._model, painter.paint(points)
+        model = self._model
         pixels, whole = without_blots(
             painting.pixels,
             painting.box,

@@ -65,9 +65,9 @@ class Tethers:
         On the straight line between the first two no tether gets too long, so no other joint tears.
         """
         eased = self._eased(points, self._taut * self._parts.zoom(points))
-        return np.array([points, eased, self.pinned(self._nearest_drawn(eased), points)])
+        return np.array([points, eased, self._pinned(self._nearest_drawn(eased), points)])
 
-    def pinned(self, moved: Complex, points: Complex) -> Complex:
+    def _pinned(self, moved: Complex, points: Complex) -> Complex:
         """`moved`, shifted so that the keypoints to blame are where `points` has them."""
         return moved - np.average(moved - points, weights=self._moves(points) ** BLAME)
 
@@ -86,7 +86,7 @@ class Tethers:
             pulls = (yielding / ((yielding * self._sums).real.sum(1, keepdims=True) + 1e-30)).T
             crowding = (np.abs(pulls) @ np.tanh(excess)).clip(min=1)
             eased = eased - (pulls @ (excess * unit(spans))) / crowding
-        return self.pinned(eased, points)
+        return self._pinned(eased, points)
 
     def _moves(self, points: Complex) -> Floats:
         return np.abs(points - self._nearest_drawn(points)) + 0.02 * self._parts.size

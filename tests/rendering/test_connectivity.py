@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.extremes import extreme
 from charactergan.character.canvas import Canvas
-from charactergan.rendering.connectivity import crack_closing, without_blots
+from charactergan.rendering.connectivity import bridged, without_blots
 from charactergan.rendering.frame import RenderSettings
 from samples.draw_pip import SKELETON, clip_poses, draw, drawn_poses
 from tests.engine import SIZE, character_of, moved, point, trained
@@ -62,13 +62,15 @@ def test_a_long_drag_shows_no_jump_where_more_joints_give(sample, label):
     assert np.linalg.norm(np.diff(drawn, axis=0), axis=2).max() < 3 * 18
 
 
-def test_a_crack_is_closed_by_moving_the_loose_piece_alone():
+def test_a_crack_is_bridged_in_the_piece_s_colour_and_a_tear_is_not():
     pixels = np.zeros((100, 100, 4), np.uint8)
-    pixels[10:70, 10:70] = pixels[30:40, 73:90] = 255
-    assert crack_closing(pixels, Canvas(100, 0, 100, 100), np.array([140 + 40j, 185 + 35j])).tolist() == [
-        0,
-        -4,
-    ]
+    pixels[10:70, 10:70] = pixels[80:95, 30:40] = 255
+    pixels[30:40, 72:90] = 200, 0, 0, 255
+    joined = bridged(pixels, 60)
+    assert cv2.connectedComponents((joined[..., 3] > 127).astype(np.uint8))[0] - 1 == 2
+    assert [200, 0, 0] in joined[:, 70:72, :3].reshape(-1, 3).tolist()
+    assert np.array_equal(joined[pixels[..., 3] > 0], pixels[pixels[..., 3] > 0])
+    assert not joined[70:80].any()
 
 
 def test_a_blot_goes_but_a_piece_with_a_bone_in_it_stays():
