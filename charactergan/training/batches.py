@@ -21,7 +21,8 @@ from charactergan.training.augmentation import Augmentation
 from charactergan.training.fitting.examples import Examples, premultiplied
 from charactergan.training.settings import Preset
 
-SCENES_KEPT = 12
+SCENES_KEPT, FEWEST_SCENES = 12, 4
+AREA_KEPT = 4_000_000  # pixels of character in all scenes, which bounds their memory
 # A new guide is drawn whenever the crops since the last one add up to this share of the character's area.
 SCENE_USE = 2.0
 MOST_UNSEEN = 0.8  # how far a part strays toward the shape that it would get without its drawing
@@ -49,7 +50,8 @@ class Batches:
         self._window = (
             Canvas(0, 0, preset.crop, preset.crop) if preset.crop else whole_steps(model.info.canvas)
         )
-        self._scenes = deque((self._scene() for _ in range(SCENES_KEPT)), SCENES_KEPT)
+        count = int(np.clip(AREA_KEPT / model.parts.size**2, FEWEST_SCENES, SCENES_KEPT))
+        self._scenes = deque((self._scene() for _ in range(count)), count)
         self._used = 0.0
 
     def next(self) -> Batch:
@@ -60,7 +62,7 @@ class Batches:
             if self._used > SCENE_USE:
                 self._scenes.append(self._scene())
                 self._used = 0
-            scene = self._scenes[self._random.integers(SCENES_KEPT)]
+            scene = self._scenes[self._random.integers(len(self._scenes))]
             augmentation = Augmentation.random(self._placed_window(scene), self._random)
             pose = scene.pose.with_points(augmentation.of_points(scene.pose.points))
             blobs.append(model.maps.blobs(pose, window, step))
