@@ -4,8 +4,10 @@ import pytest
 
 from benchmarks.extremes import extreme
 from charactergan.character.canvas import Canvas
+from charactergan.rendering import tethers
 from charactergan.rendering.connectivity import bridged, without_blots
 from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.renderer import Renderer
 from samples.draw_pip import SKELETON, clip_poses, draw, drawn_poses
 from tests.engine import SIZE, character_of, moved, point, trained
 
@@ -60,6 +62,15 @@ def test_a_long_drag_shows_no_jump_where_more_joints_give(sample, label):
     drawn = np.array([sample.render(pose).pose.points for pose in poses])
     assert np.linalg.norm(drawn[-1] - poses[-1].points, axis=1).max() > 100
     assert np.linalg.norm(np.diff(drawn, axis=0), axis=2).max() < 3 * 18
+
+
+def test_the_mask_mends_a_tear_that_the_bones_limits_let_through(sample, monkeypatch):
+    monkeypatch.setattr(tethers, "GAP", 2)
+    pose = moved(WAVE[5], "Left-Hand", (130, 40))
+    frame = Renderer(sample.model).render(pose)
+    assert pieces(frame) == 1
+    assert np.linalg.norm(point(frame.pose, "Left-Hand") - point(pose, "Left-Hand")) < 2
+    assert np.linalg.norm(point(frame.pose, "Left-Elbow") - point(pose, "Left-Elbow")) > 20
 
 
 def test_a_crack_is_bridged_in_the_piece_s_colour_and_a_tear_is_not():

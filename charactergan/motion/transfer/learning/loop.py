@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -14,6 +15,7 @@ from charactergan.motion.transfer.learning.examples import Example
 from charactergan.motion.transfer.learning.losses import WEIGHTS, losses
 from charactergan.motion.transfer.model import PoseTransfer
 from charactergan.motion.transfer.networks import Design
+from charactergan.recording import Recording
 
 WARM_UP = 0.03  # of the time
 
@@ -47,7 +49,8 @@ def train(
     rate = torch.zeros((), device=device if on_cuda else "cpu")
     optimiser = torch.optim.Adam(model.parameters(), rate, (0.9, 0.99), fused=on_cuda, capturable=on_cuda)
 
-    def step() -> Tensor:
+    def step(share: Tensor) -> Tensor:
+        rate.copy_(recipe.rate * share)
         optimiser.zero_grad()
         terms = losses(model, batches.draw(recipe.batch))
         total = torch.stack([WEIGHTS[name] * term for name, term in terms.items()]).sum()
@@ -56,30 +59,12 @@ def train(
         optimiser.step()
         return total.detach()
 
-    advance = _recorded(step) if on_cuda else step
+    advance = Recording(step, device)
     start, steps = time.monotonic(), 0
     while (done := (time.monotonic() - start) / seconds) < 1:
-        rate.fill_(recipe.rate * min(done / WARM_UP + 0.01, 1, 1.5 * (1 - done)))
+        share = np.array(min(done / WARM_UP + 0.01, 1, 1.5 * (1 - done)), float)  # of the full rate
         steps += 1
-        if not math.isfinite(advance().item()):
+        if not math.isfinite(advance(share).item()):
             raise CharacterGANError(f"Training broke down at step {steps}. Try another --seed.")
         report(done)
     return model.eval().requires_grad_(False).cpu(), steps
-
-
-def _recorded(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
-    """A step is thousands of tiny kernels, which a CUDA graph starts all at once."""
-    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
-    stream.wait_stream(torch.cuda.current_stream())
-    with torch.cuda.stream(stream):
-        for _ in range(3):
-            step()
-    torch.cuda.current_stream().wait_stream(stream)
-    with torch.cuda.graph(graph, stream=stream):
-        total = step()
-
-    def replay() -> Tensor:
-        graph.replay()
-        return total
-
-    return replay
