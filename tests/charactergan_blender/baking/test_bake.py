@@ -157,13 +157,13 @@ def test_baking_and_exporting_leave_the_scene_as_it_was(addon, pip):
 
 
 def baking_steps(addon, pip, frames):
-    """Stops once the first frames are on disk."""
+    """Stops once frame 1 is on disk, which a later frame may be sooner."""
     bpy.context.scene.frame_end = frames
     pip.hand.driver_add("delta_location", 0).driver.expression = "frame / 500"
     steps = addon("baking.bake").bake_frames(
         pip.character, bpy.context.scene, pip.folder, range(1, frames + 1)
     )
-    while not list(pip.folder.glob("*.png")):
+    while not (pip.folder / "pip_0001.png").exists():
         next(steps).pause(0.005)
     return steps
 
