@@ -27,8 +27,9 @@ class Blocks:
     step: float = 1.0  # pixels between samples
 
     @classmethod
-    def over(cls, box: Canvas, side: int) -> "Blocks":
-        return cls(box.left, box.top, box.height // side, box.width // side, side)
+    def over(cls, box: Canvas, side: int, step: int = 1) -> "Blocks":
+        """`box` counts samples that are `step` pixels apart."""
+        return cls(box.left * step, box.top * step, box.height // side, box.width // side, side, step)
 
     def __len__(self) -> int:
         return self.rows * self.columns

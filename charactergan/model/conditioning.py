@@ -10,7 +10,6 @@ from torch import Tensor
 from charactergan.character.canvas import Canvas
 from charactergan.character.pose import Pose
 from charactergan.character.skeleton import Skeleton
-from charactergan.device import sent
 from charactergan.model.looks import nearest_layers, state_numbers
 from charactergan.plane import Floats
 
@@ -35,10 +34,6 @@ class KeypointMaps:
         self.dots = np.vstack([each, *(each[a] * (1 - along) + each[b] * along for a, b in skeleton.bones)])
         self._is_keypoint = np.arange(len(self.dots)) < count
         self._sigmas = SIGMA * size * np.where(self._is_keypoint, 1, 0.6)
-
-    def draw(self, pose: Pose, box: Canvas, step: int, device: torch.device) -> Tensor:
-        """[layer, 3, height / step, width / step]"""
-        return blob_maps(sent(self.blobs(pose, box, step), device), box.height // step, box.width // step)
 
     def blobs(self, pose: Pose, box: Canvas, step: int) -> Floats:
         """[row, dot]: x, y and width in samples, then the three colours in each layer."""

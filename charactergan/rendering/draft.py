@@ -31,9 +31,8 @@ def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     painter, points, flipped = renderer.upright(pose)
     posed = painter.posed(guide, points)
     side = block_side(model.parts.size / step)
-    box = guide.box(posed).snapped(side * step)
-    samples = box.in_samples(step)
-    grid = Blocks(box.left, box.top, samples.height // side, samples.width // side, side, step)
+    samples = guide.box(posed).snapped(side * step).in_samples(step)
+    grid = Blocks.over(samples, side, step)
     blocks = guide.draw(posed, grid, model.info.layers, detailed=False)
     pixels = as_pixels(grid.join(composed(blocks[None]))[0], firming=0)
     if len(model.palette):

@@ -1,7 +1,7 @@
 """The posed guide taken apart by depth, so that other pictures can go between its parts."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -70,8 +70,7 @@ def sliced(
     """
     side = block_side(guide.parts.size / step)
     window = box.snapped(side)
-    left, top, width, height = astuple(window)
-    grid = Blocks(left * step, top * step, height // side, width // side, side, step)
+    grid = Blocks.over(window, side, step)
     blocks = guide.draw(replace(posed, layers=slices), grid, range(slices.max() + 1), detailed)
     pictures = grid.join(blocks).permute(0, 2, 3, 1)[:, *box.slices_in(window)]
     return list(pictures.clamp(0, 1).cpu().numpy())

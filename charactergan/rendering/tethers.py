@@ -57,23 +57,25 @@ class Tethers:
         excess = (np.abs(self._sums @ points) - torn).max()
         if excess <= 0:
             return points
-        return self._eased(points, np.maximum(self._taut * zoom, torn - share * excess / LIMB))
+        reach = np.maximum(self._taut * zoom, torn - share * excess / LIMB)
+        return self._eased(points, self._nearest_drawn(points), reach)
 
     def way_back(self, points: Complex) -> Complex:
         """[3, keypoint]: the pose, the pose once no tether pulls, and the drawn pose nearest to that.
 
         On the straight line between the first two no tether gets too long, so no other joint tears.
         """
-        eased = self._eased(points, self._taut * self._parts.zoom(points))
-        return np.array([points, eased, self._pinned(self._nearest_drawn(eased), points)])
+        nearest = self._nearest_drawn(points)
+        eased = self._eased(points, nearest, self._taut * self._parts.zoom(points))
+        return np.array([points, eased, self._pinned(self._nearest_drawn(eased), points, nearest)])
 
-    def _pinned(self, moved: Complex, points: Complex) -> Complex:
+    def _pinned(self, moved: Complex, points: Complex, nearest: Complex) -> Complex:
         """`moved`, shifted so that the keypoints to blame are where `points` has them."""
-        return moved - np.average(moved - points, weights=self._moves(points) ** BLAME)
+        return moved - np.average(moved - points, weights=self._moves(points, nearest) ** BLAME)
 
-    def _eased(self, points: Complex, reach: Floats) -> Complex:
+    def _eased(self, points: Complex, nearest: Complex, reach: Floats) -> Complex:
         # The sweeps would take long to carry the whole character after a keypoint that was thrown far.
-        nearest, moves = self._nearest_drawn(points), self._moves(points)
+        moves = self._moves(points, nearest)
         carried = ((np.abs(self._sums @ points) - reach).max() - 2 * self._parts.size).clip(min=0)
         eased = nearest + (points - nearest) * ((moves.max() - carried) / moves).clip(0, 1)
         for sweep in range(SWEEPS):
@@ -86,10 +88,10 @@ class Tethers:
             pulls = (yielding / ((yielding * self._sums).real.sum(1, keepdims=True) + 1e-30)).T
             crowding = (np.abs(pulls) @ np.tanh(excess)).clip(min=1)
             eased = eased - (pulls @ (excess * unit(spans))) / crowding
-        return self._pinned(eased, points)
+        return self._pinned(eased, points, nearest)
 
-    def _moves(self, points: Complex) -> Floats:
-        return np.abs(points - self._nearest_drawn(points)) + 0.02 * self._parts.size
+    def _moves(self, points: Complex, nearest: Complex) -> Floats:
+        return np.abs(points - nearest) + 0.02 * self._parts.size
 
     def _nearest_drawn(self, points: Complex) -> Complex:
         """The drawn poses, turned and moved onto `points` whatever a few runaways do, blended by nearness."""

@@ -13,8 +13,7 @@ from ..properties import BARE_STATE
 from .reading import follows_bone
 
 ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
-MIRRORED = "charactergan.mirrored"
-LOOK_PATHS = ("charactergan.looks", MIRRORED)
+LOOK_PATHS = ("charactergan.looks", "charactergan.mirrored")
 
 
 def curves_of(action: Action, slot: Any = None) -> list[FCurve]:
@@ -29,6 +28,11 @@ def curves_on(animated: Object) -> list[FCurve]:
     if not (animation and animation.action):
         return []
     return curves_of(animation.action, getattr(animation, "action_slot", None))
+
+
+def curve_of(holder: Any, name: str) -> FCurve | None:
+    path = holder.path_from_id(name)
+    return next((curve for curve in curves_on(holder.id_data) if curve.data_path == path), None)
 
 
 def assign_action(animated: Object, action: Action | None, slot: Any = None) -> None:
@@ -67,7 +71,7 @@ def key_pose(character: Character, frame: float) -> None:
 
 def _hold_until_turns(character: Character, frame: float) -> None:
     """Half way to its mirror image a character has no width, so a turn gets no in-betweens."""
-    facing = next((c for c in curves_on(character.looks_owner) if c.data_path == MIRRORED), None)
+    facing = curve_of(character.looks_owner.charactergan, "mirrored")
     if facing is None:
         return
 

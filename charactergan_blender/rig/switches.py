@@ -2,14 +2,14 @@
 
 import math
 
-from bpy.types import FCurve, Object
+from bpy.types import FCurve
 
 from charactergan.character.pose import Pose
 from charactergan.character.switches import Choice, checked
 
 from ..characters import Character
 from ..properties import BARE_STATE, Look, SwitchLook
-from .keyframes import curves_on, keyed_frames
+from .keyframes import curve_of, keyed_frames
 
 SWITCH_PROPERTIES = ("state", "layer", "turn")
 KEY_FIELDS = (
@@ -37,7 +37,7 @@ def key_switches(character: Character, frame: float) -> None:
     kinds = {switch.name: switch.kind for switch in character.info.skeleton.switches}
     for look in _looks(character):
         for name in ("state", "layer"):
-            value, curve = getattr(look, name), _curve(look, name)
+            value, curve = getattr(look, name), curve_of(look, name)
             if not curve and value != BARE_STATE and min(keyed_frames(character), default=frame) < frame:
                 _key(look, name, BARE_STATE, frame - 1)
             if curve or value != BARE_STATE:
@@ -60,7 +60,7 @@ def key_state(character: Character, switch: str, state: str, frame: float) -> No
 def key_stretch(character: Character, switch: str, state: str, frames: range) -> None:
     """Show the state on these frames, and on all others what was shown before."""
     look = _looks(character)[switch]
-    curve = _curve(look, "state")
+    curve = curve_of(look, "state")
     outside = (frames.start - 1, frames.stop)
     shown = [state_at(look, curve, frame) if curve else look.state for frame in outside]
     for frame, earlier in zip(outside, shown, strict=True):
@@ -82,13 +82,13 @@ def hand_over_switches(character: Character) -> None:
         new.name, new.states = old.name, old.states
         for name in SWITCH_PROPERTIES:
             setattr(new, name, getattr(old, name))
-            if (source := _curve(old, name)) and source.keyframe_points:
+            if (source := curve_of(old, name)) and source.keyframe_points:
                 _copy_keys(source, new, name)
 
 
 def _copy_keys(source: FCurve, look: SwitchLook, name: str) -> None:
     _key(look, name, getattr(look, name), 0)
-    keys = _curve(look, name).keyframe_points  # type: ignore[union-attr]
+    keys = curve_of(look, name).keyframe_points  # type: ignore[union-attr]
     keys.add(len(source.keyframe_points) - 1)
     for original, copy in zip(source.keyframe_points, keys, strict=True):
         for field in ("co", *KEY_FIELDS):
@@ -98,12 +98,6 @@ def _copy_keys(source: FCurve, look: SwitchLook, name: str) -> None:
 def _looks(character: Character) -> SwitchLook:
     character.learn_looks()
     return character.looks_owner.charactergan.switches
-
-
-def _curve(look: SwitchLook, name: str) -> FCurve | None:
-    owner: Object = look.id_data
-    path = look.path_from_id(name)
-    return next((curve for curve in curves_on(owner) if curve.data_path == path), None)
 
 
 def _key(look: SwitchLook, name: str, value: object, frame: float) -> None:

@@ -8,7 +8,7 @@ from ..capture.sources import scene_rate
 from ..characters import Character, active_character
 from ..operators import CharacterOperator
 from ..properties import BARE_STATE
-from ..rig.keyframes import curves_on
+from ..rig.keyframes import curve_of
 from ..rig.switches import state_at
 from .options import cues_of, options_of, shape_table, speaker
 
@@ -25,7 +25,7 @@ def key_states(
     look = (owner.charactergan.switches if feature.keypoint is None else owner.charactergan.looks)[
         feature.name
     ]
-    curve = next((curve for curve in curves_on(owner) if curve.data_path == look.path_from_id("state")), None)
+    curve = curve_of(look, "state")
     unkeyed, start, stop = look.state, min(states), max(states) + 1
 
     def earlier(frame: int) -> str:
