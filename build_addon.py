@@ -12,7 +12,7 @@ import zipfile
 from pathlib import Path
 
 from charactergan import __version__
-from charactergan.files import write_whole
+from charactergan.core.files import write_whole
 
 ROOT = Path(__file__).parent
 WHEEL = f"wheels/charactergan-{__version__}-py3-none-any.whl"

@@ -14,14 +14,14 @@ import torch
 from benchmarks import frames
 from benchmarks.extremes import extreme
 from charactergan.character.folder import read_character
-from charactergan.device import best_device
+from charactergan.core.device import best_device
 from charactergan.errors import CharacterGANError
 from charactergan.model.model_file import load_model
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
-from charactergan.training.adversarial import Game
 from charactergan.training.batches import Batches
 from charactergan.training.fitting.examples import examples_of
+from charactergan.training.gan import GanTrainer
 from charactergan.training.loop import train
 from charactergan.training.metrics import on_white, psnr
 from charactergan.training.settings import PRESETS
@@ -70,7 +70,7 @@ def waiting() -> Checks:
     model, preset = load_model(MODEL, best_device()), PRESETS["default"]
     examples = examples_of(read_character(SAMPLES / "pip"))
     batch = Batches(model, examples, preset, np.random.default_rng(0)).next()
-    game = Game(model.generator, preset, model.device)
+    game = GanTrainer(model.generator, preset, model.device)
     for step in range(20):
         torch.cuda.set_sync_debug_mode("error" if step > 1 else "default")
         game.step(batch, 0)

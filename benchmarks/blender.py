@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.table import heading, row, timed
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from charactergan.motion.between import in_betweens
 from charactergan.rendering.frame import Frame
 from samples.demo import PACKAGE, SAMPLES, blender_with_addon

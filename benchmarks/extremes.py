@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.pose import Pose
-from charactergan.plane import as_complex, as_pairs
+from charactergan.core.plane import as_complex, as_pairs
+from charactergan.core.pose import Pose
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 

@@ -16,7 +16,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.extremes import bent, extreme
 from benchmarks.table import timed
-from charactergan.model.generator import Generator, whole_steps
+from charactergan.network.generator import Generator, whole_steps
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training.settings import PRESETS

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from charactergan.character.character import ArtLayer
-from charactergan.character.pose import Points, Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Points, Pose
+from charactergan.core.skeleton import Skeleton
 from samples.layered import layers_from
 from samples.paper import SIDE, Paint, Paper
 from samples.shapes import Axes, Limb, blob, heading, oval, tube, turned

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import knight
-from charactergan.character.canvas import Canvas
 from charactergan.character.character import ArtLayer, Character, Drawing
 from charactergan.character.layered.plain_layers import flattened
 from charactergan.character.pictures import write_png
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.renderer import Renderer
 from charactergan.training.loop import train
-from charactergan.training.metrics import Figures, Judge, mean_figures
+from charactergan.training.metrics import Figures, Metrics, mean_figures
 from charactergan.training.settings import TrainingSettings
 from samples import layered, poses, rig
 
@@ -73,7 +73,7 @@ def main(size: int, count: int, seeds: int, output: Path | None) -> None:
                 character = prepared(subject.character(size, seed))
                 renderer = Renderer(train(character, None, TrainingSettings(seed=seed)))
                 frames = [renderer.render(pose).on(canvas) for pose in subject.unseen]
-                figures += map(Judge(renderer.device).figures, frames, truths)
+                figures += map(Metrics(renderer.device).figures, frames, truths)
             rows.append(frames)
             mean = mean_figures(figures)
             print(f"| {subject.name} | {count}, {title} | {mean.psnr:.2f} | {mean.lpips:.4f} |", flush=True)

@@ -12,8 +12,8 @@ import numpy as np
 from charactergan.character.character import Character, Drawing
 from charactergan.character.folder import read_character
 from charactergan.character.layout import drawings_folder, picture_names
-from charactergan.character.pose import Points
 from charactergan.character.proposals import propose_points
+from charactergan.core.pose import Points
 
 TOLERANCE = 0.03  # of the character's height
 

@@ -16,7 +16,7 @@ from charactergan.motion.between import in_betweens
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training.loop import train
-from charactergan.training.metrics import Judge, mean_figures, on_white
+from charactergan.training.metrics import Metrics, mean_figures, on_white
 from charactergan.training.settings import PRESETS, TrainingSettings
 from samples.draw_pip import CLIPS, SKELETON, clip_poses, draw, drawn_poses
 
@@ -36,7 +36,7 @@ def pip(count: int = 14, size: int = SIZE, click_error: float = 0) -> Character:
 
 
 def score(title: str, renderer: Renderer, settings: RenderSettings = PLAIN) -> None:
-    judge, canvas = Judge(renderer.device), renderer.info.canvas
+    judge, canvas = Metrics(renderer.device), renderer.info.canvas
     poses = [pose for clip in CLIPS for pose in list(clip_poses(clip, canvas.width).values())[1::5]]
     mean = mean_figures(
         judge.figures(renderer.render(pose, settings).on(canvas), draw(pose, canvas.width)) for pose in poses

@@ -16,7 +16,7 @@ from bpy.props import (
 )
 from bpy.types import Action, Context, Image, Object, PropertyGroup
 
-from charactergan.limits import MAX_LAYERS, MAX_TURN
+from charactergan.core.limits import MAX_LAYERS, MAX_TURN
 from charactergan.rendering.frame import RenderSettings
 
 from .baking.sheet_options import SheetOptions

@@ -5,11 +5,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from charactergan.character.attachments_file import Cells, add_rows
-from charactergan.character.canvas import Pixels
+from charactergan.character.attachments.table import Cells, add_rows
 from charactergan.character.layout import ATTACHMENTS_FOLDER
 from charactergan.character.pictures import write_png
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Pixels
+from charactergan.core.pose import Pose
 from samples.drawing import draw, paint_pip
 from samples.face import MOUTHS
 from samples.paper import SIDE, Paper

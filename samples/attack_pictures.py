@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.poses_file import read_poses
+from charactergan.core.canvas import Canvas
 from charactergan.rendering.renderer import Renderer
 from samples.draw_pip import clip_poses
 from samples.face import MOUTHS

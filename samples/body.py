@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 from samples.palette import (
     DUNGAREES,
     FAR,

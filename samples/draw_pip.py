@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from charactergan.character.pictures import write_png
-from charactergan.character.pose import Pose
 from charactergan.character.poses_file import write_poses
 from charactergan.character.skeleton_files import skeleton_tables
 from charactergan.character.table import write_tables
-from charactergan.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
+from charactergan.core.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
+from charactergan.core.pose import Pose
 from samples.attachments import HAND_DRAWING, write_attachments
 from samples.drawing import draw
 from samples.motions import CLIPS, clip_poses

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from charactergan.character.canvas import Pixels
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Pixels
+from charactergan.core.pose import Pose
 from samples.body import paint_arm, paint_leg, paint_scarf, paint_tail, paint_trunk
 from samples.head import paint_head
 from samples.paper import SIDE, Paper

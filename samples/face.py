@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 from samples.palette import EYE, GILL, GLINT, IRIS, MOUTH, SKIN
 from samples.paper import Paper
 from samples.shapes import Axes, Limb, blob, oval

@@ -1,6 +1,6 @@
 """Pip's head, in coordinates about the Head keypoint."""
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 from samples.face import arc, paint_eyes, paint_mouth
 from samples.palette import BLUSH, FRECKLE, GILL, GLINT, PALE, SKIN
 from samples.paper import Paper

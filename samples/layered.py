@@ -7,10 +7,10 @@ from pathlib import Path
 from PIL import Image
 from psd_tools import PSDImage
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.character import ArtLayer
 from charactergan.character.layered.plain_layers import cropped
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
 from samples.body import paint_arm, paint_leg, paint_scarf, paint_tail, paint_trunk
 from samples.head import paint_head
 from samples.paper import SIDE, Paper

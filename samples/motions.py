@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from samples.paper import SIDE
 from samples.rig import Stance, Triple
 

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from charactergan.character.canvas import Pixels
-from charactergan.character.pose import Points
+from charactergan.core.canvas import Pixels
+from charactergan.core.pose import Points
 from samples.shapes import Shape, tube
 
 Colour = tuple[int, int, int]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from samples.paper import SIDE
 from samples.rig import Stance
 

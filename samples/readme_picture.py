@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from charactergan.character.canvas import Pixels
+from charactergan.core.canvas import Pixels
 from charactergan.rendering.renderer import Renderer
 from samples.draw_pip import CLIPS, clip_poses
 

@@ -6,8 +6,8 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from charactergan.character.pose import Points, Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Points, Pose
+from charactergan.core.skeleton import Skeleton
 from samples.body import TOE_DROP
 from samples.paper import SIDE
 from samples.shapes import Axes, heading, turned

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 
 Shape = list[Points]  # the union of these polygons
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 from samples.palette import GILL, GLINT, STEEL, STREAK, TURN_UP, YELLOW
 from samples.paper import Paper
 from samples.shapes import Axes, blob, heading, oval, tube, turned

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Points, Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Points, Pose
 from charactergan.rendering.frame import RenderSettings
 
 HEADER_BYTES = 33  # a PNG's signature and first chunk

@@ -9,8 +9,8 @@ import traceback
 from contextlib import suppress
 from typing import IO, NoReturn
 
+from charactergan.core.parent import private_input
 from charactergan.errors import CharacterGANError
-from charactergan.parent import private_input
 from server_bridge.protocol import VERSION, Message, ProtocolError, receive, send
 
 PIPE_BYTES = 1 << 20

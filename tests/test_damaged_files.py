@@ -16,12 +16,12 @@ import pytest
 from PIL import Image
 
 from charactergan.attaching.attach import with_attachments
-from charactergan.character.attachments_file import add_rows
+from charactergan.character.attachments.table import add_rows
 from charactergan.character.folder import read_character
 from charactergan.character.importing import import_drawings
 from charactergan.character.labels import read_labels
+from charactergan.character.layered.extraction import drawings_in
 from charactergan.character.layered.figures import Poses
-from charactergan.character.layered.peeling import drawings_in
 from charactergan.character.pictures import read_frames
 from charactergan.character.poses_file import read_poses, write_poses
 from charactergan.commands.app import app

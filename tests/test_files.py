@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from charactergan.character.labels import read_labels, save_labels
-from charactergan.files import SCRATCH, write_whole
+from charactergan.core.files import SCRATCH, write_whole
 from charactergan.model.model_file import save_model
 from charactergan.sheets.export import export_sheet
 from charactergan.sheets.settings import SheetSettings

@@ -5,17 +5,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from charactergan.attaching.attach import with_attachments
-from charactergan.attaching.repainting import Drawings
-from charactergan.character.attachments_file import Cells, Entry, add_rows, entry_of, read_entries
+from charactergan.character.attachments.repainting import Drawings
+from charactergan.character.attachments.table import Cells, Entry, add_rows, entry_of, read_entries
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import ATTACHMENTS_FILE, ATTACHMENTS_FOLDER, drawings_folder, file_called
-from charactergan.character.names import file_name, numbered
 from charactergan.character.pictures import read_picture, write_png
-from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
-from charactergan.device import best_device
+from charactergan.core.device import best_device
+from charactergan.core.files import write_whole
+from charactergan.core.names import file_name, numbered
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
 from charactergan.model.model_file import load_model, save_attachments
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer

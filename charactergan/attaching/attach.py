@@ -9,18 +9,18 @@ from pathlib import Path
 import torch
 
 from charactergan.attaching.patches import patch_of
-from charactergan.attaching.repainting import Drawings
 from charactergan.attaching.rigids import held_as_drawn, rigid_of
-from charactergan.character.attachments_file import Entry, keypoint_of, read_entries, switches_of
+from charactergan.character.attachments.repainting import Drawings
+from charactergan.character.attachments.table import Entry, keypoint_of, read_entries, switches_of
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import drawings_folder
-from charactergan.character.names import folded
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
-from charactergan.character.switches import Switch
-from charactergan.device import best_device, cores_for_torch
+from charactergan.core.device import best_device, cores_for_torch
+from charactergan.core.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
+from charactergan.core.names import folded
+from charactergan.core.switches import Switch
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
 from charactergan.model.attachments import Attachment, Attachments
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model, save_attachments

@@ -5,14 +5,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from charactergan.attaching.repainting import Repainting
-from charactergan.character.canvas import Canvas, reframed
+from charactergan.character.attachments.repainting import Repainting
 from charactergan.character.cutting.backdrop import Mask
+from charactergan.core.canvas import Canvas, reframed
+from charactergan.core.plane import Complex
 from charactergan.model.attachments import Patch, anchors_over
 from charactergan.model.guide import Guide, Posed
 from charactergan.model.model import Model
 from charactergan.model.parts import Indices
-from charactergan.plane import Complex
 from charactergan.rendering.palette import in_palette
 from charactergan.rendering.renderer import Renderer
 from charactergan.rendering.slices import (

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import torch
 
-from charactergan.character.attachments_file import remove_row
+from charactergan.character.attachments.table import remove_row
 from charactergan.character.layout import drawings_folder
-from charactergan.character.switches import Choice, checked
+from charactergan.core.switches import Choice, checked
 from charactergan.errors import CharacterGANError
 from charactergan.model.model_file import load_model, save_attachments
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from charactergan.character.attachments_file import Entry
-from charactergan.character.canvas import Pixels
+from charactergan.character.attachments.table import Entry
 from charactergan.character.cutting.cutout import cut_out
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Pixels
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.model.attachments import NONE, Rigid
 from charactergan.rendering.placing import bearing

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from charactergan.character.canvas import Canvas, Pixels
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 
 
 @dataclass(frozen=True, eq=False)

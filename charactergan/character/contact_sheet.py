@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
-from charactergan.character.canvas import Canvas, reframed
 from charactergan.character.character import Character, Drawing
-from charactergan.character.skeleton import Skeleton
-from charactergan.files import replacing
+from charactergan.core.canvas import Canvas, reframed
+from charactergan.core.files import replacing
+from charactergan.core.skeleton import Skeleton
 
 SIGNATURE = "CharacterGAN contact sheet"
 TILE, CAPTION, KEY_WIDTH, LINE = 420, 24, 220, 17

@@ -7,7 +7,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels, reframed, union
 from charactergan.character.character import Character, Drawing
 from charactergan.character.cutting.backdrop import find_backdrop, has_transparency
 from charactergan.character.cutting.cutout import bones_of, cut_out
@@ -17,11 +16,12 @@ from charactergan.character.labels import Labels, gather_labels
 from charactergan.character.layered.stored import stored_layers
 from charactergan.character.layout import BONES_FILE, LABELS_FILE, drawings_folder, file_called
 from charactergan.character.marks import Mark, refuse_one_spot
-from charactergan.character.names import folded
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
+from charactergan.core.canvas import Canvas, Pixels, reframed, union
+from charactergan.core.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
+from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
 
 OFF_THE_FIGURE = 0.06  # of the figure's longer side
 

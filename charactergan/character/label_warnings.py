@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from charactergan.character.labels import Labels
-from charactergan.character.names import folded
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.names import folded
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 
 Shapes = NDArray[np.complex128]  # [drawing, keypoint] as x + iy, all facing one way; NaN where hidden
 

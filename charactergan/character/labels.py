@@ -15,15 +15,15 @@ from charactergan.character.layout import (
     picture_names,
 )
 from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, with_drawn_states
-from charactergan.character.names import folded
-from charactergan.character.pose import Pose
 from charactergan.character.poses_file import poses_table
 from charactergan.character.problems import Problems
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.skeleton_files import read_skeleton, skeleton_tables
 from charactergan.character.table import Table, write_tables
+from charactergan.core.limits import MAX_DRAWINGS
+from charactergan.core.names import folded
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_DRAWINGS
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path, PureWindowsPath
 
-from charactergan.character.names import folded, natural_order
+from charactergan.core.names import folded, natural_order
 from charactergan.errors import CharacterGANError
 
 LABELS_FILE = "keypoints.csv"

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from charactergan.character.names import folded
 from charactergan.character.number_text import parse_number
-from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
-from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import Choice, checked, in_order
+from charactergan.core.limits import MAX_COORDINATE, MAX_FRAMES, MAX_LAYERS
+from charactergan.core.names import folded
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
+from charactergan.core.switches import Choice, checked, in_order
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_COORDINATE, MAX_FRAMES, MAX_LAYERS
 
 Size = tuple[int, int]  # width and height
 

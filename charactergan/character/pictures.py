@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, ImageSequence, UnidentifiedImageError
 
-from charactergan.character.canvas import Pixels
+from charactergan.core.canvas import Pixels
+from charactergan.core.files import write_whole
+from charactergan.core.limits import MAX_CANVAS_SIDE
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
-from charactergan.limits import MAX_CANVAS_SIDE
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 ANIMATED_FORMATS = ("PNG", "WEBP", "GIF")  # a JPEG's or TIFF's further pictures are thumbnails or pages

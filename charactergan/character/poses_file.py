@@ -16,12 +16,12 @@ from charactergan.character.marks import (
     refuse_one_spot,
     stated_size,
 )
-from charactergan.character.names import folded
 from charactergan.character.number_text import AMBIGUOUS, parse_number
-from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.table import Row, Table, read_rows, write_tables
+from charactergan.core.names import folded
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
 Columns = tuple[int, int, int, int]  # of the label, x, y and the file

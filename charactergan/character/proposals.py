@@ -11,19 +11,19 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.character import Drawing
 from charactergan.character.cutting.cutout import cut_out
 from charactergan.character.folder import read_drawings
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import drawings_folder, picture_called
-from charactergan.character.pose import Points, Pose
 from charactergan.character.problems import Problems
 from charactergan.character.proposing.puppet import Example, Puppet
 from charactergan.character.proposing.search import Fit, Search
 from charactergan.character.proposing.sides import with_sides_by_shade
 from charactergan.character.proposing.sketch import Sketch, Spots, flow, pixel_at, scale_for
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Pixels
+from charactergan.core.pose import Points, Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
 MOST_READ, MOST_CUT_UP = 20, 6

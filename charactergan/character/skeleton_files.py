@@ -6,12 +6,12 @@ from pathlib import Path
 
 from charactergan.character.layout import BONES_FILE, LAYERS_FILE, file_called
 from charactergan.character.marks import MIRRORED, parse_layer
-from charactergan.character.names import folded, spellings
 from charactergan.character.problems import Problems
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.table import Row, Table, read_rows
+from charactergan.core.limits import MAX_KEYPOINTS
+from charactergan.core.names import folded, spellings
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_KEYPOINTS
 
 
 def read_skeleton(

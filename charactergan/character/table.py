@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from charactergan.character.names import folded
+from charactergan.core.files import replacing_all, require_file
+from charactergan.core.limits import MAX_LABEL_FILE_BYTES
+from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing_all, require_file
-from charactergan.limits import MAX_LABEL_FILE_BYTES
 
 Table = Iterable[Sequence[str | float]]
 DELIMITERS = ",;\t|"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Points, Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Points, Pose
+from charactergan.core.skeleton import Skeleton
 
 FAR, MIDDLE, NEAR = 0, 1, 2
 

@@ -8,8 +8,8 @@ from typer import Option, echo
 
 from charactergan.commands.options import FixOption, FpsOption, ModelArgument, RefineOption
 from charactergan.commands.progress import progress_bar
+from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_FPS
 from charactergan.errors import require_range
-from charactergan.limits import MAX_CANVAS_SIDE, MAX_FPS
 
 
 def animate(
@@ -34,17 +34,19 @@ def animate(
     info = read_info(model)
     clip = in_betweens(info.skeleton, list(read_poses(poses, info.skeleton).values()), between, loop)
 
-    from charactergan.rendering.reel import Reel  # torch is slow to load, so mistakes are told first
     from charactergan.rendering.renderer import Renderer
+    from charactergan.rendering.sequence import (
+        SequenceRenderer,  # torch is slow to load, so mistakes are told first
+    )
 
-    reel = Reel(Renderer.load(model), RenderSettings(fix=fix, refine=refine))
+    sequence = SequenceRenderer(Renderer.load(model), RenderSettings(fix=fix, refine=refine))
     with progress_bar("Measuring") as report:
-        canvas = reel.canvas(clip, info.canvas, report)
+        canvas = sequence.canvas(clip, info.canvas, report)
     require_range("side of the canvas", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE)
     with progress_bar("Drawing") as report:
 
         def draw(indices: Sequence[int]) -> Iterator[Frame]:
-            for index, frame in zip(indices, reel.frames(clip[index] for index in indices), strict=True):
+            for index, frame in zip(indices, sequence.frames(clip[index] for index in indices), strict=True):
                 report(index / len(clip))
                 yield frame
 

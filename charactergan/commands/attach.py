@@ -13,7 +13,7 @@ def attach(
     folder: Annotated[Path, Argument(help="Its character folder, with an attachments.csv.")],
 ) -> None:
     """Put a folder's patches, props and drawn frames into its model, with no training."""
-    from charactergan.character.attachments_file import COLUMNS
+    from charactergan.character.attachments.table import COLUMNS
     from charactergan.character.layout import ATTACHMENTS_FILE, drawings_folder, file_called
     from charactergan.model.info import read_info
 

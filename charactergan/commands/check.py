@@ -16,7 +16,7 @@ def check(
     ] = None,
 ) -> None:
     """List every problem of a character folder, and draw a contact sheet of its labels."""
-    from charactergan.attaching.folders import check_attachments
+    from charactergan.character.attachments.folders import check_attachments
     from charactergan.character.contact_sheet import is_contact_sheet, write_contact_sheet
     from charactergan.character.folder import inspect_character
     from charactergan.character.layout import CONTACT_SHEET_SUFFIX

@@ -7,8 +7,8 @@ from typer import Option
 
 from charactergan.commands.options import FixOption, FpsOption, ModelArgument, RefineOption
 from charactergan.commands.progress import progress_bar
+from charactergan.core.limits import MAX_FPS
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_FPS
 
 
 def compare(
@@ -33,11 +33,11 @@ def compare(
         raise CharacterGANError(f"{output}: the comparison is a web page. Name a file such as changes.html.")
 
     from charactergan.rendering.comparison import write_comparison
-    from charactergan.rendering.reel import Reel
     from charactergan.rendering.renderer import Renderer
+    from charactergan.rendering.sequence import SequenceRenderer
 
     settings = RenderSettings(fix=fix, refine=refine)
-    reels = {number: Reel(Renderer.load(path), settings) for number, path in pair.items()}
+    sequences = {number: SequenceRenderer(Renderer.load(path), settings) for number, path in pair.items()}
     with progress_bar("Drawing") as report:
-        verdicts = write_comparison(output, reels, skeleton, clips, fps, report)
+        verdicts = write_comparison(output, sequences, skeleton, clips, fps, report)
     print(*verdicts, f"Wrote {output}", sep="\n")

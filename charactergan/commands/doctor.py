@@ -20,8 +20,8 @@ def doctor(
         import PIL
         import torch
 
-        from charactergan.device import best_device, has_bfloat16
-        from charactergan.model.generator import Generator, Guided
+        from charactergan.core.device import best_device, has_bfloat16
+        from charactergan.network.generator import Generator, Guided
         from charactergan.training.settings import PRESETS
         from charactergan.training.vgg import cached_vgg_weights, vgg_weights
     except ImportError as error:

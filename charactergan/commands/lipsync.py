@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
+from charactergan.core.limits import MAX_FRAMES
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_FRAMES
 
 
 def lipsync(

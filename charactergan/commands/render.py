@@ -9,8 +9,8 @@ from typer import Option
 
 from charactergan.commands.options import FixOption, ModelArgument, RefineOption
 from charactergan.commands.progress import progress_bar
+from charactergan.core.limits import MAX_CANVAS_SIDE
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_CANVAS_SIDE
 
 
 def render(
@@ -33,23 +33,26 @@ def render(
     info = read_info(model)
     named = read_poses(poses, info.skeleton)
 
-    from charactergan.rendering.reel import Reel
     from charactergan.rendering.renderer import Renderer
+    from charactergan.rendering.sequence import SequenceRenderer
 
-    reel, box = Reel(Renderer.load(model), RenderSettings(fix=fix, refine=refine, layer=layer)), info.canvas
+    sequence, box = (
+        SequenceRenderer(Renderer.load(model), RenderSettings(fix=fix, refine=refine, layer=layer)),
+        info.canvas,
+    )
     for name, pose in named.items():
         try:
-            reel.renderer.check(pose, reel.settings)
+            sequence.renderer.check(pose, sequence.settings)
         except CharacterGANError as error:
             raise CharacterGANError(f"{poses}, pose {name}: {error}") from error
     if canvas == "fit":
         with progress_bar("Measuring") as report:
-            box = reel.canvas(list(named.values()), box, report)
+            box = sequence.canvas(list(named.values()), box, report)
     require_range("side of the canvas that holds every pose", max(box.width, box.height), 1, MAX_CANVAS_SIDE)
 
     def frames() -> Iterator[Frame]:
         with progress_bar("Drawing") as report:
-            for index, (name, frame) in enumerate(zip(named, reel.frames(named.values()), strict=True)):
+            for index, (name, frame) in enumerate(zip(named, sequence.frames(named.values()), strict=True)):
                 report(index / len(named))
                 if not box.holds(frame.box):
                     print(f"{name}: clipped by the canvas; --canvas fit would hold it.", file=sys.stderr)

@@ -39,7 +39,7 @@ def sheet(
     preview: Annotated[bool, Option("--preview", help="Also write a web page that plays it.")] = False,
 ) -> None:
     """Pack folders of frames into a sprite sheet for a game engine."""
-    from charactergan.character.names import folded
+    from charactergan.core.names import folded
     from charactergan.sheets.clip_folder import read_clip
     from charactergan.sheets.export import export_sheet
 

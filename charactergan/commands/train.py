@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from charactergan.commands.options import MinutesOption, PresetOption, SeedOption, WithoutOption, features
 from charactergan.commands.progress import progress_bar
-from charactergan.parent import private_input
+from charactergan.core.parent import private_input
 from charactergan.training.pace import Progress
 from charactergan.training.settings import TrainingSettings
 

@@ -29,7 +29,7 @@ def train_transfer(
     without: Annotated[list[Ablation] | None, Option(help="Leave a part of the method out.")] = None,
 ) -> None:
     """Train the networks that `transfer` uses."""
-    from charactergan.device import best_device
+    from charactergan.core.device import best_device
     from charactergan.motion.transfer.learning.examples import example_of, packs_in
     from charactergan.motion.transfer.learning.gltf import read_glb
     from charactergan.motion.transfer.learning.loop import PRESETS, train

@@ -9,8 +9,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from charactergan.core.plane import Complex, Floats, as_complex
 from charactergan.model.parts import Indices
-from charactergan.plane import Complex, Floats, as_complex
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Pixels
-from charactergan.plane import Complex
+from charactergan.core.canvas import Pixels
+from charactergan.core.plane import Complex
 
 NONE = -1  # for a keypoint or a layer
 ANCHORS = 4  # along each side of a patch

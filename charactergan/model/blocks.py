@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 
 
 def block_side(size: float) -> int:

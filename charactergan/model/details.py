@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from torch import Tensor
 
-from charactergan.plane import Floats
+from charactergan.core.plane import Floats
 
 UNIT = 1 / 127
 DRAWINGS_MIXED = 3

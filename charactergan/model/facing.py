@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from charactergan.plane import Complex
+from charactergan.core.plane import Complex
 
 LEAN = 0.5  # radians that a pose may be turned by to match a drawing; more, and a mirror image matches too
 

@@ -8,10 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
-from charactergan.device import sent
+from charactergan.core.canvas import Canvas
+from charactergan.core.device import to_device
+from charactergan.core.plane import Floats, as_complex
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.model.atlas import Atlas
 from charactergan.model.blocks import Blocks, block_side
 from charactergan.model.details import Details
@@ -23,7 +24,6 @@ from charactergan.model.parts import Indices, Parts
 from charactergan.model.steadying import Steadying
 from charactergan.model.stitches import Stitcher, Stitches
 from charactergan.model.warp import Warp, affine_of, nudged
-from charactergan.plane import Floats, as_complex
 
 FAINT = 0.02  # less alpha than this is not worth a stroke
 
@@ -82,7 +82,7 @@ class Guide:
 
     def draw(self, posed: Posed, grid: Blocks, layers: Sequence[int], detailed: bool = True) -> Tensor:
         """[layer, 4, block, sample], premultiplied."""
-        warp, tiles = posed.warp.to(self.textures.device), sent(posed.tiles, self.textures.device)
+        warp, tiles = posed.warp.to(self.textures.device), to_device(posed.tiles, self.textures.device)
         strokes = find_strokes(warp, tiles, self.atlas, self.clearance, grid)
         stack = stack_strokes(
             strokes, nearest_layers(layers, posed.layers), self.looks.depths(posed.layers), self.atlas, grid

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from charactergan.character.skeleton import Skeleton
-from charactergan.plane import Complex, unit
+from charactergan.core.plane import Complex, unit
+from charactergan.core.skeleton import Skeleton
 
 
 def with_hidden_placed(skeleton: Skeleton, points: Complex, drawn: Complex) -> Complex:

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.from_json import pose_from_json, skeleton_from_json
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas
+from charactergan.core.from_json import pose_from_json, skeleton_from_json
+from charactergan.core.limits import MAX_CANVAS_SIDE
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CANVAS_SIDE
-from charactergan.model.design import Design
+from charactergan.network.config import GeneratorConfig
 
 FORMAT_VERSION = 2  # 1 had no switches
 _KEY = "charactergan"
@@ -29,7 +29,7 @@ class ModelInfo:
     poses: dict[str, Pose]  # the drawings', by name
     rest: Pose  # the most typical of them, with no keypoint hidden
     preset: str
-    design: Design
+    design: GeneratorConfig
     pieces: int  # the most separate pieces that a drawing has
     crisp: bool  # the drawings have nothing see-through but their edges
     fingerprint: str = ""  # of the weights
@@ -65,7 +65,7 @@ def read_info(path: Path) -> ModelInfo:
             poses,
             rest,
             str(fields["preset"]),
-            Design(**fields["design"] | {"widths": tuple(fields["design"]["widths"])}),
+            GeneratorConfig(**fields["design"] | {"widths": tuple(fields["design"]["widths"])}),
             int(fields["pieces"]),
             bool(fields["crisp"]),
             str(fields["fingerprint"]),

@@ -9,9 +9,9 @@ from itertools import product
 
 import numpy as np
 
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.plane import Complex, Floats, unit
+from charactergan.core.skeleton import Skeleton
 from charactergan.model.parts import Indices, Parts, Placement
-from charactergan.plane import Complex, Floats, unit
 
 # Rows of: weight kept per bone of distance, weight of the angle, length scale, noise, weight of the whole.
 KERNELS = np.array(list(product((0.15, 0.5), (0, 0.01, 0.1), (0.2, 1), (0.001, 0.01, 0.1), (0, 0.03, 0.3))))

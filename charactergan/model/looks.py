@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.plane import Floats
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.model.parts import Indices, Parts
-from charactergan.plane import Floats
 
 OTHER_FACING = 100  # added to a distance, so that any drawing that faces the right way is nearer
 

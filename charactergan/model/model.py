@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from charactergan.core.plane import Complex
 from charactergan.model.attachments import Attachments
-from charactergan.model.conditioning import KeypointMaps
-from charactergan.model.generator import Generator
 from charactergan.model.guide import Guide
 from charactergan.model.info import ModelInfo
 from charactergan.model.likeness import Likeness, hops_to_parts, plain_likeness
 from charactergan.model.parts import Parts
-from charactergan.plane import Complex
+from charactergan.network.conditioning import KeypointMaps
+from charactergan.network.generator import Generator
 
 
 @dataclass(frozen=True, eq=False)

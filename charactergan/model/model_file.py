@@ -16,15 +16,15 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from charactergan.core.files import write_whole
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
 from charactergan.model.attachments import Attachments, Patch, Rigid
-from charactergan.model.generator import Generator
 from charactergan.model.guide import Guide
 from charactergan.model.info import ModelInfo, read_info, reading_model
 from charactergan.model.model import Model
 from charactergan.model.parts import Parts
 from charactergan.model.versions import keep_version, model_of
+from charactergan.network.generator import Generator
 
 _LARGEST_ARRAYS = 8 << 30
 

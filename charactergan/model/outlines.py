@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
+from charactergan.core.plane import Floats, as_pairs
 from charactergan.model.atlas import Atlas
 from charactergan.model.parts import Indices
 from charactergan.model.warp import BEND_GRID, Warp
-from charactergan.plane import Floats, as_pairs
 
 POINTS = 48  # on the convex hull, and as many evenly along the outline
 # A bend is read where it ends rather than where it starts, so it may be this much weaker or stronger.

@@ -14,7 +14,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.device import sent
+from charactergan.core.device import to_device
 from charactergan.model.atlas import Atlas
 from charactergan.model.blocks import Blocks
 from charactergan.model.parts import Indices
@@ -64,7 +64,7 @@ def clearance_of(alpha: Tensor) -> Tensor:
 def find_strokes(warp: Warp, tiles: Tensor, atlas: Atlas, clearance: Tensor, grid: Blocks) -> Strokes:
     """Every block that the parts of one pose touch, each part drawn with its tile."""
     centres, affine = grid.centres(tiles.device), warp.affine[0]
-    low, high = sent(atlas.boxes, tiles.device)[tiles].chunk(2, 1)
+    low, high = to_device(atlas.boxes, tiles.device)[tiles].chunk(2, 1)
     slack = (high - low) / 2 + warp.bends[0].flatten(2).abs().amax(2) + _block_radii(warp, grid)[:, None]
     offsets = (affine[:, 2] - (low + high) / 2).T.reshape(-1, 1)
     from_middle = torch.addmm(offsets, affine[:, :2].permute(2, 0, 1).flatten(0, 1), centres)
@@ -107,9 +107,9 @@ def stack_strokes(strokes: Strokes, pictures: Indices, depths: Indices, atlas: A
     ]
 
     device = strokes.slots.device
-    strokes = strokes.at(sent(order, device))
+    strokes = strokes.at(to_device(order, device))
     addressing = atlas.addresses(strokes.tiles)
-    painted = sent(distinct[deepest_first], device)
+    painted = to_device(distinct[deepest_first], device)
     return Stack(strokes.slots, grid.corners(strokes.blocks), addressing, counts, painted, grid.side)
 
 

@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.skeleton import Skeleton
-from charactergan.plane import Complex, Floats, unit
+from charactergan.core.plane import Complex, Floats, unit
+from charactergan.core.skeleton import Skeleton
 
 Indices = NDArray[np.int64]
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from charactergan.core.plane import Complex, Floats, unit
 from charactergan.model.parts import Indices, Placement
-from charactergan.plane import Complex, Floats, unit
 
 # Keypoints that wander less than this share of the character's size count as fixed on the part.
 STILL = 0.02

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from charactergan.core.plane import Complex, Floats, as_pairs
 from charactergan.model.likeness import matern
 from charactergan.model.parts import Indices
 from charactergan.model.warp import BEND_GRID
-from charactergan.plane import Complex, Floats, as_pairs
 
 PASSES = 3  # closing one seam may open the next
 # In character sizes.

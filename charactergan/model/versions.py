@@ -11,8 +11,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from charactergan.core.files import replacing
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing
 from charactergan.model.info import is_model, read_info
 
 SUFFIX = ".versions"

@@ -7,9 +7,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.device import sent
+from charactergan.core.device import to_device
+from charactergan.core.plane import Complex, as_complex, as_pairs
 from charactergan.model.parts import Placement
-from charactergan.plane import Complex, as_complex, as_pairs
 
 BEND_GRID = 13
 
@@ -21,7 +21,7 @@ class Warp:
     reach: Tensor  # [part, (left, top, right, bottom)] in the part's frame
 
     def to(self, device: torch.device) -> "Warp":
-        return Warp(*(sent(each, device) for each in (self.affine, self.bends, self.reach)))
+        return Warp(*(to_device(each, device) for each in (self.affine, self.bends, self.reach)))
 
     def apply(self, slots: Tensor, points: Tensor) -> Tensor:
         """Take `points` [2, m, n] on the canvas into the parts `slots` [n], each pose * parts + part.

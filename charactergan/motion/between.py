@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import FRAME, Choice
+from charactergan.core.limits import MAX_FRAMES
+from charactergan.core.plane import as_complex, as_pairs, wrapped
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
+from charactergan.core.switches import FRAME, Choice
 from charactergan.errors import require_range
-from charactergan.limits import MAX_FRAMES
-from charactergan.plane import as_complex, as_pairs, wrapped
 
 STILL = 0.02  # of the character's size: a keypoint that moves less than this is planted
 

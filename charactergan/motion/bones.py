@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from charactergan.core.plane import Complex, Floats, as_complex, unit
 from charactergan.motion.body import Body, Limb, when_lowest
 from charactergan.motion.capture import Facing
 from charactergan.motion.view import FORWARD, LEFT, UP, View
-from charactergan.plane import Complex, Floats, as_complex, unit
 
 END_ON = 0.45  # a bone that shows less of its length than this has no direction to go by
 SAME_PLACE = 0.002  # of the performer's size: between joints that are this near, a direction is only noise

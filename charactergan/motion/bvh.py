@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from charactergan.core.files import require_file
+from charactergan.core.limits import MAX_FRAMES, MAX_JOINTS, MAX_MOTION_FILE_BYTES
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.files import require_file
-from charactergan.limits import MAX_FRAMES, MAX_JOINTS, MAX_MOTION_FILE_BYTES
 from charactergan.motion.capture import Motion
-from charactergan.plane import Floats
 
 # A joint's name may hold spaces, so it runs to the end of its line or to its brace.
 STATEMENT = re.compile(

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from charactergan.core.limits import MAX_FPS, MAX_FRAMES
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_FPS, MAX_FRAMES
-from charactergan.plane import Floats
 
 Facing = Literal["right", "left", "front"]
 Axis = Literal["x", "y", "z", "-x", "-y", "-z"]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from charactergan.character.names import folded, spellings
 from charactergan.character.number_text import parse_number
 from charactergan.character.table import read_text
+from charactergan.core.names import folded, spellings
 from charactergan.errors import CharacterGANError
 from charactergan.motion.mouths import letters_of
 

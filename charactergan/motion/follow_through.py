@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.limits import MAX_FPS
+from charactergan.core.plane import Complex, Floats, as_complex, as_pairs, wrapped
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_FPS
 from charactergan.motion.spring import Spring
-from charactergan.plane import Complex, Floats, as_complex, as_pairs, wrapped
 
 SAME_PLACE = 0.05  # pixels
 CUT = 3  # a loop whose way back is this many times its longest step has travelled, and does not swing back

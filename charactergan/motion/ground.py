@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from charactergan.core.plane import Complex, Floats, smoothed, unit
 from charactergan.motion.body import Body, Limb
 from charactergan.motion.steps import Flags, Steps
-from charactergan.plane import Complex, Floats, smoothed, unit
 
 LIFT = 0.07  # of the leg's length
 RELEASE_SECONDS = 0.15  # over which a foot's correction fades once it is lifted

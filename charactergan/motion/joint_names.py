@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from charactergan.character.names import folded
+from charactergan.core.names import folded
 
 Side = Literal["left", "right", ""]
 

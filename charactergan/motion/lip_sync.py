@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from charactergan.character.names import folded
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.limits import MAX_FPS, MAX_FRAMES
+from charactergan.core.names import folded
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_FPS, MAX_FRAMES
 from charactergan.motion.cues import Cues
 from charactergan.motion.mouths import letters_of
 

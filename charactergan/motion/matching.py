@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 
-from charactergan.character.names import folded, spellings
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.table import read_pairs, write_tables
+from charactergan.core.names import folded, spellings
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
 from charactergan.motion.joint_names import LIMBS, landmarks, role_of, side_and_word

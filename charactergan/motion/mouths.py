@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from charactergan.character.names import folded, spellings
 from charactergan.character.table import read_pairs, write_tables
+from charactergan.core.names import folded, spellings
 from charactergan.errors import CharacterGANError
 
 Table = dict[str, str]  # shape to state

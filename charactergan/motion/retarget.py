@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.limits import MAX_COORDINATE, MAX_FRAMES
+from charactergan.core.plane import Complex, as_pairs, smoothed
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_COORDINATE, MAX_FRAMES
 from charactergan.motion.body import Body, body_of
 from charactergan.motion.bones import Camera, Casting, posed
 from charactergan.motion.capture import Motion, MotionSettings
@@ -16,7 +17,6 @@ from charactergan.motion.ground import grounded
 from charactergan.motion.joint_names import landmarks
 from charactergan.motion.steps import steps_of
 from charactergan.motion.view import view_of
-from charactergan.plane import Complex, as_pairs, smoothed
 
 CYCLES = 3  # a loop is worked out between two copies of itself, so that its ends are like its middle
 TRAVEL_SECONDS = 0.35  # what is slower than this is travel; what is quicker is part of the step

@@ -5,8 +5,8 @@ from itertools import accumulate
 
 import numpy as np
 
+from charactergan.core.plane import Floats
 from charactergan.errors import require_range
-from charactergan.plane import Floats
 
 LAGS = (0.02, 1.0)
 DAMPING = (0.99, 0.1)  # as a share of the critical one, with no bounce and with all

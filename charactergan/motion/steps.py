@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from charactergan.core.plane import Floats
 from charactergan.motion.body import Body, Limb
 from charactergan.motion.bones import Camera, Casting
 from charactergan.motion.view import FORWARD, UP, View
-from charactergan.plane import Floats
 
 # A foot is planted while it is this low and this slow, in leg lengths and leg lengths a second.
 LOW, SLOW = 0.07, 0.7

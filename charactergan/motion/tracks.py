@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.limits import MAX_COORDINATE
+from charactergan.core.plane import Complex, as_complex, as_pairs
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_COORDINATE
-from charactergan.plane import Complex, as_complex, as_pairs
 
 WHOLE_BODY = 3  # with fewer tracks than this, only limbs are meant to move
 

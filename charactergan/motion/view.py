@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from charactergan.core.plane import Floats, smoothed
 from charactergan.motion.capture import Axis, Motion
-from charactergan.plane import Floats, smoothed
 
 FORWARD, UP, LEFT = range(3)
 HEADING_SECONDS = 0.12  # evens out the twist of each step, yet follows a pirouette

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from charactergan.character.canvas import Pixels, union
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Pixels, union
+from charactergan.core.files import write_whole
+from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_COMPARED_FRAMES
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
+from charactergan.core.web_page import filled
 from charactergan.errors import require_range
-from charactergan.files import write_whole
-from charactergan.limits import MAX_CANVAS_SIDE, MAX_COMPARED_FRAMES
 from charactergan.rendering.frame import Frame
-from charactergan.rendering.reel import Reel
-from charactergan.web_page import filled
+from charactergan.rendering.sequence import SequenceRenderer
 
 NOTICED = 32  # of 255, in any channel
 BACKDROP = (222, 222, 222)
@@ -27,27 +27,27 @@ WIDEST = 2400  # pixels, of the three pictures together
 
 def write_comparison(
     path: Path,
-    reels: Mapping[int, Reel],
+    sequences: Mapping[int, SequenceRenderer],
     skeleton: Skeleton,
     clips: Mapping[str, Sequence[Pose]],
     fps: float,
     report: Callable[[float], None],
 ) -> list[str]:
-    """`reels` has two versions by number, and the poses are for `skeleton`. Returns each clip's verdict."""
+    """`sequences` has two versions by number, the poses are for `skeleton`. Returns each clip's verdict."""
     total = sum(map(len, clips.values()))
     require_range("number of frames to compare", total, 1, MAX_COMPARED_FRAMES)
     shown, shares = [], list[float]()
     for name, poses in clips.items():
         posed = [
-            (reel, [pose.carried_over(skeleton, reel.renderer.info.skeleton) for pose in poses])
-            for reel in reels.values()
+            (sequence, [pose.carried_over(skeleton, sequence.renderer.info.skeleton) for pose in poses])
+            for sequence in sequences.values()
         ]
-        canvas = union(reel.renderer.info.canvas for reel in reels.values())
-        for reel, own in posed:
-            canvas = reel.canvas(own, canvas, lambda _: report(len(shares) / total))
+        canvas = union(sequence.renderer.info.canvas for sequence in sequences.values())
+        for sequence, own in posed:
+            canvas = sequence.canvas(own, canvas, lambda _: report(len(shares) / total))
         require_range("side of the canvas", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE)
         pictures = []
-        for before, after in zip(*(_in_turns(reel, own) for reel, own in posed), strict=True):
+        for before, after in zip(*(_in_turns(sequence, own) for sequence, own in posed), strict=True):
             picture, share = _side_by_side(before.on(canvas), after.on(canvas))
             pictures.append(picture)
             shares.append(share)
@@ -57,15 +57,15 @@ def write_comparison(
             f"frame {worst + 1} changes most, in {most:.1%} of the character" if most else "no visible change"
         )
         shown.append({"title": f"{name}: {verdict}.", "worst": worst, "pictures": pictures})
-    data = {"sides": [f"Version {number}" for number in reels], "fps": fps, "clips": shown}
+    data = {"sides": [f"Version {number}" for number in sequences], "fps": fps, "clips": shown}
     write_whole(path, filled(Path(__file__).with_suffix(".html"), data).encode())
     return [str(clip["title"]) for clip in shown]
 
 
-def _in_turns(reel: Reel, poses: Sequence[Pose]) -> Iterator[Frame]:
-    """A reel has the cores to itself while it draws, so the two cannot go frame by frame."""
+def _in_turns(sequence: SequenceRenderer, poses: Sequence[Pose]) -> Iterator[Frame]:
+    """A sequence has the cores to itself while it draws, so the two cannot go frame by frame."""
     for first in range(0, len(poses), TURN):
-        yield from list(reel.frames(poses[first : first + TURN]))
+        yield from list(sequence.frames(poses[first : first + TURN]))
 
 
 def _side_by_side(before: Pixels, after: Pixels) -> tuple[str, float]:

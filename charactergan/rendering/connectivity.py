@@ -5,8 +5,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels
-from charactergan.plane import Complex, Floats, as_complex, as_pairs
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.plane import Complex, Floats, as_complex, as_pairs
 from charactergan.rendering.pieces import SPECK, labelled_pieces
 
 # A loose piece under this share of the character's area, with no bone through it, is a blot.

@@ -5,8 +5,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from charactergan.core.plane import Complex
 from charactergan.model.model import Model
-from charactergan.plane import Complex
 from charactergan.rendering.connectivity import bridged, first_holding, without_blots
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.painter import Painter, Painting

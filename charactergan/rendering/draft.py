@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import torch
 
-from charactergan.character.pose import Pose
-from charactergan.device import cores_for_torch
+from charactergan.core.device import cores_for_torch
+from charactergan.core.pose import Pose
 from charactergan.model.blocks import Blocks, block_side
-from charactergan.model.generator import composed
 from charactergan.model.likeness import novelty
+from charactergan.network.generator import composed
 from charactergan.rendering.drawn_frames import as_draft, drawn_frame
 from charactergan.rendering.dressing import dressed
 from charactergan.rendering.frame import Frame

@@ -5,13 +5,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Canvas, reframed
-from charactergan.character.pose import Pose
-from charactergan.character.switches import FRAME
+from charactergan.core.canvas import Canvas, reframed
+from charactergan.core.plane import as_complex
+from charactergan.core.pose import Pose
+from charactergan.core.switches import FRAME
 from charactergan.model.attachments import NONE, Rigid
 from charactergan.model.hidden import with_hidden_placed
 from charactergan.model.model import Model
-from charactergan.plane import as_complex
 from charactergan.rendering.frame import Frame
 from charactergan.rendering.slices import as_ink, as_straight
 

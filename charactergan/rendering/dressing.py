@@ -9,13 +9,13 @@ from dataclasses import astuple
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels, reframed, union
+from charactergan.core.canvas import Canvas, Pixels, reframed, union
+from charactergan.core.plane import Complex
 from charactergan.model.attachments import Patch
 from charactergan.model.guide import Posed
 from charactergan.model.looks import nearest_layers
 from charactergan.model.model import Model
 from charactergan.model.parts import Indices
-from charactergan.plane import Complex
 from charactergan.rendering.painter import Painter
 from charactergan.rendering.palette import in_palette
 from charactergan.rendering.placing import Placed, place_all

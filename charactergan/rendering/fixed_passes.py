@@ -11,17 +11,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas, Pixels
-from charactergan.device import sent
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.cuda_graph import CudaGraph
+from charactergan.core.device import to_device
 from charactergan.model.blocks import Blocks
 from charactergan.model.details import DRAWINGS_MIXED, detail_weights
-from charactergan.model.generator import SIZE_STEP
 from charactergan.model.guide import Guide
 from charactergan.model.looks import nearest_layers
 from charactergan.model.model import Model
 from charactergan.model.painting import Stack, Strokes, locate, paint, touching
 from charactergan.model.warp import Warp
-from charactergan.recording import Recording
+from charactergan.network.generator import SIZE_STEP
 from charactergan.rendering.passes import Pass, Passes
 
 WINDOWS_KEPT = 6
@@ -37,7 +37,7 @@ class FixedPasses(Passes):
         owners = np.zeros(guide.atlas.shape, np.int64)
         for part, window in zip(guide.looks.tile_part, guide.atlas.windows, strict=True):
             owners[window] = part
-        self._owners = sent(owners, model.device)  # each texel's part
+        self._owners = to_device(owners, model.device)  # each texel's part
         self._recording = lru_cache(WINDOWS_KEPT)(self._new_recording)
 
     def run(self, asked: Pass) -> Pixels:
@@ -72,13 +72,13 @@ class FixedPasses(Passes):
                 self._room = np.maximum(self._room, np.ceil(wanted).astype(np.int64))
                 self._recording.cache_clear()
 
-    def _new_recording(self, width: int, height: int) -> Recording[tuple[Tensor, Tensor]]:
+    def _new_recording(self, width: int, height: int) -> CudaGraph[tuple[Tensor, Tensor]]:
         size = Canvas(0, 0, width, height)
         cells = len(self._guide.grid(size)) * len(self.model.info.layers)
         counts = self._room[self._room > 0].clip(max=cells).tolist()
         places = np.array([(cell, depth) for depth, count in enumerate(counts) for cell in range(count)]).T
-        return Recording(
-            partial(self._drawn, size, counts, sent(places, self.model.device)), self.model.device
+        return CudaGraph(
+            partial(self._drawn, size, counts, to_device(places, self.model.device)), self.model.device
         )
 
     def _drawn(

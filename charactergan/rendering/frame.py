@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from charactergan.character.canvas import Canvas, Pixels, reframed
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.pose import Pose
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,14 @@
 from collections import OrderedDict
 from collections.abc import Hashable
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from charactergan.rendering.frame import Frame, RenderSettings
 
 FRAME_OVERHEAD = 4096  # bytes for its key and pose, so that tiny frames cannot pile up either
 
 
 def frame_key(fingerprint: str, pose: Pose, settings: RenderSettings) -> Hashable:
-    return (
-        fingerprint,
-        settings,
-        pose.points.tobytes(),
-        pose.states,
-        pose.layers,
-        pose.mirrored,
-        pose.switches,
-    )
+    return fingerprint, settings, pose.key()
 
 
 class FrameCache:

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas, Pixels, union
-from charactergan.character.pose import Pose
-from charactergan.model.generator import SIZE_STEP, whole_steps
+from charactergan.core.canvas import Canvas, Pixels, union
+from charactergan.core.plane import Complex, Floats, as_pairs
+from charactergan.core.pose import Pose
 from charactergan.model.guide import Guide, Posed
 from charactergan.model.likeness import DRAWN_RANGE
 from charactergan.model.model import Model
-from charactergan.plane import Complex, Floats, as_pairs
+from charactergan.network.generator import SIZE_STEP, whole_steps
 from charactergan.rendering.passes import Pass, Passes, as_bytes
 
 FAINT = 6  # alpha under this is noise

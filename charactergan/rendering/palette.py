@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Pixels
+from charactergan.core.canvas import Pixels
 from charactergan.rendering.pieces import SOLID
 
 Palette = NDArray[np.uint8]  # [colour, 3]; empty for art that is not pixel art

@@ -7,14 +7,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas, Pixels
-from charactergan.device import sent
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.device import to_device
+from charactergan.core.plane import Floats
 from charactergan.model.blocks import Blocks
-from charactergan.model.conditioning import blob_maps
-from charactergan.model.generator import Guided, composed
 from charactergan.model.guide import Posed
 from charactergan.model.model import Model
-from charactergan.plane import Floats
+from charactergan.network.conditioning import blob_maps
+from charactergan.network.generator import Guided, composed
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,9 @@ class Passes:
             for index in np.flatnonzero(~asked.kept):
                 blocks[index] = 0
             guide = self._guided(blocks, grid)
-        return self._generated(window, sent(asked.blobs, model.device), guide, asked.strength).cpu().numpy()
+        return (
+            self._generated(window, to_device(asked.blobs, model.device), guide, asked.strength).cpu().numpy()
+        )
 
     def _guided(self, blocks: Tensor, grid: Blocks) -> Guided:
         small = grid.join(blocks, self.model.info.design.map_step)

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from charactergan.character.canvas import Pixels
+from charactergan.core.canvas import Pixels
+from charactergan.core.plane import as_pairs
 from charactergan.model.model import Model
-from charactergan.plane import as_pairs
 
 SOLID = 128
 SPECK = 0.0005  # a piece under this share of the character's area does not count

@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import Choice
+from charactergan.core.canvas import Canvas
+from charactergan.core.plane import Complex, as_pairs, unit
+from charactergan.core.skeleton import Skeleton
+from charactergan.core.switches import Choice
 from charactergan.model.attachments import NONE, Attachment, Patch, Rigid, anchors_over
 from charactergan.model.guide import Posed
 from charactergan.model.parts import Indices
-from charactergan.plane import Complex, as_pairs, unit
 from charactergan.rendering.painter import Painter
 from charactergan.rendering.slices import Ink, as_ink, owned_like, warp_of
 

@@ -10,9 +10,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas, Pixels, reframed
+from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.plane import Complex, Floats, as_pairs
 from charactergan.model.model import Model
-from charactergan.plane import Complex, Floats, as_pairs
 from charactergan.rendering.pieces import drawings_of
 
 STRIDE = 2

@@ -9,18 +9,18 @@ import cv2
 import numpy as np
 import torch
 
-from charactergan.character.canvas import Canvas, Pixels, union
-from charactergan.character.pose import Pose
-from charactergan.character.switches import checked, in_order
-from charactergan.device import best_device, cores_for_torch
+from charactergan.core.canvas import Canvas, Pixels, union
+from charactergan.core.device import best_device, cores_for_torch
+from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
+from charactergan.core.plane import Complex, as_complex
+from charactergan.core.pose import Pose
+from charactergan.core.switches import checked, in_order
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
 from charactergan.model.facing import faces_other_way
 from charactergan.model.hidden import with_hidden_placed
 from charactergan.model.likeness import novelty
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model
-from charactergan.plane import Complex, as_complex
 from charactergan.rendering.correction import Correction
 from charactergan.rendering.drawn_frames import drawn_frame
 from charactergan.rendering.dressing import dressed, dressed_box

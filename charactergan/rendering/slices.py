@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Canvas, Pixels
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.plane import Complex
 from charactergan.model.blocks import Blocks, block_side
 from charactergan.model.guide import Guide, Posed
 from charactergan.model.model import Model
 from charactergan.model.parts import Indices
 from charactergan.model.warp import BEND_GRID, Warp, affine_of
-from charactergan.plane import Complex
 from charactergan.rendering.painter import Painter
 
 Ink = NDArray[np.float32]  # [height, width, 4], premultiplied, 0 to 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.renderer import Renderer
 

@@ -9,8 +9,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from charactergan.core.plane import Complex, Floats, unit
 from charactergan.model.parts import MOST_STRETCH, Parts
-from charactergan.plane import Complex, Floats, unit
 
 SLACK = 1.05  # a tether pulls when it is this much longer than in any drawing
 TRUNK_SLACK = 0.02  # in character sizes: likewise, how far a keypoint may slide on a trunk

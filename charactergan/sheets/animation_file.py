@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from charactergan.character.canvas import Pixels
-from charactergan.files import replacing
+from charactergan.core.canvas import Pixels
+from charactergan.core.files import replacing
 
 Draw = Callable[[Sequence[int]], Iterator[Pixels]]  # the frames with these indices
 TRANSPARENT = 255  # the palette's last entry

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.limits import MAX_FPS, MAX_FRAMES
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_FPS, MAX_FRAMES
 
 DEFAULT_FPS = 24.0
 

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from charactergan.ahead import mapped_ahead
-from charactergan.character.canvas import Canvas
-from charactergan.character.from_json import pose_from_json, skeleton_from_json
 from charactergan.character.layout import PICTURE_SUFFIXES, files_in
-from charactergan.character.names import file_name, folded
 from charactergan.character.pictures import is_animation, write_png
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas
+from charactergan.core.files import write_whole
+from charactergan.core.from_json import pose_from_json, skeleton_from_json
+from charactergan.core.names import file_name, folded
+from charactergan.core.pose import Pose
+from charactergan.core.prefetch import prefetched
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
 from charactergan.rendering.frame import Frame
 from charactergan.sheets.clip import DEFAULT_FPS, Clip, Event
 from charactergan.sheets.ownership import is_sheet
@@ -64,7 +64,7 @@ def write_frames(
         write_png(folder / file, frame.on(canvas))
         return frame.pose
 
-    written = mapped_ahead(write, zip(files, frames, strict=True), ENCODERS)
+    written = prefetched(write, zip(files, frames, strict=True), ENCODERS)
     poses = [asdict(pose) | {"points": _points(pose)} for pose in written]
     record |= {"frames": files, "origin": [int(canvas.left), int(canvas.top)], "skeleton": asdict(skeleton)}
     _write_record(folder, record | {"poses": poses})

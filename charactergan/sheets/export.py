@@ -10,10 +10,10 @@ from pathlib import Path
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from charactergan.character.canvas import Pixels
-from charactergan.character.names import file_name, folded
+from charactergan.core.canvas import Pixels
+from charactergan.core.files import replacing_all, write_whole
+from charactergan.core.names import file_name, folded
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing_all, write_whole
 from charactergan.sheets.animation_file import WRITERS
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.formats import aseprite, clip_data, godot, phaser, pixi, preview

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.packing import Size, shelved, smallest
 from charactergan.sheets.settings import PAGE_SIDES, SheetSettings

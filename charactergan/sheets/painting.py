@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels
+from charactergan.core.canvas import Canvas, Pixels
 from charactergan.sheets.layout import Page
 from charactergan.sheets.settings import SheetSettings
 

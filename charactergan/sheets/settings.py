@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from charactergan.core.limits import MAX_CANVAS_SIDE
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_CANVAS_SIDE
 
 # The first four are sheets with that tool's data file; the others are a file per clip or per frame.
 Format = Literal["aseprite", "phaser", "pixi", "godot", "gif", "webp", "png"]

@@ -13,11 +13,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.character.pictures import read_picture
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.limits import MAX_CANVAS_SIDE
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CANVAS_SIDE
 from charactergan.sheets.clip import Clip
 
 

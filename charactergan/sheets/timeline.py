@@ -8,11 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from charactergan.ahead import mapped_ahead
-from charactergan.character.canvas import Canvas, union
 from charactergan.character.pictures import read_picture
+from charactergan.core.canvas import Canvas, union
+from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_FRAMES
+from charactergan.core.prefetch import prefetched
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_CANVAS_SIDE, MAX_FRAMES
 from charactergan.sheets.clip import Clip, Event
 from charactergan.sheets.settings import SheetSettings
 from charactergan.sheets.sprite import Sprite, scan
@@ -61,7 +61,7 @@ def build_timeline(clips: Sequence[Clip], settings: SheetSettings, tick: Callabl
     for clip in clips:
         sprites = []
         read = partial(scan, clip, stage=stage, scale=settings.scale)
-        for sprite in mapped_ahead(read, range(len(clip.frames)), READERS):
+        for sprite in prefetched(read, range(len(clip.frames)), READERS):
             sprites.append(sprite)
             tick()
         if settings.in_place:

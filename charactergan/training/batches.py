@@ -8,16 +8,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas, reframed
-from charactergan.character.pose import Pose
-from charactergan.device import sent
-from charactergan.model.conditioning import blob_maps
-from charactergan.model.generator import SIZE_STEP, Guided, composed, whole_steps
+from charactergan.core.canvas import Canvas, reframed
+from charactergan.core.device import to_device
+from charactergan.core.plane import as_pairs
+from charactergan.core.pose import Pose
 from charactergan.model.guide import Guide
 from charactergan.model.model import Model
 from charactergan.model.warp import nudged
-from charactergan.plane import as_pairs
-from charactergan.training.augmentation import Augmentation
+from charactergan.network.augmentation import Augmentation
+from charactergan.network.conditioning import blob_maps
+from charactergan.network.generator import SIZE_STEP, Guided, composed, whole_steps
 from charactergan.training.fitting.examples import Examples, premultiplied
 from charactergan.training.settings import Preset
 
@@ -67,7 +67,9 @@ class Batches:
             pose = scene.pose.with_points(augmentation.of_points(scene.pose.points))
             blobs.append(model.maps.blobs(pose, window, step))
             pictures.append(augmentation.of_pictures(scene.pictures, scene.box))
-        maps = blob_maps(sent(np.stack(blobs), model.device), window.height // step, window.width // step)
+        maps = blob_maps(
+            to_device(np.stack(blobs), model.device), window.height // step, window.width // step
+        )
         stacked = torch.stack(pictures).unflatten(1, (-1, 4))
         drawings, layers = stacked[:, 0], stacked[:, 1:]
         if model.guide is None:
@@ -92,7 +94,7 @@ class Batches:
         if self._model.guide:
             box, layers = self._as_if_unseen(self._model.guide, drawing)
             guides = list(layers)
-        picture = sent(premultiplied(reframed(pixels, source, box)), self._model.device).permute(2, 0, 1)
+        picture = to_device(premultiplied(reframed(pixels, source, box)), self._model.device).permute(2, 0, 1)
         inked = np.argwhere(pixels[::2, ::2, 3] >= pixels[::2, ::2, 3].max())[:, ::-1] * 2
         return _Scene(self._examples.poses[drawing], box, torch.cat([picture, *guides]), inked)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels, union
+from charactergan.core.canvas import Canvas, Pixels, union
 from charactergan.training.metrics import on_white
 
 LEAST_HEIGHT = 400

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.character import Drawing
 from charactergan.character.folder import read_character
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.plane import as_complex
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.model.model import Model
-from charactergan.plane import as_complex
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training import loop
-from charactergan.training.metrics import Figures, Judge, on_white
+from charactergan.training.metrics import Figures, Metrics, on_white
 from charactergan.training.pace import Progress
 from charactergan.training.settings import TrainingSettings
 
@@ -75,7 +75,7 @@ def evaluate(
         seen = read_character(folder, excluded) if excluded else character
         poses = [drawing.pose.carried_over(skeleton, seen.skeleton) for drawing in drawings]
         model = loop.train(seen, None, training, partial(report_round, index))
-        renderer, judge = Renderer(model), Judge(model.device)
+        renderer, judge = Renderer(model), Metrics(model.device)
         for drawing, pose in zip(drawings, poses, strict=True):
             true = drawing.uncut
             frame = renderer.render(pose, rendering)

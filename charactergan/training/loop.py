@@ -12,16 +12,16 @@ from torch import Tensor
 
 from charactergan.attaching.attach import attached_again, with_attachments
 from charactergan.character.character import Character
-from charactergan.device import best_device, cores_for_torch
+from charactergan.core.device import best_device, cores_for_torch
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import is_model
 from charactergan.model.model import Model
 from charactergan.model.model_file import save_model
 from charactergan.model.versions import keep_version
-from charactergan.training.adversarial import Game
 from charactergan.training.batches import Batches
 from charactergan.training.fitting.examples import examples_of
 from charactergan.training.fitting.schedule import fit_guide
+from charactergan.training.gan import GanTrainer
 from charactergan.training.pace import Pace, Progress
 from charactergan.training.settings import TrainingSettings, early_path
 from charactergan.training.starting import resumed, untrained
@@ -72,7 +72,7 @@ def train(
         )
         model = attached_again(replace(model, guide=guide), character.folder)
 
-    game = Game(model.generator, preset, device)
+    game = GanTrainer(model.generator, preset, device)
     start = 0.0
     if state:
         game.restore(state)

@@ -10,7 +10,7 @@ import torch
 import torch.nn.functional as F
 from safetensors.torch import load_file
 
-from charactergan.character.canvas import Pixels
+from charactergan.core.canvas import Pixels
 from charactergan.training.vgg import Vgg
 
 
@@ -48,7 +48,7 @@ def haze(pixels: Pixels) -> float:
     return float((away & (alpha > 0.1)).sum() / max(solid.sum(), 1))
 
 
-class Judge:
+class Metrics:
     def __init__(self, device: torch.device) -> None:
         self._device = device
         self._vgg = Vgg(5, device)

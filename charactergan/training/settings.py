@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from charactergan.errors import CharacterGANError
-from charactergan.model.design import Design
+from charactergan.network.config import GeneratorConfig
 
 PresetName = Literal["default", "paper"]
 Feature = Literal["layers", "scaling", "guide"]
@@ -14,7 +14,7 @@ SUFFIX, EARLY_SUFFIX = ".safetensors", ".early.safetensors"
 
 @dataclass(frozen=True)
 class Preset:
-    design: Design
+    design: GeneratorConfig
     steps: int  # the rate is constant for the first half and falls to zero in the second
     batch: int
     crop: int | None  # None trains on the whole canvas
@@ -30,12 +30,12 @@ class Preset:
 
 PRESETS: dict[PresetName, Preset] = {
     "default": Preset(
-        Design(widths=(16, 32), blocks=1, scaling_width=16, slim=True, guided=True),
+        GeneratorConfig(widths=(16, 32), blocks=1, scaling_width=16, slim=True, guided=True),
         steps=500, batch=8, crop=32, rate=2e-3, discriminator_width=8, vgg_stages=2,
         adversarial=0.5, matching=0.625, perceptual=1.25, pixels=10,
     ),
     "paper": Preset(
-        Design(widths=(32, 64, 128, 256, 512), blocks=9, scaling_width=64, slim=False, guided=False),
+        GeneratorConfig(widths=(32, 64, 128, 256, 512), blocks=9, scaling_width=64, slim=False, guided=False),
         steps=16_000, batch=5, crop=None, rate=2e-4, discriminator_width=64, vgg_stages=5,
         adversarial=1, matching=10, perceptual=10, pixels=0,
     ),

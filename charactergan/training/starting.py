@@ -9,15 +9,15 @@ from torch import Tensor
 
 from charactergan.character.character import Character
 from charactergan.character.pictures import encode_png
-from charactergan.character.pose import Pose
+from charactergan.core.plane import as_complex, as_pairs
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.model.generator import Generator
 from charactergan.model.hidden import with_hidden_placed
 from charactergan.model.info import ModelInfo
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_with_extras
 from charactergan.model.parts import find_parts
-from charactergan.plane import as_complex, as_pairs
+from charactergan.network.generator import Generator
 from charactergan.rendering.palette import palette_of
 from charactergan.rendering.pieces import count_pieces
 from charactergan.training.fitting.examples import Examples

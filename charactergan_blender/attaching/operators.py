@@ -8,9 +8,9 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, OperatorFileListElement
 
-from charactergan.character.attachments_file import Cells
-from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import FRAME
+from charactergan.character.attachments.table import Cells
+from charactergan.core.skeleton import Skeleton
+from charactergan.core.switches import FRAME
 from charactergan.errors import CharacterGANError
 
 from ..characters import Character, active_character, selected_character

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from bpy.types import UILayout
 
-from charactergan.character.attachments_file import Entry, read_entries
+from charactergan.character.attachments.table import Entry, read_entries
 from charactergan.character.layout import ATTACHMENTS_FILE, drawings_folder, file_called
 from charactergan.character.problems import Problems
-from charactergan.character.switches import FRAME
+from charactergan.core.switches import FRAME
 from charactergan.model.versions import model_of
 from server_bridge.until_changed import until_changed
 

@@ -9,8 +9,8 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
+from charactergan.core.files import replacing
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing
 from charactergan.model.versions import keep_version, model_of
 
 from .. import engine

@@ -12,8 +12,8 @@ from bpy.types import Scene
 from charactergan.character.label_warnings import LabelWarning, label_warnings
 from charactergan.character.labels import Labels, read_labels, save_labels
 from charactergan.character.layout import BONES_FILE, LABELS_FILE, LAYERS_FILE, drawings_folder, picture_names
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from server_bridge.until_changed import version_of
 
 from .folder import folder_of

@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Context, Scene, UILayout
 
 from charactergan.character.labels import read_labels
-from charactergan.character.names import folded
+from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
 from charactergan.model.versions import model_of
 from server_bridge.until_changed import until_changed

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import FloatProperty, PointerProperty, StringProperty
 from bpy.types import PropertyGroup, Scene
 
-from charactergan.character.names import numbered
+from charactergan.core.names import numbered
 from charactergan.errors import CharacterGANError
 
 from ..handlers import Handlers, add_handlers, remove_handlers

@@ -12,9 +12,9 @@ from typing import Any
 import bpy
 from bpy.types import Object, Scene
 
-from charactergan.character.bringing.rendered import RenderedKeyframe, RenderedLayer
+from charactergan.character.rendered_keyframes import RenderedKeyframe, RenderedLayer
+from charactergan.core.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
 
 from ..camera_view import view_of_pencil
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import Action, Object, Scene
 
-from charactergan.character.names import numbered
-from charactergan.character.pose import Pose
+from charactergan.core.limits import MAX_FRAMES
+from charactergan.core.names import numbered
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_FRAMES
 from charactergan.sheets.clip import Event
 
 from ..characters import Character

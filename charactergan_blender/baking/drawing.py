@@ -5,10 +5,10 @@ from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.limits import MAX_CANVAS_SIDE
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CANVAS_SIDE
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.frame_cache import frame_key
 

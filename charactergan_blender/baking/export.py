@@ -9,8 +9,8 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
-from charactergan.character.canvas import union
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import union
+from charactergan.core.pose import Pose
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.settings import ANIMATIONS
 from server_bridge.stamps import read_stamp

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from charactergan.core.files import write_whole
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
 from server_bridge.stamps import png_size
 
 from .record import Bake, stamp_in

@@ -7,8 +7,8 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
 from server_bridge.stamps import Stamp, png_size, read_stamp
 from server_bridge.until_changed import until_changed
 

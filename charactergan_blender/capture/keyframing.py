@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Context, Scene
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.retarget import retarget

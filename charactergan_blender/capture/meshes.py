@@ -8,11 +8,11 @@ import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
+from charactergan.core.limits import MAX_MESH_FRAMES
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_MESH_FRAMES
 from charactergan.motion.transfer.mesh import Mesh, Recording, record, require_size
 from charactergan.motion.transfer.orientation import ORIENTATIONS
-from charactergan.plane import Floats
 
 from ..rig.sampling import scene_frames, scratch_scene
 from .sources import performed_frames

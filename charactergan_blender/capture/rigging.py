@@ -7,10 +7,10 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils import Matrix
 
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
 from charactergan.motion.transfer.anatomy import BONES, PARENTS
 from charactergan.motion.transfer.rigged import Rigged, applied
-from charactergan.plane import Floats
 
 from ..rig.keyframes import assign_action, curves_on
 from ..selection import select_only

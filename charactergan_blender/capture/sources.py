@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from bpy.types import MovieClip, Object, Scene
 
+from charactergan.core.limits import MAX_JOINTS
+from charactergan.core.plane import Complex, as_complex
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.limits import MAX_JOINTS
 from charactergan.motion.capture import Motion
-from charactergan.plane import Complex, as_complex
 
 from ..rig.sampling import frame_range, scene_frames, scratch_scene
 

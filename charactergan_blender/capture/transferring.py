@@ -6,8 +6,8 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, PointerProperty
 from bpy.types import Context, Object, PropertyGroup
 
+from charactergan.core.limits import MAX_SMOOTHING
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_SMOOTHING
 from charactergan.motion.transfer.rigged import TransferSettings
 
 from .. import engine

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Action, Scene
 from mathutils import Vector
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.motion.follow_through import follow_through
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import astuple
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 
 from ..characters import Character
 

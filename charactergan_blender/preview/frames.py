@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import Frame
 from charactergan.rendering.frame_cache import FrameCache, frame_key

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import bpy.utils.previews
 import numpy as np
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 from charactergan.rendering.frame import Frame
 
 from ..characters import Character

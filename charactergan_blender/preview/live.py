@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from bpy.types import Depsgraph, Scene
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
 from charactergan.model.info import ModelInfo
 from charactergan.rendering.frame import Frame
 

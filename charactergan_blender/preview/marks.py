@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from charactergan.character.pose import Points, Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Points, Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.frame import Frame
 
 from ..rig.empties import layer_colours

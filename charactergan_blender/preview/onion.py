@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from bpy.types import Scene
 
-from charactergan.character.canvas import Canvas, union
+from charactergan.core.canvas import Canvas, union
 from charactergan.rendering.frame import Frame
 
 from ..characters import all_characters

@@ -9,7 +9,7 @@ import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 from charactergan.rendering.frame import Frame
 
 from ..characters import Character, all_characters

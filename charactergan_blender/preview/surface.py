@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material, Mesh, Node, Object
 
-from charactergan.character.canvas import Canvas, Pixels
+from charactergan.core.canvas import Canvas, Pixels
 from charactergan.errors import CharacterGANError
 
 from ..rig.space import to_local

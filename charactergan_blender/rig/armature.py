@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Constraint, Context, Object
 from mathutils import Vector
 
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
 from ..characters import Character

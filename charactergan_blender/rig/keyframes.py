@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Action, FCurve, Object
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 
 from ..characters import Character
 from ..properties import BARE_STATE

@@ -5,7 +5,7 @@ import numpy as np
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 
 from .. import engine

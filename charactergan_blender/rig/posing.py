@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Object, PoseBone
 from mathutils import Matrix, Vector
 
-from charactergan.character.pose import Pose
+from charactergan.core.pose import Pose
 
 from ..characters import Character
 from ..follow_through.channels import own_motion

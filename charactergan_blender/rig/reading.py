@@ -7,10 +7,10 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Vector
 
-from charactergan.character.pose import Pose
-from charactergan.character.switches import Choice, in_order
+from charactergan.core.limits import MAX_COORDINATE
+from charactergan.core.pose import Pose
+from charactergan.core.switches import Choice, in_order
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_COORDINATE
 
 from ..characters import Character
 from ..properties import BARE_STATE, CharacterSettings, Keypoint

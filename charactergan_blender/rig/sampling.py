@@ -8,9 +8,9 @@ import bpy
 from bpy.types import Action, Object, Scene
 from mathutils import Matrix
 
-from charactergan.character.pose import Pose
+from charactergan.core.limits import MAX_FRAMES
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_FRAMES
 
 from ..characters import Character
 from ..handlers import unwatched

@@ -7,7 +7,7 @@ from bpy.types import Object
 from mathutils import Matrix, Vector
 from numpy.typing import ArrayLike
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 
 PIXELS_PER_UNIT = 256  # a power of two, so that single precision loses nothing in the scaling
 FRONT = Vector((0, -1, 0))

@@ -4,8 +4,8 @@ import math
 
 from bpy.types import FCurve
 
-from charactergan.character.pose import Pose
-from charactergan.character.switches import Choice, checked
+from charactergan.core.pose import Pose
+from charactergan.core.switches import Choice, checked
 
 from ..characters import Character
 from ..properties import BARE_STATE, Look, SwitchLook

@@ -6,8 +6,8 @@ import bpy
 from bpy.props import CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
+from charactergan.core.limits import MAX_FPS
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_FPS
 from charactergan.motion.cues import Cues, read_cues
 from charactergan.motion.lip_sync import Feature, features_of, mouth_of
 from charactergan.motion.mouths import Table, match_shapes

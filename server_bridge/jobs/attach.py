@@ -5,11 +5,11 @@ from pathlib import Path
 
 from charactergan.attaching.adding import add_as_drawn_frame, add_attachments
 from charactergan.attaching.removing import remove_attachment
-from charactergan.character.attachments_file import Cells
-from charactergan.character.pose import Pose
+from charactergan.character.attachments.table import Cells
+from charactergan.core.pose import Pose
 from charactergan.rendering.frame import RenderSettings
 from server_bridge.jobs import Report
-from server_bridge.jobs.patience import keeping_in_touch
+from server_bridge.jobs.heartbeat import keeping_in_touch
 
 Added = tuple[str, str, Path]  # switch, state and file
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.comparison import write_comparison
 from charactergan.rendering.frame import RenderSettings
 from server_bridge.jobs import Report
@@ -20,5 +20,5 @@ def compare(
     clips: Mapping[str, Sequence[Pose]],
     fps: float,
 ) -> list[str]:
-    reels = {number: reel_of(model, settings) for number, model in versions.items()}
-    return write_comparison(path, reels, skeleton, clips, fps, report)
+    sequences = {number: reel_of(model, settings) for number, model in versions.items()}
+    return write_comparison(path, sequences, skeleton, clips, fps, report)

@@ -6,25 +6,25 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from charactergan.character.bringing.cells import Grid
-from charactergan.character.bringing.keyframes import keyframe_arrivals
-from charactergan.character.bringing.rendered import RenderedKeyframe
-from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.folder import read_character, read_drawings
 from charactergan.character.importing import add_drawings, import_drawings
+from charactergan.character.importing.cells import Grid
+from charactergan.character.importing.keyframes import keyframe_arrivals
 from charactergan.character.labels import Labels, read_labels, save_labels
 from charactergan.character.layered.figures import Poses
 from charactergan.character.layout import drawings_folder
-from charactergan.character.names import folded, numbered
 from charactergan.character.pictures import write_png
-from charactergan.character.pose import Pose
 from charactergan.character.problems import Problems
 from charactergan.character.proposals import propose_pose
+from charactergan.character.rendered_keyframes import RenderedKeyframe
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.names import folded, numbered
+from charactergan.core.pose import Pose
 from charactergan.rendering.frame import RenderSettings
 from charactergan.training.fitting.order_advice import order_advice
 from server_bridge.jobs import Report
-from server_bridge.jobs.patience import keeping_in_touch
+from server_bridge.jobs.heartbeat import keeping_in_touch
 from server_bridge.jobs.render import renderer_of
 
 LARGEST_SHOWN, THUMBNAIL = 1536, 128  # pixels a side

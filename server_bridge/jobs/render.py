@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
 from charactergan.rendering import draft as drafting
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.frame_cache import FrameCache
-from charactergan.rendering.lanes import Lanes
-from charactergan.rendering.reel import KEPT_BYTES, Reel
 from charactergan.rendering.renderer import Renderer
+from charactergan.rendering.sequence import KEPT_BYTES, SequenceRenderer
+from charactergan.rendering.threads import ThreadBudget
 from server_bridge.jobs import Report
 from server_bridge.until_changed import until_changed
 
@@ -20,19 +20,19 @@ renderer_of = until_changed(Renderer.load, MODELS_KEPT)
 _kept = FrameCache(KEPT_BYTES)  # a bake is many jobs
 
 
-def reel_of(model: Path, settings: RenderSettings) -> Reel:
-    return Reel(renderer_of(model), settings, _kept)
+def reel_of(model: Path, settings: RenderSettings) -> SequenceRenderer:
+    return SequenceRenderer(renderer_of(model), settings, _kept)
 
 
 def render(report: Report, model: Path, pose: Pose, settings: RenderSettings) -> Frame:
     renderer = renderer_of(model)
-    with Lanes.of(renderer).in_use():
+    with ThreadBudget.of(renderer).in_use():
         return renderer.render(pose, settings)
 
 
 def draft(report: Report, model: Path, pose: Pose, step: int) -> Frame:
     renderer = renderer_of(model)
-    with Lanes.of(renderer).in_use():
+    with ThreadBudget.of(renderer).in_use():
         return drafting.draft(renderer, pose, step)
 
 

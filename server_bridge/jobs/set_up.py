@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from server_bridge.jobs import Report, render
-from server_bridge.jobs.patience import keeping_in_touch
+from server_bridge.jobs.heartbeat import keeping_in_touch
 
 WEIGHTS_BYTES = 553e6
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from charactergan.character.canvas import Canvas, reframed
 from charactergan.character.pictures import read_picture, write_png
+from charactergan.core.canvas import Canvas, reframed
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.export import export_sheet
 from charactergan.sheets.settings import SheetSettings

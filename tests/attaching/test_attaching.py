@@ -12,8 +12,8 @@ from charactergan.character.folder import read_character
 from charactergan.character.importing import import_drawings
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.poses_file import write_poses
-from charactergan.character.switches import Switch
 from charactergan.commands.app import app
+from charactergan.core.switches import Switch
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
 from charactergan.model.versions import versions_of

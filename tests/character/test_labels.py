@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.label_warnings import label_warnings, left_right_pairs, skeleton_errors
 from charactergan.character.labels import Labels, read_labels, save_labels
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.templates import TEMPLATES
+from charactergan.core.canvas import Canvas
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
 BOX = Canvas(10, 10, 100, 200)

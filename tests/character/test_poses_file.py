@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from charactergan.character.pose import Pose
 from charactergan.character.poses_file import read_poses, write_poses
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
 SKELETON = Skeleton(

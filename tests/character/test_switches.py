@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from charactergan.character.poses_file import read_poses, write_poses
-from charactergan.character.switches import Choice
+from charactergan.core.switches import Choice
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
 from charactergan.motion.between import in_betweens

@@ -148,7 +148,7 @@ class Animator:
 
     def baked(self, frame):
         """On the drawings' canvas, however far the bake's reaches."""
-        from charactergan.character.canvas import reframed
+        from charactergan.core.canvas import reframed
 
         bake = self.addon("baking.record").Bake.of(self.character)
         return reframed(self.read_png(bake.sequence.path(frame)), bake.canvas, self.character.info.canvas)

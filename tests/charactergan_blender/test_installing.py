@@ -65,7 +65,7 @@ import sys, bpy
 archive = sys.argv[1]
 for _ in range(2):
     bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
-    del sys.modules["charactergan.limits"].MAX_TURN  # as if the release so far had lacked it
+    del sys.modules["charactergan.core.limits"].MAX_TURN  # as if the release so far had lacked it
 print("upgraded", flush=True)
 """
 

@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from charactergan.device import sent
-from charactergan.model.conditioning import blob_maps
-from charactergan.model.generator import Generator
+from charactergan.core.device import to_device
+from charactergan.network.conditioning import blob_maps
+from charactergan.network.generator import Generator
 from charactergan.training.settings import PRESETS
 from samples.draw_pip import clip_poses
 from tests.engine import changed, point
@@ -21,7 +21,7 @@ def test_each_layers_map_shows_its_own_keypoints_in_their_states_colours(sample)
     def colours(pose, label):
         x, y = point(clip_poses("walk")["walk_001"], label).astype(int)
         canvas = sample.info.canvas
-        blobs = sent(sample.model.maps.blobs(pose, canvas, 1), torch.device("cpu"))
+        blobs = to_device(sample.model.maps.blobs(pose, canvas, 1), torch.device("cpu"))
         return blob_maps(blobs, canvas.height, canvas.width)[:, :, y, x]
 
     assert (colours(pose, "Head").amax(1) > 0.2).tolist() == [False, True, False]

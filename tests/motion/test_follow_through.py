@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from charactergan.character.pose import Pose
 from charactergan.character.poses_file import read_poses
-from charactergan.character.skeleton import Skeleton
 from charactergan.commands.app import app
+from charactergan.core.plane import as_complex, as_pairs
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
 from charactergan.motion.follow_through import follow_through
 from charactergan.motion.spring import Spring
-from charactergan.plane import as_complex, as_pairs
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 # The tail is most of this creature, so the skeleton's middle lies in it.

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
 from charactergan.motion.matching import match_joints, read_table

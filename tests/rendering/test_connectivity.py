@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from benchmarks.extremes import extreme
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 from charactergan.rendering import tethers
 from charactergan.rendering.connectivity import bridged, without_blots
 from charactergan.rendering.frame import RenderSettings

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.draft import draft
 from charactergan.training.metrics import on_white

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.extremes import extreme
-from charactergan.plane import as_complex
+from charactergan.core.plane import as_complex
 from charactergan.rendering.fixed_passes import FixedPasses
 from charactergan.rendering.passes import Passes
 from samples.draw_pip import clip_poses

@@ -1,10 +1,10 @@
 import numpy as np
 
-from charactergan.character.canvas import reframed
-from charactergan.plane import as_complex
+from charactergan.core.canvas import reframed
+from charactergan.core.plane import as_complex
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.refinement import Refiner
-from charactergan.training.metrics import Judge, on_white
+from charactergan.training.metrics import Metrics, on_white
 from samples.draw_pip import clip_poses, draw
 from tests.engine import decibels, moved, picture
 
@@ -13,7 +13,7 @@ POSE = clip_poses("walk")["walk_004"]
 
 
 def test_refinement_brings_an_unseen_pose_nearer_to_the_truth(sample):
-    judge, true = Judge(sample.device), on_white(draw(POSE))
+    judge, true = Metrics(sample.device), on_white(draw(POSE))
     before, after = (
         judge.lpips(on_white(picture(sample, POSE, s)), true) for s in (RenderSettings(), REFINED)
     )

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from charactergan.character.canvas import Canvas, union
 from charactergan.character.pictures import read_picture
+from charactergan.core.canvas import Canvas, union
 from charactergan.errors import CharacterGANError
-from charactergan.model.generator import composed
+from charactergan.network.generator import composed
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.suggestion import pose_to_draw
 from charactergan.training.fitting.examples import premultiplied

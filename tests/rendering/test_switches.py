@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.pictures import read_picture
+from charactergan.core.canvas import Canvas
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.draft import draft
 from charactergan.rendering.frame import RenderSettings

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
 from charactergan.rendering.frame import Frame
 from server_bridge.protocol import MARK, Message, ProtocolError, receive, send
 from server_bridge.values import pack, unpack
@@ -20,14 +20,14 @@ plain = st.recursive(
 )
 
 
-def sent(message):
+def to_device(message):
     stream = io.BytesIO()
     send(stream, message)
     return stream.getvalue()
 
 
 def across(value):
-    return unpack(receive(io.BytesIO(sent(pack("result", value)))))
+    return unpack(receive(io.BytesIO(to_device(pack("result", value)))))
 
 
 @quick
@@ -50,11 +50,11 @@ def test_a_frame_crosses_the_pipe_with_its_hidden_keypoints():
 @given(st.binary().filter(lambda noise: MARK not in noise), st.binary())
 def test_stray_output_before_a_message_is_passed_over(noise, payload):
     message = Message("result", [1], payload)
-    assert receive(io.BytesIO(noise + sent(message))) == message
+    assert receive(io.BytesIO(noise + to_device(message))) == message
 
 
 def test_a_message_cut_off_anywhere_is_an_error():
-    whole = sent(Message("result", {"a": 1}, b"12345"))
+    whole = to_device(Message("result", {"a": 1}, b"12345"))
     for length in range(len(whole)):
         with pytest.raises(ProtocolError):
             receive(io.BytesIO(whole[:length]))
@@ -69,7 +69,7 @@ def test_a_garbled_header_is_an_error(header):
         receive(io.BytesIO(MARK + header + b"\n"))
 
 
-@pytest.mark.parametrize("name", [("pathlib", "Path"), ("charactergan.files", "write_whole")])
+@pytest.mark.parametrize("name", [("pathlib", "Path"), ("charactergan.core.files", "write_whole")])
 def test_only_our_own_dataclasses_are_built(name):
     with pytest.raises(ProtocolError):
         unpack(Message("result", {"instance": [*name, {"mapping": []}]}))

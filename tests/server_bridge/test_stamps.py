@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.pictures import encode_png, read_picture
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
 from charactergan.rendering.frame import RenderSettings
 from server_bridge.stamps import HEADER_BYTES, Stamp, read_stamp, stamped
 

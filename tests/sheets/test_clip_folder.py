@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
 from charactergan.commands.app import app
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import Frame
 from charactergan.sheets.clip import Event

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from charactergan.character.canvas import Canvas
+from charactergan.core.canvas import Canvas
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.export import export_sheet
 from charactergan.sheets.settings import SheetSettings

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.sheets.clip import Event
 from charactergan.sheets.export import export_sheet
 from charactergan.sheets.settings import SheetSettings

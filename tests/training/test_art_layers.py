@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks import knight
-from charactergan.character.canvas import Canvas, reframed
 from charactergan.character.character import ArtLayer, Character, Drawing
 from charactergan.character.layered.plain_layers import cropped, flattened
+from charactergan.core.canvas import Canvas, reframed
 from charactergan.model.parts import find_parts
 from charactergan.training.fitting.cels import find_cels
 from charactergan.training.fitting.examples import examples_of

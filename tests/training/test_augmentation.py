@@ -3,8 +3,8 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from charactergan.character.canvas import Canvas
-from charactergan.training.augmentation import Augmentation
+from charactergan.core.canvas import Canvas
+from charactergan.network.augmentation import Augmentation
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

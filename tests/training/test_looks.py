@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from samples.draw_pip import clip_poses, draw, drawn_poses
 from tests.engine import SIZE, changed, character_of, decibels, picture, point, trained
 

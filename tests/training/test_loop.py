@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from charactergan.device import best_device
+from charactergan.core.device import best_device
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
 from charactergan.model.model_file import load_with_extras

@@ -3,14 +3,14 @@ import numpy as np
 import pytest
 import torch
 
-from charactergan.training.metrics import Judge, haze, psnr
+from charactergan.training.metrics import Metrics, haze, psnr
 from samples.draw_pip import draw, drawn_poses
 
 FIRST, SECOND = (draw(pose, 96) for pose in drawn_poses(2, 96).values())
 
 
 def test_a_blur_and_a_ghost_are_caught_by_the_figures_meant_for_them():
-    judge = Judge(torch.device("cpu"))
+    judge = Metrics(torch.device("cpu"))
     same, blurred = judge.figures(FIRST, FIRST), judge.figures(cv2.GaussianBlur(FIRST, (0, 0), 1), FIRST)
     assert (same.lpips, same.sharpness) == (0, 1)
     assert blurred.sharpness < 0.9

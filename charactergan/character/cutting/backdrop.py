@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Pixels
+from charactergan.core.canvas import Pixels
 
 Colour = tuple[int, int, int]
 Mask = NDArray[np.bool_]

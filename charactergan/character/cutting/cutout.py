@@ -11,7 +11,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.cutting.backdrop import Mask, Paint, find_backdrop, find_paint
 from charactergan.character.cutting.outlines import with_outlines_closed
 from charactergan.character.cutting.patches import (
@@ -23,8 +22,9 @@ from charactergan.character.cutting.patches import (
     unlikeness,
 )
 from charactergan.character.cutting.soft_edge import with_soft_edge
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Pixels
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 
 Bones = NDArray[np.float64]  # [bone, end, 2] in pixels, of the bones whose ends are both placed
 

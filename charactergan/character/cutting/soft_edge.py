@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.cutting.backdrop import BOLD, Mask, Paint, disc, without_specks
+from charactergan.core.canvas import Pixels
 
 WIDEST_EDGE = 8
 FAINT = 0.4  # of the paint next to it

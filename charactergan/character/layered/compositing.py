@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.layered.document import Role
+from charactergan.core.canvas import Pixels
 
 OVER = "svg:src-over"
 CLIPPING = ("src_atop", "dst_in", "dst_out")

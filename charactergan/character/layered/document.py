@@ -6,9 +6,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from charactergan.character.canvas import Canvas, Pixels, union
+from charactergan.core.canvas import Canvas, Pixels, union
+from charactergan.core.limits import MAX_ART_LAYER_PIXELS, MAX_ART_LAYERS, MAX_CANVAS_SIDE, MAX_GROUP_DEPTH
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_ART_LAYER_PIXELS, MAX_ART_LAYERS, MAX_CANVAS_SIDE, MAX_GROUP_DEPTH
 
 
 class Role(Enum):

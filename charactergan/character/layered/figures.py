@@ -10,12 +10,12 @@ from functools import cache
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.character import ArtLayer
 from charactergan.character.cutting.backdrop import find_backdrop, find_paint
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.layer_names import plain_name
 from charactergan.character.layered.plain_layers import flattened
+from charactergan.core.canvas import Canvas, Pixels
 
 THUMBNAIL = 384
 ALIKE = 0.55  # the share of their colours that two poses have in common

@@ -4,9 +4,9 @@ from importlib import import_module
 from pathlib import Path
 
 from charactergan.character.layered.document import Document
+from charactergan.core.files import require_file
+from charactergan.core.limits import MAX_LAYERED_FILE_BYTES
 from charactergan.errors import CharacterGANError
-from charactergan.files import require_file
-from charactergan.limits import MAX_LAYERED_FILE_BYTES
 
 READERS = {".psd": "photoshop", ".psb": "photoshop", ".ora": "openraster"}  # loaded when they are needed
 EXPORTS = {

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from charactergan.character.names import folded
+from charactergan.core.names import folded
 
 # What painting programs add to a duplicate's name, in their commonest languages.
 _COPY = "copy|kopi[ea]?|copi[ea]|cópia|kopya|коп[иі]я|の?コピー|拷[贝貝]|副本|복사본?|사본"

@@ -11,7 +11,6 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.character.character import ArtLayer
 from charactergan.character.layered.compositing import OVER, Operation, as_pixels, composed, operation_called
 from charactergan.character.layered.document import (
@@ -22,8 +21,9 @@ from charactergan.character.layered.document import (
     refuse_too_many_layers,
 )
 from charactergan.character.pictures import encode_png, read_picture, stored_size
+from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_STACK_BYTES
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CANVAS_SIDE, MAX_STACK_BYTES
 
 PREVIEW = "mergedimage.png"
 THUMBNAIL_SIDE = 256

@@ -13,9 +13,9 @@ from psd_tools.composite import composite
 from psd_tools.compression import PSDDecompressionWarning
 from psd_tools.constants import BlendMode, ColorMode, Resource
 
-from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.layered.document import Document, Node, Role, refuse_too_large
 from charactergan.character.pictures import in_srgb
+from charactergan.core.canvas import Canvas, Pixels
 from charactergan.errors import CharacterGANError
 
 MODES = {ColorMode.RGB: "RGB", ColorMode.GRAYSCALE: "L", ColorMode.CMYK: "CMYK"}

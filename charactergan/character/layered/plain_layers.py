@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from charactergan.character.canvas import Canvas, Pixels
 from charactergan.character.character import ArtLayer
+from charactergan.core.canvas import Canvas, Pixels
 
 NOTICEABLE = 40  # in levels of 255
 MOST_AMISS = 0.02  # of the figure

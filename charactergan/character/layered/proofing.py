@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.layer_names import plain_name
 from charactergan.character.layered.plain_layers import MOST_AMISS, NOTICEABLE
+from charactergan.core.canvas import Pixels
 
 MOST_SUSPECTS = 40
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.character import ArtLayer
-from charactergan.character.layered.peeling import layers_in
+from charactergan.character.layered.extraction import layers_in
 from charactergan.character.layered.plain_layers import adds_up
 from charactergan.character.layout import art_layers_file
+from charactergan.core.canvas import Pixels
 from charactergan.errors import CharacterGANError
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from charactergan.character.label_warnings import left_right_pairs
 from charactergan.character.proposing.sketch import GRID, Sketch, Spots, pixel_at
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.skeleton import Skeleton
 
 Chain = list[int]  # bones, each hanging from the one before
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Pixels
+from charactergan.core.canvas import Pixels
 
 Spots = NDArray[np.complex128]
 Picture = NDArray[np.float32]  # [SIDE, SIDE, 4], premultiplied, 0 to 255

@@ -8,12 +8,12 @@ from scipy.spatial import KDTree
 from torch import Tensor
 from torch.nn import functional as F
 
+from charactergan.core.plane import Floats
 from charactergan.motion.transfer.anatomy import BONES, MEMBERSHIP, PARENTS
 from charactergan.motion.transfer.model import Parts, PoseTransfer, unit_height
 from charactergan.motion.transfer.networks import POINTS, graph_of
 from charactergan.motion.transfer.orientation import ORIENTATIONS, Z_UP
 from charactergan.motion.transfer.rigged import TransferSettings
-from charactergan.plane import Floats
 
 CLEARLY = 8.0  # in log odds
 FLOOD_NEIGHBOURS = 16

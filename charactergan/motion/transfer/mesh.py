@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from charactergan.core.limits import MAX_MESH_COORDINATE, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_MESH_COORDINATE, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES
-from charactergan.plane import Floats
 
 Indices = NDArray[np.integer]
 

@@ -8,12 +8,12 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from charactergan.core.files import write_whole
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
 from charactergan.motion.transfer.networks import (
     POINTS,
-    Design,
     MeshEncoder,
+    NetworkSizes,
     SkinningPredictor,
     TransformationDecoder,
 )
@@ -82,7 +82,7 @@ def unit_height(points: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class PoseTransfer(nn.Module):
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: NetworkSizes) -> None:
         super().__init__()
         self.design = design
         self.skinning = SkinningPredictor(design)
@@ -162,7 +162,7 @@ def load_model(path: Path = SHIPPED) -> PoseTransfer:
             metadata = file.metadata() or {}
         if metadata.get("format") == FORMAT:
             with torch.device("meta"):  # so that a damaged design cannot ask for all the memory
-                model = PoseTransfer(Design(**json.loads(metadata["design"])))
+                model = PoseTransfer(NetworkSizes(**json.loads(metadata["design"])))
             model.load_state_dict(safetensors.torch.load_file(path), assign=True)
             return model.eval().requires_grad_(False)
     except (safetensors.SafetensorError, KeyError, RuntimeError, TypeError, ValueError):

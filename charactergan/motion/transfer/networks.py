@@ -6,7 +6,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from charactergan.device import mixed_precision
+from charactergan.core.device import mixed_precision
 from charactergan.motion.transfer.anatomy import BONES, PARTS
 
 POINTS = 1024  # of every mesh, whatever its own density, so that unlike meshes share a batch
@@ -15,7 +15,7 @@ THINNING = 4  # each graph layer takes its neighbours from so many times fewer p
 
 
 @dataclass(frozen=True)
-class Design:
+class NetworkSizes:
     graph: tuple[int, ...]
     skinning: tuple[int, ...]
     local: int
@@ -87,7 +87,7 @@ def _precision(network: nn.Module, cloud: Tensor) -> torch.autocast:
 class SkinningPredictor(nn.Module):
     """Beside the paper's weights, it finds the joints, and whether the mesh is the right way round."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: NetworkSizes) -> None:
         super().__init__()
         self.layers = GraphLayers(design.graph, PointBatchNorm)
         self.mlp = mlp(sum(design.graph), *design.skinning, norm=PointBatchNorm)
@@ -105,7 +105,7 @@ class SkinningPredictor(nn.Module):
 class MeshEncoder(nn.Module):
     """It sees rest and posed meshes in separate batches, so it has no batch normalisation."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: NetworkSizes) -> None:
         super().__init__()
         self.layers = GraphLayers(design.graph, nn.Identity)
         self.local = mlp(sum(design.graph), design.local)
@@ -120,7 +120,7 @@ class MeshEncoder(nn.Module):
 
 
 class TransformationDecoder(nn.Module):
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: NetworkSizes) -> None:
         super().__init__()
         self.mlp = mlp(2 * design.part + 12 + 6, *design.decoder)
         self.head = nn.Linear(design.decoder[-1], 7, bias=False)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from charactergan.core.files import require_file
+from charactergan.core.limits import MAX_MESH_COORDINATE, MAX_MESH_FILE_BYTES
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.files import require_file
-from charactergan.limits import MAX_MESH_COORDINATE, MAX_MESH_FILE_BYTES
 from charactergan.motion.transfer.mesh import Indices, Mesh, require_size
-from charactergan.plane import Floats
 
 VERTEX, NORMAL, FACE = (re.compile(rb"\n[ \t]*%b[ \t]([^\n#]*)" % word) for word in (b"v", b"vn", b"f"))
 CORNER = re.compile(rb"([+-]?\d{1,9})(?:/([+-]?\d*)(?:/([+-]?\d{1,9})?)?)?")

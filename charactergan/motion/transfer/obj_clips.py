@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.character.layout import files_in
+from charactergan.core.files import replacing_all
+from charactergan.core.limits import MAX_MESH_FRAMES
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing_all
-from charactergan.limits import MAX_MESH_FRAMES
 from charactergan.motion.transfer.mesh import Recording, record
 from charactergan.motion.transfer.obj import Obj, read_obj, read_vertices
 from charactergan.motion.transfer.obj_template import HEADING, Template
 from charactergan.motion.transfer.rigged import Rigged
-from charactergan.plane import Floats
 
 Report = Callable[[float], None]
 

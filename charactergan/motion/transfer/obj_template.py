@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
 from charactergan.motion.transfer.mesh import normalised
 from charactergan.motion.transfer.obj import FACE, NORMAL, Obj
 from charactergan.motion.transfer.rigged import applied, blend
-from charactergan.plane import Floats
 
 HEADING = b"# Posed by CharacterGAN"
 POSITION = re.compile(rb"\n[ \t]*v(?:[ \t]+[^\s#]+){3}")

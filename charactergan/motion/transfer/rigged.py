@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from charactergan.core.limits import MAX_SMOOTHING
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_SMOOTHING
-from charactergan.plane import Floats
 
 
 @dataclass(frozen=True)

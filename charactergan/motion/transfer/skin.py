@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
+from charactergan.core.plane import Floats
 from charactergan.motion.transfer.anatomy import ARM, BONES, LEG, LINEAGE, MIRRORED, among
 from charactergan.motion.transfer.figure import Figure
 from charactergan.motion.transfer.mesh import Indices, Mesh, crossed, normalised
-from charactergan.plane import Floats
 
 # Lengths are shares of the height.
 FACING_APART = 0.015  # how far it counts that two surfaces face different ways, as those of two legs do

@@ -4,8 +4,8 @@ import math
 from bisect import bisect_right
 from pathlib import Path
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.sheets.formats import atlas
 from charactergan.sheets.timeline import Timeline, Track
 

@@ -4,8 +4,8 @@ import base64
 import html
 from pathlib import Path
 
+from charactergan.core.web_page import filled
 from charactergan.sheets.layout import Sheet
-from charactergan.web_page import filled
 
 
 def page(sheet: Sheet) -> str:

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas, Pixels, reframed, union
 from charactergan.character.character import ArtLayer
 from charactergan.character.layered.plain_layers import cropped, flattened, unlikeness
+from charactergan.core.canvas import Canvas, Pixels, reframed, union
+from charactergan.core.plane import Floats
 from charactergan.model.blocks import Blocks
 from charactergan.model.parts import Indices, Parts
-from charactergan.plane import Floats
 from charactergan.training.fitting.examples import Examples, sampled
 from charactergan.training.fitting.matching import LOOSE, match_layers
 

@@ -8,13 +8,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.character.character import ArtLayer, Character
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.plane import Complex, as_complex
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.model.blocks import Blocks
 from charactergan.model.hidden import with_hidden_placed
-from charactergan.plane import Complex, as_complex
 from charactergan.training.fitting.flips import turned_drawings
 
 

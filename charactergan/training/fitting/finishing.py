@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from charactergan.core.plane import Floats, as_pairs
 from charactergan.model.details import Details
 from charactergan.model.guide import Guide
 from charactergan.model.likeness import fit_likeness, hops_to_parts
 from charactergan.model.steadying import find_steadying
 from charactergan.model.warp import Warp, nudged
-from charactergan.plane import Floats, as_pairs
 from charactergan.training.fitting.puppet import Puppet
 from charactergan.training.fitting.seams import find_stitches
 

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from charactergan.core.plane import Complex, Floats, as_pairs
 from charactergan.model.atlas import Atlas
 from charactergan.model.looks import Looks
 from charactergan.model.parts import Indices, Parts
-from charactergan.plane import Complex, Floats, as_pairs
 from charactergan.training.fitting.cels import Cels
 from charactergan.training.fitting.examples import Examples, sampled
 from charactergan.training.fitting.filling import filled

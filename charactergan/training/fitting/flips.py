@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.canvas import Pixels
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Pixels
+from charactergan.core.plane import Complex, Floats, as_pairs, unit
+from charactergan.core.skeleton import Skeleton
 from charactergan.model.parts import Parts
-from charactergan.plane import Complex, Floats, as_pairs, unit
 
 _SIDE = np.linspace(-1, 1, 16)
 _WINDOW = _SIDE + 1j * _SIDE[:, None]

@@ -12,11 +12,11 @@ from statistics import fmean
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import reframed
 from charactergan.character.character import ArtLayer
 from charactergan.character.layered.layer_names import identities
+from charactergan.core.canvas import reframed
+from charactergan.core.plane import Complex, Floats
 from charactergan.model.parts import Indices, Parts, Placement
-from charactergan.plane import Complex, Floats
 from charactergan.training.fitting.examples import Examples, premultiplied
 
 CELLS = 40  # across the character's size, at which layers are compared

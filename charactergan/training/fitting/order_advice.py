@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from charactergan.character.canvas import reframed
 from charactergan.character.character import ArtLayer, Character
 from charactergan.character.layered.layer_names import identities
+from charactergan.core.canvas import reframed
 from charactergan.model.parts import find_parts
 from charactergan.training.fitting.examples import examples_of
 from charactergan.training.fitting.matching import LOOSE, match_layers

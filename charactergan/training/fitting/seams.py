@@ -6,9 +6,9 @@ from itertools import permutations
 import cv2
 import numpy as np
 
+from charactergan.core.plane import Complex, as_complex, as_pairs
 from charactergan.model.stitches import Stitches
 from charactergan.model.warp import Warp
-from charactergan.plane import Complex, as_complex, as_pairs
 from charactergan.training.fitting.puppet import Puppet
 
 # Both in character sizes.

@@ -8,8 +8,8 @@ import numpy as np
 from bpy.types import Area, Region
 from numpy.typing import ArrayLike
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Points
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Points
 
 # At an interface scale of 1.
 PROMPT_HEIGHT, KEYS_HEIGHT, THUMBNAIL, EXAMPLE, GAP = 58, 26, 64, 190, 6

@@ -9,7 +9,7 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 
 from ...preview.overlay import capsule
 from ...preview.surface import CORNERS, as_floats

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from charactergan.character.canvas import Canvas, Pixels
+from charactergan.core.canvas import Canvas, Pixels
 from server_bridge.client import Request
 from server_bridge.until_changed import version_of
 

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Area, Event
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 
 from ..desk import Desk
 from .arrangement import Arrangement, Placing, interface_scale, main_region

@@ -3,10 +3,10 @@
 import numpy as np
 from bpy.types import Area
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Points
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.templates import TEMPLATES
+from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Points
+from charactergan.core.skeleton import Skeleton
 
 from ...rig.empties import layer_colours
 from ..desk import Desk

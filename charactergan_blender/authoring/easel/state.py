@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bpy.types import Area
 
-from charactergan.character.pose import Points
+from charactergan.core.pose import Points
 
 from ..desk import Desk
 from .arrangement import Arrangement, Placing, arrange

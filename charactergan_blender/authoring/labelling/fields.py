@@ -8,7 +8,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import PropertyGroup, WindowManager
 
-from charactergan.limits import MAX_LAYERS
+from charactergan.core.limits import MAX_LAYERS
 
 from ...sidebar import redraw
 from ...tasks import USERS_ERRORS

@@ -7,9 +7,9 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from numpy.typing import ArrayLike
 
 from charactergan.character.label_warnings import left_right_pairs
-from charactergan.character.pose import Pose
+from charactergan.core.limits import MAX_COORDINATE
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_COORDINATE
 
 from ..desk import Desk, desk_of
 from ..easel import easel

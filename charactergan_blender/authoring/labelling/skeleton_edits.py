@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import count
 
 from charactergan.character.labels import Labels
-from charactergan.character.names import folded
-from charactergan.character.skeleton import Skeleton
 from charactergan.character.skeleton_files import check_keypoint_names
+from charactergan.core.names import folded
+from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
 

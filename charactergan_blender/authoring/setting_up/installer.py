@@ -11,8 +11,8 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from charactergan.core.files import write_whole
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
 
 from ...locations import WHEELS, environment_folder, finished_marker, user_folder
 from ...preferences import chosen_interpreter, own_interpreter

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.importing import import_drawings
 from charactergan.character.layered.plain_layers import flattened
 from charactergan.character.layered.stored import stored_layers
 from charactergan.character.pictures import read_picture
+from charactergan.core.canvas import Canvas
 from samples.layered import draw_layers, psd_of
 from samples.poses import drawn_poses
 

@@ -9,10 +9,10 @@ from PIL import Image
 from psd_tools import PSDImage
 from psd_tools.constants import BlendMode
 
-from charactergan.character.canvas import Canvas
 from charactergan.character.layered import openraster
 from charactergan.character.layered.layer_names import identities
 from charactergan.character.pictures import encode_png, read_picture, write_png
+from charactergan.core.canvas import Canvas
 from charactergan.errors import CharacterGANError
 from samples.layered import psd_of
 

@@ -138,7 +138,7 @@ def test_a_gifs_name_gives_a_gif_as_on_the_command_line(pip):
 
 
 def test_a_small_sprite_that_leaves_its_canvas_gets_a_small_margin(addon):
-    from charactergan.character.canvas import Canvas
+    from charactergan.core.canvas import Canvas
 
     grown = addon("baking.drawing")._with_spare(Canvas(0, -1, 32, 33), drawings=Canvas(0, 0, 32, 32))
     assert grown == Canvas(0, -2, 32, 34)

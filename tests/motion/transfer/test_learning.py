@@ -13,12 +13,12 @@ from charactergan.motion.transfer.learning.gltf import read_glb
 from charactergan.motion.transfer.learning.losses import WEIGHTS, losses
 from charactergan.motion.transfer.learning.measure import measure
 from charactergan.motion.transfer.model import PoseTransfer, load_model
-from charactergan.motion.transfer.networks import Design
+from charactergan.motion.transfer.networks import NetworkSizes
 from charactergan.motion.transfer.rigged import skinned
 from tests.motion.test_commands import run
 from tests.motion.transfer.mannequin import STRIDE
 
-TINY = Design((8, 8, 8), (16,), 8, 8, (16,))
+TINY = NetworkSizes((8, 8, 8), (16,), 8, 8, (16,))
 
 
 def write_glb(path, mannequin):

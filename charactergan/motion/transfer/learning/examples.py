@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
 from charactergan.motion.joint_names import landmarks, side_and_word
 from charactergan.motion.transfer.anatomy import BONES, PARENTS, among
 from charactergan.motion.transfer.learning.gltf import Skinned
 from charactergan.motion.transfer.mesh import Indices, Mesh
 from charactergan.motion.transfer.rigid import nearest_rotation
-from charactergan.plane import Floats
 
 LIMBS = {"shoulder": "upper_arm", "elbow": "forearm", "hip": "thigh", "knee": "shin", "foot": "foot"}
 TRUNK = {

@@ -9,11 +9,11 @@ import numpy as np
 from pygltflib import GLTF2, TRIANGLES, Animation
 from scipy.spatial.transform import Rotation
 
+from charactergan.core.files import require_file
+from charactergan.core.limits import MAX_FRAMES, MAX_MESH_FILE_BYTES
+from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.files import require_file
-from charactergan.limits import MAX_FRAMES, MAX_MESH_FILE_BYTES
 from charactergan.motion.transfer.mesh import Mesh
-from charactergan.plane import Floats
 
 FPS = 10
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}

@@ -9,20 +9,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from charactergan.core.cuda_graph import CudaGraph
 from charactergan.errors import CharacterGANError
 from charactergan.motion.transfer.learning.batches import Batches
 from charactergan.motion.transfer.learning.examples import Example
 from charactergan.motion.transfer.learning.losses import WEIGHTS, losses
 from charactergan.motion.transfer.model import PoseTransfer
-from charactergan.motion.transfer.networks import Design
-from charactergan.recording import Recording
+from charactergan.motion.transfer.networks import NetworkSizes
 
 WARM_UP = 0.03  # of the time
 
 
 @dataclass(frozen=True)
 class Recipe:
-    design: Design
+    design: NetworkSizes
     batch: int
     rate: float
     augment: bool = True
@@ -30,8 +30,12 @@ class Recipe:
 
 
 PRESETS = {
-    "small": Recipe(Design((32, 64, 128), (128, 128, 64), 128, 64, (256, 128, 128)), batch=16, rate=3e-3),
-    "paper": Recipe(Design((64, 128, 256), (256, 256, 128), 256, 128, (256, 128, 128)), batch=4, rate=1e-4),
+    "small": Recipe(
+        NetworkSizes((32, 64, 128), (128, 128, 64), 128, 64, (256, 128, 128)), batch=16, rate=3e-3
+    ),
+    "paper": Recipe(
+        NetworkSizes((64, 128, 256), (256, 256, 128), 256, 128, (256, 128, 128)), batch=4, rate=1e-4
+    ),
 }
 
 
@@ -59,7 +63,7 @@ def train(
         optimiser.step()
         return total.detach()
 
-    advance = Recording(step, device)
+    advance = CudaGraph(step, device)
     start, steps = time.monotonic(), 0
     while (done := (time.monotonic() - start) / seconds) < 1:
         share = np.array(min(done / WARM_UP + 0.01, 1, 1.5 * (1 - done)), float)  # of the full rate

@@ -12,6 +12,7 @@ from itertools import permutations
 import numpy as np
 import torch
 
+from charactergan.core.plane import Floats
 from charactergan.motion.transfer.figure import figure_of
 from charactergan.motion.transfer.learning.examples import Example
 from charactergan.motion.transfer.learning.gltf import Skinned
@@ -21,7 +22,6 @@ from charactergan.motion.transfer.rigged import TransferSettings, skinned
 from charactergan.motion.transfer.rigid import articulated
 from charactergan.motion.transfer.skin import carried, welded
 from charactergan.motion.transfer.transferring import TARGET_POINTS, transfer
-from charactergan.plane import Floats
 
 SETTINGS = TransferSettings(smoothing=1)  # the frames are not in a row
 

@@ -7,17 +7,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from charactergan.attaching.originals import keep_original, originals_of
-from charactergan.character.attachments_file import Entry
-from charactergan.character.canvas import Pixels
+from charactergan.character.attachments.originals import keep_original, originals_of
+from charactergan.character.attachments.table import Entry
 from charactergan.character.cutting.backdrop import Mask, find_backdrop
 from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.labels import Labels
 from charactergan.character.layout import picture_called
 from charactergan.character.pictures import read_picture
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Pixels
+from charactergan.core.limits import MAX_DRAWING_SIDE
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_DRAWING_SIDE
 
 WHOLE = 0.5  # a picture that covers this share of a drawing is that drawing again, not an overlay
 MOST_CHANGED = 0.35  # of the figure; more, and it is another pose

@@ -6,8 +6,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from charactergan.character.canvas import Canvas
-from charactergan.model.design import Design
+from charactergan.core.canvas import Canvas
+from charactergan.network.config import GeneratorConfig
 
 SIZE_STEP = 16  # pictures' sides are multiples of this
 
@@ -36,7 +36,7 @@ def composed(layers: Tensor) -> Tensor:
 
 
 class Generator(nn.Module):
-    def __init__(self, design: Design, layers: int) -> None:
+    def __init__(self, design: GeneratorConfig, layers: int) -> None:
         super().__init__()
         self.design = design
         first, *_, deepest = design.widths
@@ -101,7 +101,7 @@ class _Unfold(nn.Module):
 
 
 class _Residual(nn.Module):
-    def __init__(self, width: int, design: Design) -> None:
+    def __init__(self, width: int, design: GeneratorConfig) -> None:
         super().__init__()
         self.branch = nn.Sequential(
             _activated(_convolution(width, width, 3, design), design),
@@ -113,16 +113,16 @@ class _Residual(nn.Module):
         return features + self.branch(features)
 
 
-def _convolution(inputs: int, outputs: int, side: int, design: Design) -> nn.Conv2d:
+def _convolution(inputs: int, outputs: int, side: int, design: GeneratorConfig) -> nn.Conv2d:
     return nn.Conv2d(
         inputs, outputs, side, padding=side // 2, padding_mode="zeros" if design.slim else "reflect"
     )
 
 
-def _normalisation(width: int, design: Design) -> nn.Module:
+def _normalisation(width: int, design: GeneratorConfig) -> nn.Module:
     # The slim network trains on crops and draws only the character's box, which statistics would give away.
     return nn.Identity() if design.slim else nn.InstanceNorm2d(width)
 
 
-def _activated(convolution: nn.Conv2d | nn.ConvTranspose2d, design: Design) -> nn.Module:
+def _activated(convolution: nn.Conv2d | nn.ConvTranspose2d, design: GeneratorConfig) -> nn.Module:
     return nn.Sequential(convolution, _normalisation(convolution.out_channels, design), nn.ReLU(inplace=True))

@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def mapped_ahead(
+def prefetched(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Generator[Result, None, None]:
     """`map`, in order, on several threads. Unlike an executor's own, it takes only a few items in advance."""

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from charactergan.attaching.originals import ORIGINALS
-from charactergan.attaching.repainting import Drawings
-from charactergan.character.attachments_file import keypoint_of, read_entries, switches_of
+from charactergan.character.attachments.originals import ORIGINALS
+from charactergan.character.attachments.repainting import Drawings
+from charactergan.character.attachments.table import keypoint_of, read_entries, switches_of
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import ATTACHMENTS_FILE, drawings_folder, file_called
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
+from charactergan.core.files import write_whole
+from charactergan.core.limits import MAX_DRAWING_SIDE
 from charactergan.errors import CharacterGANError
-from charactergan.files import write_whole
-from charactergan.limits import MAX_DRAWING_SIDE
 
 
 def check_attachments(folder: Path, problems: Problems) -> None:

@@ -5,18 +5,18 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
-from charactergan.device import mixed_precision
-from charactergan.model.discriminator import Discriminators
-from charactergan.model.generator import Generator, Guided
+from charactergan.core.cuda_graph import CudaGraph
+from charactergan.core.device import mixed_precision
 from charactergan.model.model_file import under
-from charactergan.recording import Recording
-from charactergan.training import losses
+from charactergan.network import losses
+from charactergan.network.discriminator import Discriminators
+from charactergan.network.generator import Generator, Guided
 from charactergan.training.batches import Batch
 from charactergan.training.settings import Preset
 from charactergan.training.vgg import Vgg
 
 
-class Game:
+class GanTrainer:
     def __init__(self, generator: Generator, preset: Preset, device: torch.device) -> None:
         self.generator, self.preset, self.device = generator, preset, device
         self.discriminators = Discriminators(preset.discriminator_width).to(device)
@@ -26,7 +26,7 @@ class Game:
         self.optimiser = torch.optim.Adam(
             weights, self._rate, (0.5, 0.999), fused=True, capturable=device.type == "cuda"
         )
-        self._learn = Recording(self._learn_from, device)
+        self._learn = CudaGraph(self._learn_from, device)
 
     def step(self, batch: Batch, done: float) -> None:
         self._rate.fill_(self.preset.rate * min(1, 2 * (1 - done)))

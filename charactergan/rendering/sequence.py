@@ -6,19 +6,19 @@ from itertools import groupby, repeat
 
 import torch
 
-from charactergan.ahead import mapped_ahead
-from charactergan.character.canvas import Canvas, union
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Canvas, union
+from charactergan.core.pose import Pose
+from charactergan.core.prefetch import prefetched
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.frame_cache import FrameCache, frame_key
-from charactergan.rendering.lanes import Lanes
 from charactergan.rendering.renderer import Renderer
+from charactergan.rendering.threads import ThreadBudget
 
 KEPT_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
-class Reel:
+class SequenceRenderer:
     """A pose that is held, comes again soon, or was drawn to be measured, is drawn only once."""
 
     renderer: Renderer
@@ -27,11 +27,11 @@ class Reel:
 
     def frames(self, poses: Iterable[Pose]) -> Generator[Frame, None, None]:
         """In order. The next few are drawn meanwhile, and no more, so memory does not grow with the clip."""
-        lanes = Lanes.of(self.renderer)
+        threads = ThreadBudget.of(self.renderer)
         holds = (list(held) for _, held in groupby(poses, self._key))
         looked_up = ((held, self.kept.get(self._key(held[0]))) for held in holds)
-        with lanes.in_use():
-            for held, frame in mapped_ahead(self._drawn, looked_up, lanes.count):
+        with threads.in_use():
+            for held, frame in prefetched(self._drawn, looked_up, threads.count):
                 self.keep(held[0], frame)
                 yield from repeat(frame, len(held))
 
@@ -41,7 +41,7 @@ class Reel:
     def canvas(self, poses: Sequence[Pose], least: Canvas, report: Callable[[float], None]) -> Canvas:
         """The smallest that holds `least` and every pose's frame. `report` is told 0 to 1."""
         rough = []
-        with Lanes.of(self.renderer).in_use():
+        with ThreadBudget.of(self.renderer).in_use():
             for done, pose in enumerate(poses):
                 report(done / len(poses) / 2)
                 rough.append(self.renderer.rough_box(pose, self.settings))

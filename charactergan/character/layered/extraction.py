@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.canvas import Canvas, Pixels, reframed
 from charactergan.character.character import ArtLayer
 from charactergan.character.cutting.backdrop import has_transparency
 from charactergan.character.layered.document import Document, Node, Role
@@ -14,8 +13,9 @@ from charactergan.character.layered.figures import Figure, Poses, Survey
 from charactergan.character.layered.formats import read_document
 from charactergan.character.layered.plain_layers import adds_up, cropped, flattened
 from charactergan.character.layered.proofing import proofed
+from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.limits import MAX_DRAWING_SIDE
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_DRAWING_SIDE
 
 MARGIN = 0.1  # of its longer side, around a figure that is cut from a larger canvas
 

@@ -36,7 +36,7 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast("cuda" if device.type == "cuda" else "cpu", torch.bfloat16, has_bfloat16(device))
 
 
-def sent(values: np.ndarray | Tensor, device: torch.device) -> Tensor:
+def to_device(values: np.ndarray | Tensor, device: torch.device) -> Tensor:
     """On the device, fractions as float32. It does not wait for what a GPU is still doing."""
     tensor = torch.as_tensor(values)
     tensor = tensor.float() if tensor.is_floating_point() else tensor

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from charactergan.character.bringing.arrivals import Arrival, digest_of
-from charactergan.character.bringing.rendered import RenderedKeyframe, RenderedLayer
-from charactergan.character.canvas import Canvas
 from charactergan.character.character import ArtLayer
+from charactergan.character.importing.sources import Arrival, digest_of
 from charactergan.character.layered.plain_layers import adds_up, cropped
 from charactergan.character.pictures import read_picture
+from charactergan.character.rendered_keyframes import RenderedKeyframe, RenderedLayer
+from charactergan.core.canvas import Canvas
 from charactergan.errors import CharacterGANError
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import Choice, Switch
-from charactergan.limits import MAX_ATTACHMENTS, MAX_COORDINATE, MAX_KEYPOINTS, MAX_LAYERS
+from charactergan.core.limits import MAX_ATTACHMENTS, MAX_COORDINATE, MAX_KEYPOINTS, MAX_LAYERS
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
+from charactergan.core.switches import Choice, Switch
 
 
 def skeleton_from_json(fields: dict[str, Any]) -> Skeleton:
@@ -40,9 +40,20 @@ def pose_from_json(skeleton: Skeleton, fields: dict[str, Any]) -> Pose:
         Choice(str(each["switch"]), str(each["state"]), each["layer"], float(each["turn"]))
         for each in fields.get("switches", ())
     )
-    return Pose(
-        points, states, _numbers(fields["layers"], count, MAX_LAYERS), bool(fields["mirrored"]), switches
+    pinned = fields.get("pinned", ())
+    width, height = map(float, fields.get("squash", (1, 1)))
+    pose = Pose(
+        points,
+        states,
+        _numbers(fields["layers"], count, MAX_LAYERS),
+        bool(fields["mirrored"]),
+        switches,
+        squash=(width, height),
+        pinned=_numbers(pinned, len(pinned), count),
     )
+    for end in fields.get("ends", ()):
+        pose = pose.with_end(_numbers([end["keypoint"]], 1, count)[0], end["turn"], end["scale"])
+    return pose
 
 
 def _names(values: Iterable[Any]) -> tuple[str, ...]:

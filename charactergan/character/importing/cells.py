@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.cutting.backdrop import find_backdrop, find_paint, has_transparency
 from charactergan.character.pictures import read_frames
+from charactergan.core.canvas import Pixels
+from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_DRAWING_SIDE, MAX_DRAWINGS
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_CANVAS_SIDE, MAX_DRAWING_SIDE, MAX_DRAWINGS
 
 Grid = tuple[int, int]  # columns and rows
 

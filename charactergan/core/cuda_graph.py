@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from charactergan.device import sent
+from charactergan.core.device import to_device
 
 Result = TypeVar("Result")
 
 
-class Recording(Generic[Result]):
+class CudaGraph(Generic[Result]):
     """Calls `work`, which must never wait for the device, on inputs whose shapes never change.
 
     On CUDA the second call is recorded and later ones replay it, so a result lasts only until the next call.
@@ -26,9 +26,9 @@ class Recording(Generic[Result]):
 
     def __call__(self, *inputs: np.ndarray | Tensor) -> Result:
         if self._device.type != "cuda":
-            return self._work(*(sent(each, self._device) for each in inputs))
+            return self._work(*(to_device(each, self._device) for each in inputs))
         if not self._inputs:
-            self._inputs = [sent(each, self._device).clone() for each in inputs]
+            self._inputs = [to_device(each, self._device).clone() for each in inputs]
             return self._rehearse()
         for kept, each in zip(self._inputs, inputs, strict=True):
             kept.copy_(torch.as_tensor(each), non_blocking=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Design:
+class GeneratorConfig:
     widths: tuple[int, ...]  # the encoder's channels, halving the picture from one to the next
     blocks: int  # residual blocks at the narrowest point
     scaling_width: int

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from charactergan.character.canvas import Pixels
 from charactergan.character.layered.figures import overlap
-from charactergan.character.pose import Pose
+from charactergan.core.canvas import Pixels
+from charactergan.core.pose import Pose
 
 WORTH_MOVING = 0.01  # what a move must add to the overlap
 WORTH_SCALING = 0.1

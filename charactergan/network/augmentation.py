@@ -7,9 +7,9 @@ import numpy as np
 import torch.nn.functional as F
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Points
-from charactergan.device import sent
+from charactergan.core.canvas import Canvas
+from charactergan.core.device import to_device
+from charactergan.core.pose import Points
 
 SPLINE_SHIFT = 0.1  # of half the window
 _CONTROLS = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)], float)
@@ -44,7 +44,7 @@ class Augmentation:
         )
         if self.shifts is not None:
             places, weights = _pixel_weights(window.height, window.width)
-            grid = sent(places + weights @ self.shifts, seen.device)
+            grid = to_device(places + weights @ self.shifts, seen.device)
             mode = "bilinear" if seen.is_mps else "bicubic"  # which MPS lacks
             seen = F.grid_sample(seen[None], grid[None], mode, align_corners=False)[0].clamp(0, 1)
         return seen.flip(-1) if self.flipped else seen

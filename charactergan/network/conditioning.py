@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from charactergan.character.canvas import Canvas
-from charactergan.character.pose import Pose
-from charactergan.character.skeleton import Skeleton
+from charactergan.core.canvas import Canvas
+from charactergan.core.plane import Floats
+from charactergan.core.pose import Pose
+from charactergan.core.skeleton import Skeleton
 from charactergan.model.looks import nearest_layers, state_numbers
-from charactergan.plane import Floats
 
 SIGMA = 0.04  # of the character's size, which is about the paper's 0.015 of the canvas
 DOTS_PER_BONE = 12

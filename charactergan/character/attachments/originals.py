@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from charactergan.character.layout import ATTACHMENTS_FOLDER, IMPORTS_FOLDER
-from charactergan.character.names import numbered
-from charactergan.files import write_whole
+from charactergan.core.files import write_whole
+from charactergan.core.names import numbered
 
 ORIGINALS = Path(ATTACHMENTS_FOLDER, "_originals")
 

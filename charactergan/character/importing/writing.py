@@ -8,20 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.bringing.arrivals import Arrival, digest_of
-from charactergan.character.bringing.ledger import Entry, encode_ledger, ledger_file, read_ledger, source_key
-from charactergan.character.bringing.registering import Registration, register
-from charactergan.character.canvas import Pixels
 from charactergan.character.character import ArtLayer
+from charactergan.character.importing.ledger import Entry, encode_ledger, ledger_file, read_ledger, source_key
+from charactergan.character.importing.registering import Registration, register
+from charactergan.character.importing.sources import Arrival, digest_of
 from charactergan.character.labels import Labels, label_tables, read_labels
 from charactergan.character.layered import openraster
 from charactergan.character.layout import IMPORTS_FOLDER, art_layers_file, files_in, picture_names
-from charactergan.character.names import file_name, folded, numbered
 from charactergan.character.pictures import encode_png, read_picture
 from charactergan.character.table import encode_table
+from charactergan.core.canvas import Pixels
+from charactergan.core.files import replacing_all
+from charactergan.core.limits import MAX_DRAWINGS
+from charactergan.core.names import file_name, folded, numbered
 from charactergan.errors import CharacterGANError
-from charactergan.files import replacing_all
-from charactergan.limits import MAX_DRAWINGS
 
 SAME_POSE = 0.9  # outlines that overlap this much are of one pose
 UNMOVED = 0.97  # and below this, a keypoint may have to follow the brush

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import torch
 
-from charactergan.character.canvas import union
+from charactergan.core.canvas import union
 from charactergan.errors import CharacterGANError
-from charactergan.rendering import lanes
+from charactergan.rendering import threads
 from charactergan.rendering.frame import RenderSettings
-from charactergan.rendering.reel import Reel
+from charactergan.rendering.sequence import SequenceRenderer
 from tests.engine import moved
 
 
@@ -25,36 +25,38 @@ def drawn(sample):
 
 @pytest.mark.parametrize("cores", [1, 2, 8])
 def test_frames_come_in_order_and_are_exactly_those_of_the_preview(sample, monkeypatch, cores):
-    monkeypatch.setattr(lanes, "CORES", cores)
-    poses, threads = list(waving(sample, range(6))), torch.get_num_threads()
-    with lanes.Lanes.of(sample).in_use():
+    monkeypatch.setattr(threads, "CORES", cores)
+    poses, before = list(waving(sample, range(6))), torch.get_num_threads()
+    with threads.ThreadBudget.of(sample).in_use():
         alone = [sample.render(pose) for pose in poses]
-    for frame, expected in zip(Reel(sample, RenderSettings()).frames(poses), alone, strict=True):
+    for frame, expected in zip(SequenceRenderer(sample, RenderSettings()).frames(poses), alone, strict=True):
         assert frame.box == expected.box
         assert np.array_equal(frame.pixels, expected.pixels)
-    assert torch.get_num_threads() == threads
+    assert torch.get_num_threads() == before
 
 
 def test_an_endless_clip_is_drawn_only_a_little_ahead(sample, drawn):
-    assert len(list(islice(Reel(sample, RenderSettings()).frames(waving(sample, count())), 2))) == 2
-    assert drawn.call_count <= 3 + 2 * lanes.MOST_LANES
+    assert (
+        len(list(islice(SequenceRenderer(sample, RenderSettings()).frames(waving(sample, count())), 2))) == 2
+    )
+    assert drawn.call_count <= 3 + 2 * threads.MOST_LANES
 
 
 def test_a_held_pose_is_drawn_once(sample, drawn):
-    frames = list(Reel(sample, RenderSettings()).frames(waving(sample, [0, 0, 5, 5, 5])))
+    frames = list(SequenceRenderer(sample, RenderSettings()).frames(waving(sample, [0, 0, 5, 5, 5])))
     assert [frame is frames[0] for frame in frames] == [True, True, False, False, False]
     assert drawn.call_count == 2
 
 
 @pytest.mark.parametrize("refine", [False, True])
 def test_the_canvas_is_exact_and_measuring_draws_nothing_twice(sample, drawn, refine):
-    reel, rest = Reel(sample, RenderSettings(refine=refine)), sample.info.rest
+    sequence, rest = SequenceRenderer(sample, RenderSettings(refine=refine)), sample.info.rest
     poses = [rest.with_points(rest.points + shift) for shift in ((-300, 0), (0, 200))]
-    canvas = reel.canvas(poses, sample.info.canvas, lambda done: None)
-    assert canvas == union([sample.info.canvas, *(frame.box for frame in reel.frames(poses))])
+    canvas = sequence.canvas(poses, sample.info.canvas, lambda done: None)
+    assert canvas == union([sample.info.canvas, *(frame.box for frame in sequence.frames(poses))])
     assert drawn.call_count == 2
 
 
 def test_a_pose_that_cannot_be_drawn_stops_the_clip_with_its_cause(sample):
     with pytest.raises(CharacterGANError, match="out of range"):
-        list(Reel(sample, RenderSettings()).frames(waving(sample, [0, 1e6, 1])))
+        list(SequenceRenderer(sample, RenderSettings()).frames(waving(sample, [0, 1e6, 1])))

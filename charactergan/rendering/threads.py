@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import torch
 
-from charactergan.device import cores_for_torch
+from charactergan.core.device import cores_for_torch
 from charactergan.rendering.renderer import Renderer
 
 CORES = torch.get_num_threads()  # as torch counts them, so OMP_NUM_THREADS limits us
@@ -15,12 +15,12 @@ PIXELS_AT_ONCE = 2 * 2048**2  # of canvas; each takes about 200 bytes while it i
 
 
 @dataclass(frozen=True)
-class Lanes:
+class ThreadBudget:
     count: int  # frames that are drawn at once
     threads: int  # torch's, for each
 
     @classmethod
-    def of(cls, renderer: Renderer) -> "Lanes":
+    def of(cls, renderer: Renderer) -> "ThreadBudget":
         canvas = renderer.info.canvas
         fitting = max(PIXELS_AT_ONCE // (canvas.width * canvas.height), 1)
         # The paper's network keeps every core busy by itself, and takes far more memory.

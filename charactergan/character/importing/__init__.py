@@ -5,19 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.attaching.folders import bring_attachments
-from charactergan.character.bringing.arrivals import Arrival, arrivals_from
-from charactergan.character.bringing.cells import Grid
-from charactergan.character.bringing.shelving import Shelf
-from charactergan.character.canvas import Canvas, reframed
+from charactergan.character.attachments.folders import bring_attachments
 from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.folder import refuse_too_many_pixels
+from charactergan.character.importing.cells import Grid
+from charactergan.character.importing.sources import Arrival, arrivals_from
+from charactergan.character.importing.writing import Shelf
 from charactergan.character.labels import Labels, read_labels
 from charactergan.character.layered.figures import Poses
 from charactergan.character.layout import drawings_folder
-from charactergan.character.names import folded
+from charactergan.core.canvas import Canvas, reframed
+from charactergan.core.limits import MAX_DRAWINGS
+from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_DRAWINGS
 
 
 def import_drawings(

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from charactergan.character.bringing.cells import Grid, frames_and_cells
-from charactergan.character.canvas import Pixels
 from charactergan.character.character import ArtLayer
 from charactergan.character.cutting.backdrop import find_backdrop, has_transparency
+from charactergan.character.importing.cells import Grid, frames_and_cells
 from charactergan.character.labels import Labels, read_labels
+from charactergan.character.layered.extraction import drawings_in
 from charactergan.character.layered.figures import Poses
 from charactergan.character.layered.formats import EXPORTS, is_layered
-from charactergan.character.layered.peeling import drawings_in
 from charactergan.character.layered.stored import stored_layers
 from charactergan.character.layout import drawings_folder, files_in
-from charactergan.character.names import folded
+from charactergan.core.canvas import Pixels
+from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
 
 

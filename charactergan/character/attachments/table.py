@@ -7,14 +7,14 @@ from typing import cast, get_args
 
 from charactergan.character.layout import ATTACHMENTS_FILE, ATTACHMENTS_FOLDER, file_called
 from charactergan.character.marks import LABEL, MIRRORED, SWITCH, parse_layer
-from charactergan.character.names import folded
 from charactergan.character.poses_file import coordinate
 from charactergan.character.problems import Problems
-from charactergan.character.skeleton import Skeleton
-from charactergan.character.switches import FRAME, Kind, Switch
 from charactergan.character.table import Row, read_rows, write_tables
+from charactergan.core.limits import MAX_ATTACHMENTS, MAX_COORDINATE
+from charactergan.core.names import folded
+from charactergan.core.skeleton import Skeleton
+from charactergan.core.switches import FRAME, Kind, Switch
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_ATTACHMENTS, MAX_COORDINATE
 
 COLUMNS = ("kind", "label", "file", "drawing", "keypoint", "x", "y", "turn")
 Cells = dict[str, str]  # of one row, by column

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from charactergan.character.names import folded
-from charactergan.character.switches import Switch
+from charactergan.core.names import folded
+from charactergan.core.switches import Switch
 from charactergan.errors import CharacterGANError
 
 

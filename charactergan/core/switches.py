@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from charactergan.character.names import folded
+from charactergan.core.limits import MAX_LAYERS, MAX_TURN
+from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
-from charactergan.limits import MAX_LAYERS, MAX_TURN
 
 Kind = Literal["patch", "prop", "frame"]
 FRAME = "Frame"  # the one switch that holds the drawn frames

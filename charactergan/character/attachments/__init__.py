@@ -1,0 +1,1 @@
+"""The patches, props and drawn frames that a character folder lists."""

@@ -1,0 +1,1 @@
+"""What every other package builds on: poses, skeletons, rectangles, files and limits."""

@@ -1,0 +1,1 @@
+"""The paper's generator and discriminators, their inputs and their losses."""
