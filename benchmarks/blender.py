@@ -41,7 +41,7 @@ class Bench:
     def __init__(self, bpy: Any, model: Path) -> None:
         self.bpy, self.scene, self.engine = bpy, bpy.context.scene, module("engine")
         bpy.ops.charactergan.add_character(filepath=str(model))
-        self.character = module("characters").active_character(bpy.context)
+        self.character = module("scene.characters").active_character(bpy.context)
         info = self.character.info
         self.poses = in_betweens(info.skeleton, list(info.poses.values()), 5, False)[:FRAMES]
         for frame, pose in enumerate(self.poses, 1):
@@ -110,7 +110,7 @@ def crowd(model: Path, count: int) -> None:
         scene, live, watch = bpy.context.scene, module("preview.live"), module("preview.watch")
         for number in range(count):
             bpy.ops.charactergan.add_character(filepath=str(model))
-            character = module("characters").active_character(bpy.context)
+            character = module("scene.characters").active_character(bpy.context)
             info = character.info
             for key, pose in enumerate(info.poses.values()):
                 shifted = pose.with_points(pose.points + number)

@@ -8,11 +8,13 @@ import bpy
 from . import upgrading  # noqa: F401
 
 # isort: split
-from . import authoring, engine, opening, operators, panels, preferences, properties, saving, subpanels, tasks
+from . import authoring, engine, preferences
+from .animate import operators, panels, subpanels
 from .attaching import operators as attaching_operators
 from .attaching import panel as attaching_panel
 from .baking import operators as baking_operators
 from .baking import panels as baking_panels
+from .baking import saving
 from .capture import keyframing, transferring
 from .capture import options as capture_options
 from .capture import panel as capture_panel
@@ -21,9 +23,11 @@ from .follow_through import options as follow_options
 from .follow_through import panel as follow_panel
 from .preview import final_render, library, overlay, watch
 from .rig import operators as rig_operators
+from .scene import properties
 from .speech import keyframing as speech_keyframing
 from .speech import options as speech_options
 from .speech import panel as speech_panel
+from .ui import opening, tasks
 
 # Each has `CLASSES` to register, or `register` and `unregister` of its own, or both.
 MODULES = (

@@ -11,7 +11,7 @@ from server_bridge.values import pack, unpack
 
 from .locations import ENGINE
 from .preferences import interpreter, processor_only
-from .tasks import Progress
+from .ui.tasks import Progress
 
 _worker: Worker | None = None
 

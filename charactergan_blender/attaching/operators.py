@@ -13,13 +13,13 @@ from charactergan.core.skeleton import Skeleton
 from charactergan.core.switches import FRAME
 from charactergan.errors import CharacterGANError
 
-from ..characters import Character, active_character, selected_character
-from ..paths import PATH_OPTIONS, absolute
 from ..preview import watch
-from ..properties import BARE_STATE
 from ..rig.reading import read_pose
 from ..rig.switches import key_stretch, show_state
-from ..tasks import USERS_ERRORS, Steps, TaskOperator, browse_unless
+from ..scene.characters import Character, active_character, selected_character
+from ..scene.paths import PATH_OPTIONS, absolute
+from ..scene.properties import BARE_STATE
+from ..ui.tasks import USERS_ERRORS, Steps, TaskOperator, browse_unless
 from .steps import attach
 
 ONCE = {"SKIP_SAVE"}

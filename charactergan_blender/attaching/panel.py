@@ -11,14 +11,14 @@ from charactergan.core.switches import FRAME
 from charactergan.model.versions import model_of
 from server_bridge.until_changed import until_changed
 
-from ..authoring.steps import draw_failure, saying_why_not
-from ..characters import Character
+from ..animate.subpanels import CharacterPanel
 from ..locations import INSTALLED
-from ..opening import OpenPath
-from ..properties import BARE_STATE
-from ..sidebar import AnimatePart, paragraph
-from ..subpanels import CharacterPanel
-from ..tasks import draw_task
+from ..scene.characters import Character
+from ..scene.properties import BARE_STATE
+from ..ui.failures import draw_failure, saying_why_not
+from ..ui.opening import OpenPath
+from ..ui.sidebar import AnimatePart, paragraph
+from ..ui.tasks import draw_task
 from .operators import AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, RemoveAttachment, UpdateAttachments
 from .steps import ATTACHING
 

@@ -15,10 +15,10 @@ from charactergan.model.versions import keep_version, model_of
 
 from .. import engine
 from ..authoring.fixing import folder_of_drawings
-from ..authoring.steps import remembering_failure
-from ..characters import Character, active_character, find_character
 from ..locations import INSTALLED
-from ..tasks import Progress
+from ..scene.characters import Character, active_character, find_character
+from ..ui.failures import remembering_failure
+from ..ui.tasks import Progress
 
 ATTACHING = "attaching"  # the name under which the last failure is remembered
 Added = list[tuple[str, str, Path]]  # switch, state and file

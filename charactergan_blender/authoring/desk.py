@@ -16,8 +16,8 @@ from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from server_bridge.until_changed import version_of
 
+from ..ui.failures import NotYet
 from .folder import folder_of
-from .steps import NotYet
 
 
 @dataclass(frozen=True)

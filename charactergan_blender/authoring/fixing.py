@@ -14,15 +14,15 @@ from charactergan.model.versions import model_of
 from server_bridge.until_changed import until_changed
 
 from .. import engine
-from ..characters import Character, active_character, model_info, selected_character
 from ..locations import INSTALLED
-from ..opening import OpenPath
 from ..rig.reading import read_pose
-from ..sidebar import SidebarPanel, Step, paragraph
-from ..tasks import Steps, TaskOperator, draw_task, running
+from ..scene.characters import Character, active_character, model_info, selected_character
+from ..ui.failures import NotYet, saying_why_not
+from ..ui.opening import OpenPath
+from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.tasks import Steps, TaskOperator, draw_task, running
 from .desk import desk_of
 from .folder import folder_of, use_folder
-from .steps import NotYet, saying_why_not
 from .training import Train
 
 checksum = until_changed(lambda path: hashlib.sha256(path.read_bytes()).hexdigest(), 2)

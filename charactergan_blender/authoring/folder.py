@@ -9,9 +9,9 @@ from bpy.types import PropertyGroup, Scene
 from charactergan.core.names import numbered
 from charactergan.errors import CharacterGANError
 
-from ..handlers import Handlers, add_handlers, remove_handlers
-from ..paths import absolute, relative
-from .steps import NotYet, failures
+from ..scene.handlers import Handlers, add_handlers, remove_handlers
+from ..scene.paths import absolute, relative
+from ..ui.failures import NotYet, failures
 
 import_notes: list[str] = []  # what the last import into the open folder had to say
 

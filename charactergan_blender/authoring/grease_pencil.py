@@ -16,7 +16,7 @@ from charactergan.character.rendered_keyframes import RenderedKeyframe, Rendered
 from charactergan.core.limits import MAX_DRAWING_SIDE, MAX_DRAWINGS
 from charactergan.errors import CharacterGANError
 
-from ..camera_view import view_of_pencil
+from ..scene.camera_view import view_of_pencil
 
 
 def keyframes_of(pencil: Object, scene: Scene) -> list[int]:

@@ -13,16 +13,16 @@ from charactergan.errors import CharacterGANError
 
 from .. import engine
 from ..locations import INSTALLED, SAMPLE
-from ..paths import absolute
 from ..preferences import interpreter
-from ..scene_setup import PENCIL_TYPES
-from ..sidebar import SidebarPanel, Step, paragraph
-from ..tasks import Progress, ReportingOperator, Steps, TaskOperator, browse_unless, draw_task
+from ..scene.paths import absolute
+from ..scene.render_setup import PENCIL_TYPES
+from ..ui.failures import draw_failure, remembering_failure, saying_why_not
+from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.tasks import Progress, ReportingOperator, Steps, TaskOperator, browse_unless, draw_task
 from . import grease_pencil
 from .desk import desk_of
 from .easel import easel
 from .folder import folder_of, import_notes, new_folder, use_folder
-from .steps import draw_failure, remembering_failure, saying_why_not
 
 ONCE = {"SKIP_SAVE", "HIDDEN"}
 MOST_NOTES = 4

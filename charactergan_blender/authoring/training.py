@@ -19,18 +19,18 @@ from charactergan.training.settings import early_path
 from server_bridge.process import engine_environment
 
 from .. import engine
-from ..adding import add_character
-from ..characters import Character, active_character, all_characters, model_info
+from ..animate.adding import add_character
 from ..locations import ENGINE
 from ..preferences import processor_only
 from ..preview import watch
 from ..rig.empties import attach_empties
-from ..tasks import Progress, Steps, TaskOperator, cancel
+from ..scene.characters import Character, active_character, all_characters, model_info
+from ..ui.failures import NotYet, remembering_failure
+from ..ui.tasks import Progress, Steps, TaskOperator, cancel
 from .child import Child, started
 from .desk import Desk, desk_with_skeleton
 from .easel import easel
 from .folder import folder_of
-from .steps import NotYet, remembering_failure
 
 LEAST_DRAWINGS = 2
 GUESS_FROM = 0.05  # of the run; before that, the time left would be wild

@@ -10,11 +10,11 @@ from charactergan.model.info import ModelInfo
 from charactergan.model.versions import model_of
 from charactergan.training.settings import early_path
 
-from ..characters import all_characters
-from ..sidebar import SidebarPanel, Step, paragraph
-from ..tasks import draw_task, running
+from ..scene.characters import all_characters
+from ..ui.failures import draw_failure, saying_why_not
+from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.tasks import draw_task, running
 from .desk import Desk
-from .steps import draw_failure, saying_why_not
 from .training import Train, earlier_model, model_path, trainable_desk
 from .versions import draw_offer
 

@@ -19,14 +19,14 @@ from charactergan.model.versions import (
 )
 
 from .. import engine
-from ..baking.clips import sample_clips
+from ..animate.operators import CharacterOperator
 from ..capture.sources import scene_rate
-from ..characters import Character, active_character, model_info, selected_character
-from ..operators import CharacterOperator
-from ..paths import PATH_OPTIONS, absolute
+from ..rig.clips import sample_clips
 from ..rig.empties import attach_empties
-from ..sidebar import SidebarPanel, paragraph
-from ..tasks import USERS_ERRORS, Steps, TaskOperator, draw_task, running
+from ..scene.characters import Character, active_character, model_info, selected_character
+from ..scene.paths import PATH_OPTIONS, absolute
+from ..ui.sidebar import SidebarPanel, paragraph
+from ..ui.tasks import USERS_ERRORS, Steps, TaskOperator, draw_task, running
 from .fixing import FixPanel
 from .training import Train
 

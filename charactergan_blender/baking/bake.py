@@ -11,9 +11,9 @@ from bpy.types import Scene
 
 from charactergan.errors import CharacterGANError
 
-from ..characters import Character, characters_among, find_character
 from ..rig.sampling import frame_range, sample_poses
-from ..tasks import Progress
+from ..scene.characters import Character, characters_among, find_character
+from ..ui.tasks import Progress
 from .drawing import Drawer
 from .paintings import keep_paintings
 from .record import Bake, Sequence, stamp_in

@@ -13,8 +13,8 @@ from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.frame_cache import frame_key
 
 from .. import engine
-from ..characters import Character
-from ..tasks import Progress
+from ..scene.characters import Character
+from ..ui.tasks import Progress
 from .estimate import in_words
 
 JOB_SECONDS = 0.4  # the preview gets its turn between two jobs

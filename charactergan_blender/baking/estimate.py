@@ -7,8 +7,8 @@ from charactergan.motion.between import in_betweens
 from server_bridge.client import Request
 
 from .. import engine
-from ..characters import Character
-from ..tasks import USERS_ERRORS
+from ..scene.characters import Character
+from ..ui.tasks import USERS_ERRORS
 
 trials: dict[Hashable, Request] = {}  # by the worker, the model's fingerprint and whether it refines
 

@@ -16,13 +16,13 @@ from charactergan.sheets.settings import ANIMATIONS
 from server_bridge.stamps import read_stamp
 
 from .. import engine
-from ..characters import Character
-from ..tasks import Progress
+from ..rig.clips import SampledClip, sample_clips
+from ..scene.characters import Character
+from ..scene.sheet_options import sheet_settings
+from ..ui.tasks import Progress
 from .bake import Outcome, listed
-from .clips import SampledClip, sample_clips
 from .drawing import Drawer
 from .record import Bake, stamp_in
-from .sheet_options import sheet_settings
 
 Place = tuple[int, int]  # a clip's index, and a frame of it
 

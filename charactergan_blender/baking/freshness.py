@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from bpy.types import Scene
 
-from ..characters import all_characters
-from ..tasks import USERS_ERRORS, running
+from ..scene.characters import all_characters
+from ..ui.tasks import USERS_ERRORS, running
 from .record import Bake
 
 

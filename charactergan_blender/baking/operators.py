@@ -11,14 +11,14 @@ from charactergan.errors import CharacterGANError
 from charactergan.sheets.settings import ANIMATIONS
 
 from .. import engine
-from ..characters import active_character, all_characters, find_character, selected_character
-from ..duplicates import separate_duplicates
-from ..paths import PATH_OPTIONS, absolute
 from ..preview import watch
+from ..rig.clips import add_action_clips, add_clip
 from ..rig.sampling import frame_range, scene_frames
-from ..tasks import ReportingOperator, Steps, TaskOperator, browse_unless
+from ..scene.characters import active_character, all_characters, find_character, selected_character
+from ..scene.duplicates import separate_duplicates
+from ..scene.paths import PATH_OPTIONS, absolute
+from ..ui.tasks import ReportingOperator, Steps, TaskOperator, browse_unless
 from .bake import Outcome, bake_frames, default_folder, file_name
-from .clips import add_action_clips, add_clip
 from .export import export_clips
 from .record import Bake
 

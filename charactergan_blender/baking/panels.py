@@ -2,10 +2,10 @@
 
 from bpy.types import Context, UILayout
 
-from ..characters import Character, selected_character
-from ..sidebar import SidebarPanel, Step, paragraph
-from ..subpanels import CharacterPanel
-from ..tasks import draw_task, running
+from ..animate.subpanels import CharacterPanel
+from ..scene.characters import Character, selected_character
+from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.tasks import draw_task, running
 from . import freshness
 from .bake import default_folder
 from .estimate import estimate

@@ -12,11 +12,11 @@ from charactergan.core.pose import Pose
 from server_bridge.stamps import Stamp, png_size, read_stamp
 from server_bridge.until_changed import until_changed
 
-from ..characters import Character
-from ..handlers import playing
-from ..paths import absolute, relative
-from ..preview import surface
 from ..rig.sampling import sampling, scene_frames
+from ..scene import surface
+from ..scene.characters import Character
+from ..scene.handlers import playing
+from ..scene.paths import absolute, relative
 
 FRAME_NAME = re.compile(r"(?P<prefix>.*_)(?P<frame>\d+)\.png")
 

@@ -14,14 +14,14 @@ from charactergan.motion.tracks import follow_tracks
 from charactergan.motion.transfer.rigged import TransferSettings
 
 from .. import engine
-from ..baking.clips import add_clip
-from ..characters import Character, active_character, find_character
-from ..paths import absolute
 from ..preview import watch
+from ..rig.clips import add_clip
 from ..rig.keyframes import keyed_frames
 from ..rig.posing import apply_pose
 from ..rig.reading import read_pose
-from ..tasks import ReportingOperator, Steps, TaskOperator
+from ..scene.characters import Character, active_character, find_character
+from ..scene.paths import absolute
+from ..ui.tasks import ReportingOperator, Steps, TaskOperator
 from .meshes import recording_of
 from .options import joint_table, options_of, source_joints
 from .sources import armature_motion, performed_frames, scene_rate, track_paths

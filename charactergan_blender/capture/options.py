@@ -20,9 +20,9 @@ from charactergan.motion.capture import Motion
 from charactergan.motion.matching import Table, match_joints
 from charactergan.motion.transfer.anatomy import JOINT_PARENTS, JOINTS
 
-from ..characters import Character
-from ..paths import PATH_OPTIONS, absolute
-from ..tasks import USERS_ERRORS
+from ..scene.characters import Character
+from ..scene.paths import PATH_OPTIONS, absolute
+from ..ui.tasks import USERS_ERRORS
 from .meshes import can_hold_meshes
 from .sources import armature_motion
 

@@ -2,10 +2,10 @@
 
 from bpy.types import Context, UILayout, UIList
 
-from ..characters import Character
-from ..sidebar import AnimatePart, paragraph
-from ..subpanels import CharacterPanel
-from ..tasks import draw_task
+from ..animate.subpanels import CharacterPanel
+from ..scene.characters import Character
+from ..ui.sidebar import AnimatePart, paragraph
+from ..ui.tasks import draw_task
 from .options import CaptureOptions, Match, options_of
 
 FIELDS = {"FILE": "filepath", "ARMATURE": "armature", "TRACKS": "clip", "MESH": "mesh"}

@@ -13,7 +13,7 @@ from charactergan.motion.transfer.anatomy import BONES, PARENTS
 from charactergan.motion.transfer.rigged import Rigged, applied
 
 from ..rig.keyframes import assign_action, curves_on
-from ..selection import select_only
+from ..scene.selection import select_only
 from .meshes import armature_on
 
 MARK = "charactergan_transfer"  # a custom property of the armatures that we made

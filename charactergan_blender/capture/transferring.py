@@ -11,8 +11,8 @@ from charactergan.errors import CharacterGANError
 from charactergan.motion.transfer.rigged import TransferSettings
 
 from .. import engine
-from ..sidebar import SidebarPanel, Step, paragraph
-from ..tasks import Steps, TaskOperator, draw_task
+from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.tasks import Steps, TaskOperator, draw_task
 from .meshes import can_hold_meshes, meshes_of, recording_of, squared_place, surface_and_cage
 from .rigging import add_action, add_rig, earlier_rig
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from bpy.types import Depsgraph, Object, PoseBone
 from mathutils import Matrix, Vector
 
-from ..characters import Character
 from ..rig.posing import SAME_PLACE
 from ..rig.reading import follows_bone
-from ..rig.space import FRONT, in_plane_space
+from ..scene.characters import Character
+from ..scene.space import FRONT, in_plane_space
 from .channels import Channel
 
 Ends = Mapping[tuple[str, str], Vector]  # each keypoint's shift in the armature's space, by bone and end

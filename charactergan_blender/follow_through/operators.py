@@ -4,10 +4,10 @@ import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context
 
-from ..characters import active_character, selected_character
-from ..operators import CharacterOperator
-from ..properties import state_items
-from ..tasks import ReportingOperator
+from ..animate.operators import CharacterOperator
+from ..scene.characters import active_character, selected_character
+from ..scene.properties import state_items
+from ..ui.tasks import ReportingOperator
 from .baking import bake_follow_through, remove_follow_through
 from .options import options_of
 

@@ -8,7 +8,7 @@ from bpy.types import PropertyGroup
 
 from charactergan.motion.spring import LAGS, Spring
 
-from ..characters import Character
+from ..scene.characters import Character
 
 
 class KeypointSpring(PropertyGroup):

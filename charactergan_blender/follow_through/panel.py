@@ -2,9 +2,9 @@
 
 from bpy.types import Context, UILayout, UIList
 
-from ..characters import Character
-from ..sidebar import AnimatePart, paragraph
-from ..subpanels import CharacterPanel
+from ..animate.subpanels import CharacterPanel
+from ..scene.characters import Character
+from ..ui.sidebar import AnimatePart, paragraph
 from .channels import channels_of
 from .options import KeypointSpring, options_of
 

@@ -6,7 +6,7 @@ from dataclasses import astuple
 
 from charactergan.core.canvas import Canvas
 
-from ..characters import Character
+from ..scene.characters import Character
 
 FULL_PIXELS = 2 * 512**2  # of canvas: what one core draws in full, 24 times a second
 DRAFT_PIXELS = 512**2  # of all drafts together

@@ -6,9 +6,10 @@ import bpy
 from bpy.types import Depsgraph, Scene
 
 from ..baking.record import Bake
-from ..characters import Character, all_characters
-from ..handlers import Handlers, add_handlers, remove_handlers
-from . import live, surface
+from ..scene import surface
+from ..scene.characters import Character, all_characters
+from ..scene.handlers import Handlers, add_handlers, remove_handlers
+from . import live
 
 
 def in_progress() -> bool:

@@ -10,7 +10,7 @@ from charactergan.rendering.frame_cache import FrameCache, frame_key
 from server_bridge.client import Request, Worker
 
 from .. import engine
-from ..characters import Character
+from ..scene.characters import Character
 
 MAX_BYTES = 256 << 20
 

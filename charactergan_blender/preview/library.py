@@ -9,9 +9,9 @@ import numpy as np
 from charactergan.core.canvas import Canvas
 from charactergan.rendering.frame import Frame
 
-from ..characters import Character
-from ..tasks import USERS_ERRORS
-from . import surface
+from ..scene import surface
+from ..scene.characters import Character
+from ..ui.tasks import USERS_ERRORS
 from .frames import Channel
 
 SIDE = 96  # pixels, at least

@@ -12,11 +12,11 @@ from charactergan.model.info import ModelInfo
 from charactergan.rendering.frame import Frame
 
 from ..baking.record import Bake
-from ..characters import Character, all_characters
-from ..duplicates import separate_duplicates
 from ..rig.reading import read_pose
-from ..tasks import USERS_ERRORS
-from . import surface
+from ..scene import surface
+from ..scene.characters import Character, all_characters
+from ..scene.duplicates import separate_duplicates
+from ..ui.tasks import USERS_ERRORS
 from .drafts import draft_step, in_pixels
 from .frames import Channel
 

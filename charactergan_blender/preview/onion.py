@@ -8,9 +8,9 @@ from bpy.types import Scene
 from charactergan.core.canvas import Canvas, union
 from charactergan.rendering.frame import Frame
 
-from ..characters import all_characters
 from ..rig.sampling import sample_poses
-from ..tasks import USERS_ERRORS
+from ..scene.characters import all_characters
+from ..ui.tasks import USERS_ERRORS
 from .frames import Channel
 
 BEFORE, AFTER = (0.1, 0.8, 0.2), (0.3, 0.3, 1.0)  # as Grease Pencil has them

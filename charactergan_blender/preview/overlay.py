@@ -12,9 +12,10 @@ from gpu_extras.batch import batch_for_shader
 from charactergan.core.canvas import Canvas
 from charactergan.rendering.frame import Frame
 
-from ..characters import Character, all_characters
-from ..rig.space import to_local
-from . import live, marks, onion, surface
+from ..scene import surface
+from ..scene.characters import Character, all_characters
+from ..scene.space import to_local
+from . import live, marks, onion
 
 CAP_POINTS = 7
 

@@ -8,9 +8,9 @@ from bpy.types import Action, Context, Depsgraph, Object, Scene
 
 from .. import engine
 from ..baking import estimate, freshness
-from ..characters import all_characters
-from ..handlers import Handlers, add_handlers, playing, remove_handlers, unwatched, watching
-from ..sidebar import redraw
+from ..scene.characters import all_characters
+from ..scene.handlers import Handlers, add_handlers, playing, remove_handlers, unwatched, watching
+from ..ui.sidebar import redraw
 from . import final_render, frames, library, live, onion
 
 BUSY_SECONDS = 0.002

@@ -7,14 +7,14 @@ from mathutils import Vector
 from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
-from ..characters import Character
-from ..selection import select_only
+from ..scene.characters import Character
+from ..scene.selection import select_only
+from ..scene.space import FRONT, PIXELS_PER_UNIT, to_local
 from .empties import layer_colours
 from .keyframes import keyed_frames
 from .posing import apply_pose
 from .reading import follows_bone, is_attached, read_pose
 from .sampling import sample_poses
-from .space import FRONT, PIXELS_PER_UNIT, to_local
 from .switches import hand_over_switches
 
 STUB = 0.04  # the length of a bone that leads to no keypoint, as a share of the canvas's height

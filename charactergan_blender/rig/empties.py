@@ -3,9 +3,9 @@
 import bpy
 from bpy.types import Collection, Object
 
-from ..characters import Character
+from ..scene.characters import Character
+from ..scene.space import PIXELS_PER_UNIT, to_local
 from .reading import is_attached
-from .space import PIXELS_PER_UNIT, to_local
 
 SIZE = 0.014  # of the canvas's longer side
 # A collection's colour tag, a bone's palette and the overlay's colour that look alike.

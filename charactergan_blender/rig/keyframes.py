@@ -8,8 +8,8 @@ from bpy.types import Action, FCurve, Object
 
 from charactergan.core.pose import Pose
 
-from ..characters import Character
-from ..properties import BARE_STATE
+from ..scene.characters import Character
+from ..scene.properties import BARE_STATE
 from .reading import follows_bone
 
 ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}

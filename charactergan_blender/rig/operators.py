@@ -9,13 +9,13 @@ from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 
 from .. import engine
-from ..baking.clips import required_armature
-from ..characters import Character, active_character, find_character
+from ..animate.operators import CharacterOperator
 from ..follow_through.baking import follow_through_lifted
 from ..follow_through.channels import own_motion
-from ..operators import CharacterOperator
-from ..tasks import Steps, TaskOperator
+from ..scene.characters import Character, active_character, find_character
+from ..ui.tasks import Steps, TaskOperator
 from .armature import add_armature, switch_ik
+from .clips import required_armature
 from .keyframes import key_pose
 from .posing import apply_pose
 from .reading import read_pose

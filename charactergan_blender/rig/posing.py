@@ -9,12 +9,12 @@ from mathutils import Matrix, Vector
 
 from charactergan.core.pose import Pose
 
-from ..characters import Character
 from ..follow_through.channels import own_motion
-from ..handlers import unwatched
+from ..scene.characters import Character
+from ..scene.handlers import unwatched
+from ..scene.space import FRONT, in_plane_space, is_plain_child, to_local
 from .keyframes import key_pose, look_values
 from .reading import PoseReader, follows_bone
-from .space import FRONT, in_plane_space, is_plain_child, to_local
 
 SAME_PLACE = 1e-5
 Goals = Mapping[tuple[str, str], Vector]  # by bone and end, in the armature's space

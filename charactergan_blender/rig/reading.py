@@ -12,9 +12,9 @@ from charactergan.core.pose import Pose
 from charactergan.core.switches import Choice, in_order
 from charactergan.errors import CharacterGANError
 
-from ..characters import Character
-from ..properties import BARE_STATE, CharacterSettings, Keypoint
-from .space import in_plane_space, to_pixels
+from ..scene.characters import Character
+from ..scene.properties import BARE_STATE, CharacterSettings, Keypoint
+from ..scene.space import in_plane_space, to_pixels
 
 
 class PoseReader:

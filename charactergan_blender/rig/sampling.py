@@ -12,9 +12,9 @@ from charactergan.core.limits import MAX_FRAMES
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 
-from ..characters import Character
-from ..handlers import unwatched
-from ..properties import BARE_STATE
+from ..scene.characters import Character
+from ..scene.handlers import unwatched
+from ..scene.properties import BARE_STATE
 from .keyframes import assign_action, curves_of, curves_on
 from .reading import PoseReader
 from .switches import SWITCH_PROPERTIES

@@ -7,8 +7,8 @@ from bpy.types import FCurve
 from charactergan.core.pose import Pose
 from charactergan.core.switches import Choice, checked
 
-from ..characters import Character
-from ..properties import BARE_STATE, Look, SwitchLook
+from ..scene.characters import Character
+from ..scene.properties import BARE_STATE, Look, SwitchLook
 from .keyframes import curve_of, keyed_frames
 
 SWITCH_PROPERTIES = ("state", "layer", "turn")

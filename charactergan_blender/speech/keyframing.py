@@ -4,12 +4,12 @@ from bpy.types import Context, Scene
 
 from charactergan.motion.lip_sync import Feature, Frames, blink_of, spoken
 
+from ..animate.operators import CharacterOperator
 from ..capture.sources import scene_rate
-from ..characters import Character, active_character
-from ..operators import CharacterOperator
-from ..properties import BARE_STATE
 from ..rig.keyframes import curve_of
 from ..rig.switches import state_at
+from ..scene.characters import Character, active_character
+from ..scene.properties import BARE_STATE
 from .options import cues_of, options_of, shape_table, speaker
 
 

@@ -13,10 +13,10 @@ from charactergan.motion.lip_sync import Feature, features_of, mouth_of
 from charactergan.motion.mouths import Table, match_shapes
 from server_bridge.until_changed import until_changed
 
-from ..characters import Character
-from ..paths import PATH_OPTIONS, absolute
-from ..properties import BARE_STATE
-from ..tasks import USERS_ERRORS
+from ..scene.characters import Character
+from ..scene.paths import PATH_OPTIONS, absolute
+from ..scene.properties import BARE_STATE
+from ..ui.tasks import USERS_ERRORS
 
 _cues_in = until_changed(read_cues, 4)
 

@@ -2,10 +2,10 @@
 
 from bpy.types import UILayout
 
-from ..authoring.steps import saying_why_not
-from ..characters import Character
-from ..sidebar import AnimatePart, paragraph
-from ..subpanels import CharacterPanel
+from ..animate.subpanels import CharacterPanel
+from ..scene.characters import Character
+from ..ui.failures import saying_why_not
+from ..ui.sidebar import AnimatePart, paragraph
 from .options import cues_of, options_of, speaker
 
 

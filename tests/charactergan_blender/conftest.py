@@ -99,7 +99,7 @@ class Animator:
 
     @property
     def character(self):
-        return self.addon.characters.active_character(bpy.context)
+        return self.addon("scene.characters").active_character(bpy.context)
 
     @property
     def settings(self):
@@ -134,7 +134,7 @@ class Animator:
             time.sleep(pause)
 
     def shown_image(self):
-        return self.addon("preview.surface").texture_of(self.character.plane).image
+        return self.addon("scene.surface").texture_of(self.character.plane).image
 
     def preview(self):
         self.settle()

@@ -39,7 +39,7 @@ def desk_facts(area, main):
 
 
 def character_facts(area, main):
-    character = module("characters").selected_character(bpy.context)
+    character = module("scene.characters").selected_character(bpy.context)
     if character is None:
         return {}
     view, handles = module("preview.live").view_of(character), {}
@@ -65,8 +65,10 @@ def look():
         }
     facts["installed"] = PACKAGE in bpy.context.preferences.addons
     if facts["installed"] and area.type == "VIEW_3D":
-        facts["running"] = {name.split(".")[1]: task.done for name, task in module("tasks").running.items()}
-        facts["failures"] = module("authoring.steps").failures
+        facts["running"] = {
+            name.split(".")[1]: task.done for name, task in module("ui.tasks").running.items()
+        }
+        facts["failures"] = module("ui.failures").failures
         facts |= character_facts(area, regions["WINDOW"])
         if scene.charactergan_folder.path:
             facts |= desk_facts(area, regions["WINDOW"])

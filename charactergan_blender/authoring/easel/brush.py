@@ -12,7 +12,7 @@ from gpu_extras.batch import batch_for_shader
 from charactergan.core.pose import Points
 
 from ...preview.overlay import capsule
-from ...preview.surface import CORNERS, as_floats
+from ...scene.surface import CORNERS, as_floats
 from .arrangement import Box, interface_scale
 from .cut_outs import CutOut
 

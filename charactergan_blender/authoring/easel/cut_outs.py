@@ -7,7 +7,7 @@ from server_bridge.client import Request
 from server_bridge.until_changed import version_of
 
 from ... import engine
-from ...tasks import USERS_ERRORS
+from ...ui.tasks import USERS_ERRORS
 from ..desk import Desk
 
 

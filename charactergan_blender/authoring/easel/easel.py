@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 import bpy
 from bpy.types import Area, Context, Event, Operator, SpaceView3D, Window
 
-from ...sidebar import redraw
-from ...tasks import USERS_ERRORS
+from ...ui.sidebar import redraw
+from ...ui.tasks import USERS_ERRORS
 from ..desk import desk_of
 from . import brush, events, painting
 from .arrangement import main_region

@@ -2,7 +2,7 @@
 
 from charactergan.character.label_warnings import left_right_pairs
 
-from ...tasks import running
+from ...ui.tasks import running
 from ..desk import Desk
 
 LABEL_KEYS = ("H: hidden", "X: swap sides", "Ctrl Z: undo")

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from bpy.types import Context
 
-from ...sidebar import redraw
-from ...tasks import ReportingOperator
+from ...ui.sidebar import redraw
+from ...ui.tasks import ReportingOperator
 from ..desk import Desk, desk_with_skeleton
 
 ONCE = {"SKIP_SAVE"}

@@ -10,8 +10,8 @@ from bpy.types import PropertyGroup, WindowManager
 
 from charactergan.core.limits import MAX_LAYERS
 
-from ...sidebar import redraw
-from ...tasks import USERS_ERRORS
+from ...ui.sidebar import redraw
+from ...ui.tasks import USERS_ERRORS
 from ..desk import Desk
 from .skeleton_edits import checked_state, with_item, with_layer, with_name
 

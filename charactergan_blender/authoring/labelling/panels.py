@@ -7,11 +7,11 @@ from bpy.types import Context, Menu, UILayout, UIList
 from charactergan.character.label_warnings import skeleton_errors
 from charactergan.character.templates import TEMPLATES
 
-from ...sidebar import SidebarPanel, Step, paragraph
-from ...tasks import draw_task
+from ...ui.failures import saying_why_not
+from ...ui.sidebar import SidebarPanel, Step, paragraph
+from ...ui.tasks import draw_task
 from ..desk import Desk, desk_of, desk_with_skeleton
 from ..easel import easel
-from ..steps import saying_why_not
 from .fields import KeypointRow, fields_of
 from .proposing import can_propose
 

@@ -7,8 +7,8 @@ import bpy
 from bpy.types import Context
 
 from ... import engine
-from ...sidebar import redraw
-from ...tasks import USERS_ERRORS, Steps, TaskOperator, running
+from ...ui.sidebar import redraw
+from ...ui.tasks import USERS_ERRORS, Steps, TaskOperator, running
 from ..desk import Desk, desk_with_skeleton
 
 

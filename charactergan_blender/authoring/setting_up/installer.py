@@ -16,7 +16,7 @@ from charactergan.errors import CharacterGANError
 
 from ...locations import WHEELS, environment_folder, finished_marker, user_folder
 from ...preferences import chosen_interpreter, own_interpreter
-from ...tasks import Progress, Steps
+from ...ui.tasks import Progress, Steps
 from ..child import started
 from .sources import TORCH, UV, Build, uv_environment
 

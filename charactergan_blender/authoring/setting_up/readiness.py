@@ -10,8 +10,8 @@ from server_bridge.client import Request
 from ... import engine
 from ...locations import SAMPLE_MODEL
 from ...preferences import interpreter, processor_only
-from ...sidebar import redraw
-from ...tasks import USERS_ERRORS
+from ...ui.sidebar import redraw
+from ...ui.tasks import USERS_ERRORS
 
 DEVICES = {"cpu": "the processor (CPU)", "cuda": "the graphics card (CUDA)", "mps": "the Apple GPU (MPS)"}
 LOOK_SECONDS = 0.2

@@ -3,10 +3,10 @@
 import bpy
 from bpy.types import Context, Scene
 
-from ...camera_view import replaced_view
-from ...characters import Character, all_characters
 from ...locations import SAMPLE_MODEL
-from ...tasks import ReportingOperator
+from ...scene.camera_view import replaced_view
+from ...scene.characters import Character, all_characters
+from ...ui.tasks import ReportingOperator
 
 
 def samples_in(scene: Scene) -> list[Character]:

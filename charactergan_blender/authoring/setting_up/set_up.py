@@ -10,12 +10,12 @@ from bpy.types import Context, UILayout
 from charactergan.errors import CharacterGANError
 
 from ... import engine
-from ...characters import all_characters
 from ...locations import SAMPLE_MODEL
 from ...preferences import chosen_interpreter, interpreter
-from ...sidebar import SidebarPanel, Step, paragraph
-from ...tasks import Progress, Steps, TaskOperator, draw_task, running
-from ..steps import draw_failure, remembering_failure, saying_why_not
+from ...scene.characters import all_characters
+from ...ui.failures import draw_failure, remembering_failure, saying_why_not
+from ...ui.sidebar import SidebarPanel, Step, paragraph
+from ...ui.tasks import Progress, Steps, TaskOperator, draw_task, running
 from .installer import build_environment, lacks_libraries
 from .readiness import DEVICES, forget, readiness
 from .sample import RemoveSample, samples_in

@@ -15,7 +15,7 @@ blue.save(sys.argv[1])
 
 def frame_of(addon):
     addon("preview.watch").update(bpy.context, wait=True)
-    return addon("preview.live").shown_frame(addon.characters.active_character(bpy.context))
+    return addon("preview.live").shown_frame(addon("scene.characters").active_character(bpy.context))
 
 
 def blueness(frame):
@@ -31,7 +31,7 @@ def test_a_frame_that_is_painted_over_is_learnt(addon, labelled, engine_python, 
     operators.send_frame()
     sent = labelled.desk.folder / "fix_0001.png"
     assert np.array_equal(
-        read_png(sent), before.on(addon.characters.active_character(bpy.context).info.canvas)
+        read_png(sent), before.on(addon("scene.characters").active_character(bpy.context).info.canvas)
     )
     assert np.allclose(labelled.saved.poses[sent.name].points, before.pose.points, atol=0.01)
 

@@ -86,7 +86,11 @@ def test_an_environment_of_the_first_release_draws_on_and_is_added_to(addon, req
     with pytest.raises(RuntimeError, match="Installing the libraries failed"):
         operators.set_up()
     operators.add_sample()
-    assert addon("preview.live").shown_frame(addon.characters.active_character(bpy.context)).pixels.any()
+    assert (
+        addon("preview.live")
+        .shown_frame(addon("scene.characters").active_character(bpy.context))
+        .pixels.any()
+    )
 
 
 def test_a_studios_mirror_is_used_instead_of_pytorchs_index(addon, monkeypatch, tmp_path):
@@ -107,7 +111,7 @@ def test_removing_the_sample_leaves_the_animators_own_objects(addon):
     operators.add_armature()
     hat = bpy.data.objects.new("Hat", None)
     bpy.context.scene.collection.objects.link(hat)
-    hat.parent = addon.characters.active_character(bpy.context).plane
+    hat.parent = addon("scene.characters").active_character(bpy.context).plane
     operators.remove_sample()
     assert {found.name for found in bpy.context.scene.objects} == {"Hat"}
     assert set(bpy.data.collections) == before
@@ -122,6 +126,10 @@ def test_one_button_builds_an_engine_that_draws_and_leaves_blenders_python_alone
     operators.set_up()
     operators.add_sample()
     assert addon.engine.worker().python.is_relative_to(addon.locations.user_folder())
-    assert addon("preview.live").shown_frame(addon.characters.active_character(bpy.context)).pixels.any()
+    assert (
+        addon("preview.live")
+        .shown_frame(addon("scene.characters").active_character(bpy.context))
+        .pixels.any()
+    )
     assert installed() == before
     assert not addon("authoring.setting_up.installer").lacks_libraries()

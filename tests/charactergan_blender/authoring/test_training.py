@@ -10,7 +10,7 @@ operators = bpy.ops.charactergan
 
 
 def only_character(addon):
-    (character,) = addon.characters.all_characters(bpy.context.scene)
+    (character,) = addon("scene.characters").all_characters(bpy.context.scene)
     return character
 
 
@@ -28,7 +28,7 @@ def test_the_character_can_be_posed_early_and_keeps_its_keys_through_cancel_and_
     folder, scene = labelled.desk.folder, bpy.context.scene
     scene.charactergan_folder.minutes = 0.1
     steps = addon("authoring.training").train(scene, resume=False)
-    while not addon.characters.all_characters(scene):
+    while not addon("scene.characters").all_characters(scene):
         next(steps)
         time.sleep(0.05)
     assert only_character(addon).model == folder / "Pip.early.safetensors"
@@ -69,7 +69,7 @@ def test_why_training_failed_stays_in_the_panel(addon, labelled):
     broken.write_bytes(b"")
     with pytest.raises(RuntimeError, match="Training failed"):
         operators.train()
-    assert broken.name in addon("authoring.steps").failures["charactergan.train"]
+    assert broken.name in addon("ui.failures").failures["charactergan.train"]
 
 
 def test_a_file_of_the_models_name_that_is_no_model_is_not_overwritten(labelled):
@@ -84,7 +84,7 @@ def test_a_repainted_drawing_or_a_moved_label_is_named_until_it_is_trained_on(ad
     def changes():
         model = labelled.desk.folder / "Pip.safetensors"
         panel = addon("authoring.training_panel")
-        return panel.untrained_changes(model, addon.characters.model_info(model), labelled.desk)
+        return panel.untrained_changes(model, addon("scene.characters").model_info(model), labelled.desk)
 
     operators.train()
     assert changes() == ""

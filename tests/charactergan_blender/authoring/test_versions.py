@@ -21,7 +21,7 @@ def test_a_baked_character_keeps_its_version_until_another_is_chosen(pip, labell
     baked = {path: path.read_bytes() for path in pip.bake().values()}
     approved = pip.character.info.fingerprint
     operators.train(character=pip.character.name)
-    assert len(pip.addon.characters.all_characters(bpy.context.scene)) == 1
+    assert len(pip.addon("scene.characters").all_characters(bpy.context.scene)) == 1
     assert (state(pip), pip.character.info.fingerprint) == ((1, True), approved)
 
     operators.compare_versions(filepath=str(tmp_path / "changes.html"))

@@ -141,7 +141,7 @@ def test_baking_and_exporting_leave_the_scene_as_it_was(addon, pip):
     scene = bpy.context.scene
     pip.wave()
     scene.frame_set(2, subframe=0.5)
-    addon.selection.select_only(bpy.context, pip.hand)
+    addon("scene.selection").select_only(bpy.context, pip.hand)
     pip.hand.location.z += 0.25  # not keyed
 
     def state():

@@ -100,7 +100,7 @@ def test_what_one_action_keys_does_not_leak_into_another_from_under_the_playhead
         armature.animation_data.action.name = name
     owner.switches["Weapon"].state = "sword"  # never keyed, so held in every clip
     bpy.ops.charactergan.add_action_clips()
-    clips = pip.addon("baking.clips").sample_clips(pip.character, scene)
+    clips = pip.addon("rig.clips").sample_clips(pip.character, scene)
     shown = {
         clip.name: [(p.state_of("Frame"), "smile" in p.states, p.mirrored) for p in clip.poses]
         for clip in clips
@@ -116,7 +116,7 @@ def test_the_panel_offers_every_option_and_format_with_the_command_lines_default
 
     from charactergan.sheets.settings import Format, SheetSettings
 
-    options = addon("baking.sheet_options")
+    options = addon("scene.sheet_options")
     assert {field.name for field in fields(SheetSettings)} <= set(pip.settings.sheet.bl_rna.properties.keys())
     assert {name for name, *_ in options.FORMATS} == set(get_args(Format))
     assert options.sheet_settings(pip.settings.sheet) == SheetSettings()

@@ -111,7 +111,7 @@ def test_each_action_gets_its_own_and_pose_mode_is_kept(hopping):
     bpy.ops.object.mode_set(mode="POSE")
 
     def clips():
-        return hopping.addon("baking.clips").sample_clips(hopping.character, bpy.context.scene)
+        return hopping.addon("rig.clips").sample_clips(hopping.character, bpy.context.scene)
 
     own, keys = clips(), all_keys(hopping)
     operators.bake_follow_through()

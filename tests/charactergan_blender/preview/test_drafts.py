@@ -17,7 +17,7 @@ def play(addon, frame):
     """Until its pictures are shown, but not until things rest."""
     bpy.context.scene.frame_set(frame)
     live = addon("preview.live")
-    for character in addon.characters.all_characters(bpy.context.scene):
+    for character in addon("scene.characters").all_characters(bpy.context.scene):
         live._show(character, live.view_of(character), wait=True)
 
 

@@ -110,7 +110,7 @@ def test_a_deleted_keypoint_is_named_and_comes_back_with_its_keyframes(addon, pi
     pip.wave()
     bpy.context.scene.frame_set(3)
     before = pip.preview()
-    addon.selection.select_only(bpy.context, pip.hand)
+    addon("scene.selection").select_only(bpy.context, pip.hand)
     bpy.ops.object.delete()
     pip.settle()
     assert "Right-Hand" in pip.view.problem

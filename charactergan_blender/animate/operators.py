@@ -6,17 +6,17 @@ from bpy.types import Context, Event
 from charactergan.character.poses_file import write_poses
 from charactergan.errors import CharacterGANError
 
-from . import engine
+from .. import engine
+from ..locations import SAMPLE, SAMPLE_MODEL
+from ..preview import live, watch
+from ..rig.empties import attach_empties
+from ..rig.sampling import sample_poses, scene_frames
+from ..scene.characters import active_character, all_characters
+from ..scene.duplicates import duplicate
+from ..scene.paths import PATH_OPTIONS, absolute
+from ..scene.selection import select_only
+from ..ui.tasks import ReportingOperator, browse_unless
 from .adding import add_character, keyframe_file
-from .characters import active_character, all_characters
-from .duplicates import duplicate
-from .locations import SAMPLE, SAMPLE_MODEL
-from .paths import PATH_OPTIONS, absolute
-from .preview import live, watch
-from .rig.empties import attach_empties
-from .rig.sampling import sample_poses, scene_frames
-from .selection import select_only
-from .tasks import ReportingOperator, browse_unless
 
 SAMPLE_CLIPS = {"walk": True, "jump": False, "wave": True, "attack": False}  # and whether each loops
 

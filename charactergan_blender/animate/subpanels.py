@@ -4,13 +4,13 @@ from typing import ClassVar
 
 from bpy.types import Context, UILayout, UIList
 
-from .baking.clips import armature_of
-from .characters import Character, selected_character
+from ..preview import library, live
+from ..rig.clips import armature_of
+from ..rig.reading import is_attached
+from ..scene.characters import Character, selected_character
+from ..scene.properties import Clip, Keypoint
+from ..ui.sidebar import AnimatePart, SidebarPanel, paragraph
 from .panels import AnimatePanel
-from .preview import library, live
-from .properties import Clip, Keypoint
-from .rig.reading import is_attached
-from .sidebar import AnimatePart, SidebarPanel, paragraph
 
 
 class CharacterPanel(SidebarPanel):

@@ -2,13 +2,13 @@
 
 from bpy.types import Context, UILayout
 
-from . import engine
-from .baking.clips import armature_of
-from .characters import Character, all_characters, selected_character
-from .preview import live, marks
-from .rig.armature import ik_rules
-from .sidebar import SidebarPanel, Step, paragraph
-from .tasks import draw_task
+from .. import engine
+from ..preview import live, marks
+from ..rig.armature import ik_rules
+from ..rig.clips import armature_of
+from ..scene.characters import Character, all_characters, selected_character
+from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.tasks import draw_task
 
 
 class AnimatePanel(SidebarPanel):

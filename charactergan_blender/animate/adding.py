@@ -8,15 +8,15 @@ from bpy.types import Context
 from charactergan.character.poses_file import read_poses
 from charactergan.training.settings import finished_name
 
-from .baking.clips import add_clip
-from .characters import Character, all_characters, model_info
-from .preview import surface
-from .properties import FORMAT_VERSION
-from .rig.empties import attach_empties
-from .rig.posing import apply_pose
-from .rig.switches import key_switches, set_switches
-from .scene_setup import PENCIL_TYPES, set_up_scene, show_in_viewports
-from .selection import select_only
+from ..rig.clips import add_clip
+from ..rig.empties import attach_empties
+from ..rig.posing import apply_pose
+from ..rig.switches import key_switches, set_switches
+from ..scene import surface
+from ..scene.characters import Character, all_characters, model_info
+from ..scene.properties import FORMAT_VERSION
+from ..scene.render_setup import PENCIL_TYPES, set_up_scene, show_in_viewports
+from ..scene.selection import select_only
 
 LAYER_GAP = 0.05  # each new character stands this much nearer to the camera, so that no two planes fight
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
-from .baking.record import Bake
-from .characters import Character, all_characters, characters_among
-from .handlers import Handlers, add_handlers, remove_handlers
-from .paths import relative
-from .preview import surface
-from .tasks import USERS_ERRORS
+from ..scene import surface
+from ..scene.characters import Character, all_characters, characters_among
+from ..scene.handlers import Handlers, add_handlers, remove_handlers
+from ..scene.paths import relative
+from ..ui.tasks import USERS_ERRORS
+from .record import Bake
 
 _saved: dict[int, tuple[Path, Path | None]] = {}  # each character's model and first frame, while saving
 

@@ -8,7 +8,7 @@ from bpy.types import Context, Object, Scene
 
 from .camera_view import replace_camera
 from .characters import Character
-from .rig.space import FRONT, PIXELS_PER_UNIT, to_local
+from .space import FRONT, PIXELS_PER_UNIT, to_local
 
 CAMERA_DISTANCE = 10
 PENCIL_TYPES = ("GPENCIL", "GREASEPENCIL")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import bpy
 from bpy.types import Context
 
+from . import surface
 from .characters import Character, characters_among
-from .preview import surface
 from .selection import select_only
 
 

@@ -7,8 +7,8 @@ from bpy.types import UILayout
 
 from charactergan.errors import CharacterGANError
 
-from ..sidebar import paragraph
-from ..tasks import USERS_ERRORS
+from .sidebar import paragraph
+from .tasks import USERS_ERRORS
 
 failures: dict[str, str] = {}  # by the operator's bl_idname
 

@@ -7,7 +7,7 @@ from bpy.types import Image, Material, Mesh, Node, Object
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.errors import CharacterGANError
 
-from ..rig.space import to_local
+from .space import to_local
 
 TEXTURE, TINT = "CharacterGAN Frame", "CharacterGAN Warning"
 CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))

@@ -19,8 +19,8 @@ from bpy.types import Action, Context, Image, Object, PropertyGroup
 from charactergan.core.limits import MAX_LAYERS, MAX_TURN
 from charactergan.rendering.frame import RenderSettings
 
-from .baking.sheet_options import SheetOptions
-from .rig.visibility import keep_evaluated
+from .sheet_options import SheetOptions
+from .visibility import keep_evaluated
 
 FORMAT_VERSION = 1
 BARE_STATE = "(default)"  # a menu's entry cannot be empty

@@ -12,10 +12,10 @@ from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.clip import Event
 
-from ..characters import Character
-from ..rig.keyframes import curves_of
-from ..rig.reading import follows_bone
-from ..rig.sampling import action_alone, frame_range, sample_poses, scene_frames
+from ..scene.characters import Character
+from .keyframes import curves_of
+from .reading import follows_bone
+from .sampling import action_alone, frame_range, sample_poses, scene_frames
 
 
 @dataclass(frozen=True)

@@ -21,4 +21,4 @@ def test_the_open_buttons_hand_no_program_to_the_system(gift, name):
 
 @pytest.mark.parametrize("name", ["drawing.PNG", "Hero v1.2"])
 def test_pictures_and_folders_may_be_opened(addon, gift, name):
-    assert addon.opening.harmless(gift / name) == gift / name
+    assert addon("ui.opening").harmless(gift / name) == gift / name

@@ -1,0 +1,1 @@
+"""The Animate step: adding characters to a scene, and the panels that pose them."""

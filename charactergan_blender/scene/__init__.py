@@ -1,0 +1,1 @@
+"""What a .blend stores about a character: its properties, plane, material and camera."""

@@ -1,0 +1,1 @@
+"""What the operators and panels of every step are built from."""
