@@ -22,6 +22,7 @@ from charactergan.motion.transfer.anatomy import JOINT_PARENTS, JOINTS
 
 from ..scene.characters import Character
 from ..scene.paths import PATH_OPTIONS, absolute
+from ..scene.properties import Named
 from ..ui.tasks import USERS_ERRORS
 from .meshes import can_hold_meshes
 from .sources import armature_motion
@@ -63,7 +64,7 @@ class CaptureOptions(PropertyGroup):
     )
     clip: PointerProperty(name="Movie Clip", type=MovieClip, update=source_chosen)
     mesh: PointerProperty(name="Mesh", type=Object, poll=can_hold_meshes, update=source_chosen)
-    joints: CollectionProperty(type=PropertyGroup)  # the source's, as names
+    joints: CollectionProperty(type=Named)  # the source's, as names
     table: CollectionProperty(type=Match)
     table_index: IntProperty(name="Keypoint", options=set())
     root_motion: BoolProperty(

@@ -40,6 +40,10 @@ def state_items(states: str) -> list[tuple[str, str, str]]:
     return [(state, state, "") for state in states.split("\n")]
 
 
+class Named(PropertyGroup):
+    """An entry that is only its name. From Blender 5.3, a collection of bare PropertyGroups is read-only."""
+
+
 class Keypoint(PropertyGroup):
     """What says where the keypoint of this name is."""
 
@@ -113,7 +117,7 @@ class BakeRecord(PropertyGroup):
     canvas: IntVectorProperty(size=4)  # left, top, width and height, in the drawings' pixels
     first: IntProperty()
     blend: StringProperty()  # the name of the file that it was baked for
-    stamps: CollectionProperty(type=PropertyGroup)  # from `first` on, as names; painting loses a frame's own
+    stamps: CollectionProperty(type=Named)  # from `first` on, as names; painting loses a frame's own
     fresh: BoolProperty()  # it matched the animation when the file was saved
 
 
@@ -188,7 +192,7 @@ class CharacterSettings(PropertyGroup):
     )
 
 
-CLASSES = (Keypoint, Look, SwitchLook, Clip, BakeRecord, SheetOptions, CharacterSettings)
+CLASSES = (Named, Keypoint, Look, SwitchLook, Clip, BakeRecord, SheetOptions, CharacterSettings)
 
 
 def register() -> None:
