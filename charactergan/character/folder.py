@@ -145,7 +145,7 @@ def _check_figure(path: Path, pixels: Pixels, marks: Iterable[Mark], problems: P
         x, y = np.clip(point, 0, np.array(figure.shape[::-1]) - 1).astype(int)
         return distances[y, x] + np.hypot(point[0] - x, point[1] - y) > reach
 
-    placed = [(mark, is_off(mark.point)) for mark in marks if mark.point]
+    placed = [(mark, is_off(mark.point)) for mark in marks if mark.point and mark.is_keypoint]
     off = [mark for mark, is_astray in placed if is_astray]
     if 2 * len(off) > len(placed):
         raise CharacterGANError(

@@ -14,7 +14,7 @@ from charactergan.character.layout import (
     picture_called,
     picture_names,
 )
-from charactergan.character.marks import MIRRORED, Mark, group_marks, pose_from, with_drawn_states
+from charactergan.character.marks import Mark, group_marks, pose_from, with_drawn_states
 from charactergan.character.poses_file import poses_table
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton_files import read_skeleton, skeleton_tables
@@ -98,14 +98,22 @@ def gather_labels(
     excluded = _excluded(folder, exclude, list(dict.fromkeys([*pictures, *meant.values()])))
     marks = [replace(mark, pose=meant[mark.pose]) for mark in file.marks if meant[mark.pose] not in excluded]
 
-    keypoints = list(dict.fromkeys(mark.keypoint for mark in file.marks if mark.keypoint != MIRRORED))
+    keypoints = list(dict.fromkeys(mark.keypoint for mark in file.marks if mark.is_keypoint))
     skeleton = with_drawn_states(read_skeleton(folder, keypoints, file.bones, problems), marks)
     groups: dict[str, list[Mark]] = {name: [] for name in pictures if name not in excluded}
     groups |= group_marks(marks)
     poses = {name: pose_from(group, skeleton, problems) for name, group in groups.items()}
+    if not file_called(folder, LABELS_FILE).exists():
+        poses = _without_shared_pins(poses)
     orphans = {name: poses.pop(name) for name in groups if name not in pictures}
     unplaced = {name: _unplaced(group, skeleton) for name, group in groups.items()}
     return Labels(skeleton, poses, unplaced, orphans), groups
+
+
+def _without_shared_pins(poses: Mapping[str, Pose]) -> dict[str, Pose]:
+    """Other tools have one list of labels for all pictures, so an `@N` in all of them is about no drawing."""
+    loose = {k for pose in poses.values() for k in np.flatnonzero(~pose.hidden) if k not in pose.pinned}
+    return {name: replace(p, pinned=tuple(k for k in p.pinned if k in loose)) for name, p in poses.items()}
 
 
 def _excluded(folder: Path, exclude: Iterable[str | Path], drawings: Sequence[str]) -> set[str | None]:
@@ -125,9 +133,21 @@ def _unplaced(marks: Iterable[Mark], skeleton: Skeleton) -> frozenset[int]:
 def _moved(pose: Pose, old: Skeleton, new: Skeleton, sources: Sequence[int | None]) -> Pose:
     points = np.full((len(sources), 2), np.nan)
     states, layers = [""] * len(sources), list(new.layers)
+    pinned, ends = [], []
     for k, source in enumerate(sources):
         if source is not None:
             points[k], states[k] = pose.points[source], pose.states[source]
-            if pose.layers[source] != old.layers[source]:
+            if pose.layers[source] != old.layers[source] or source in pose.pinned:
                 layers[k] = pose.layers[source]
-    return Pose(points, tuple(states), tuple(layers), pose.mirrored)
+                pinned += [k] * (layers[k] == new.layers[k])
+            ends += [
+                replace(end, keypoint=k) for end in pose.ends if end.keypoint == source and new.is_end(k)
+            ]
+    return replace(
+        pose,
+        points=points,
+        states=tuple(states),
+        layers=tuple(layers),
+        ends=tuple(ends),
+        pinned=tuple(pinned),
+    )

@@ -11,29 +11,36 @@ from charactergan.character.problems import Problems
 from charactergan.core.limits import MAX_COORDINATE, MAX_FRAMES, MAX_LAYERS
 from charactergan.core.names import folded
 from charactergan.core.pose import Pose
+from charactergan.core.pose_limits import check_end, check_squash
 from charactergan.core.skeleton import Skeleton
 from charactergan.core.switches import Choice, checked, in_order
 from charactergan.errors import CharacterGANError
 
 Size = tuple[int, int]  # width and height
 
-MIRRORED = "(mirrored)"
+MIRRORED, TURN, SCALE, SQUASH = "(mirrored)", "(turn)", "(scale)", "(squash)"
+TRANSFORMS = (TURN, SCALE, SQUASH)
 SWITCH = re.compile(r"\((?P<name>[^:@]*)\)\s*([:@].*)?", re.DOTALL)
 LABEL = re.compile(r"(?P<keypoint>[^:@]*)(:(?P<state>[^@]*))?(@(?P<layer>.*))?", re.DOTALL)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mark:
-    """One keypoint or switch of one pose."""
+    """One keypoint, switch or transform of one pose."""
 
     place: str  # where the file says so, for messages
     pose: str
-    keypoint: str  # or MIRRORED, or a switch in brackets
+    keypoint: str  # or MIRRORED, one of TRANSFORMS, or a switch in brackets
     point: tuple[float, float] | None  # None is hidden on purpose
     state: str = ""
     layer: int | None = None
     picture_size: Size | None = None  # at the time of labelling, if the file tells
-    turn: float | None = None  # of a prop, whose row has only an x
+    turn: float | None = None  # of a prop or an end, whose row has only an x
+
+    @property
+    def is_keypoint(self) -> bool:
+        """As far as can be told without a skeleton."""
+        return self.keypoint != MIRRORED and folded(self.keypoint) not in TRANSFORMS
 
     @classmethod
     def spelled(
@@ -81,8 +88,12 @@ def group_marks(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
     for mark in marks:
         groups.setdefault(folded(mark.pose), []).append(mark)
         if len(groups) > MAX_FRAMES:
-            raise CharacterGANError(f"{mark.place}: a file may hold at most {MAX_FRAMES} poses.")
+            raise too_many_poses(mark.place)
     return {group[0].pose: group for group in groups.values()}
+
+
+def too_many_poses(place: str) -> CharacterGANError:
+    return CharacterGANError(f"{place}: a file may hold at most {MAX_FRAMES} poses.")
 
 
 def pose_from(marks: Sequence[Mark], skeleton: Skeleton, problems: Problems) -> Pose:
@@ -91,11 +102,16 @@ def pose_from(marks: Sequence[Mark], skeleton: Skeleton, problems: Problems) -> 
     states, layers = [drawn[0] for drawn in skeleton.states], list(skeleton.layers)
     seen: dict[int, Mark] = {}
     choices: dict[str, Choice] = {}
+    transforms: dict[tuple[str, str], Mark] = {}
     for mark in marks:
         if mark.keypoint == MIRRORED:
             continue
         with problems.noting():
             index = indices.get(folded(mark.keypoint))
+            if index is None and is_transform(mark, skeleton):
+                key = folded(mark.keypoint), folded(mark.state)
+                _refuse_contradiction(transforms.setdefault(key, mark), mark)
+                continue
             if index is None and (choice := _choice(mark, skeleton)):
                 if choices.setdefault(choice.switch, choice) != choice:
                     raise CharacterGANError(
@@ -116,7 +132,47 @@ def pose_from(marks: Sequence[Mark], skeleton: Skeleton, problems: Problems) -> 
             states[index] = _drawn_state(mark, skeleton.states[index])
             layers[index] = layers[index] if mark.layer is None else mark.layer
     mirrored = any(mark.keypoint == MIRRORED for mark in marks)
-    return Pose(points, tuple(states), tuple(layers), mirrored, in_order(choices.values()))
+    pinned = tuple(sorted(k for k, mark in seen.items() if mark.layer == skeleton.layers[k]))
+    pose = Pose(points, tuple(states), tuple(layers), mirrored, in_order(choices.values()), pinned=pinned)
+    for mark in transforms.values():
+        with problems.noting(mark.place):
+            pose = _transformed(pose, mark, skeleton)
+    return pose
+
+
+def is_transform(mark: Mark, skeleton: Skeleton) -> bool:
+    """A model may have a switch called turn, scale or squash. A row that can mean the switch does."""
+    kind = folded(mark.keypoint)
+    if kind not in TRANSFORMS:
+        return False
+    if all(f"({folded(switch.name)})" != kind for switch in skeleton.switches):
+        return True
+    try:
+        return not _choice(mark, skeleton)
+    except CharacterGANError:  # told as a slip in whichever of the two the row is more like
+        return bool(mark.point) or folded(mark.state) in map(folded, skeleton.keypoints)
+
+
+def _transformed(pose: Pose, mark: Mark, skeleton: Skeleton) -> Pose:
+    kind = folded(mark.keypoint)
+    if mark.layer is not None:
+        raise CharacterGANError(f"{kind} takes no layer. Put @{mark.layer} in a keypoint's own row.")
+    if kind == SQUASH:
+        if mark.state or not mark.point:
+            raise CharacterGANError(f"write {SQUASH},WIDTH,HEIGHT,file, such as {SQUASH},1.1,0.9,{mark.pose}")
+        check_squash(mark.point)
+        return replace(pose, squash=mark.point)
+    turn, y = mark.point or (mark.turn, 0)
+    if kind == TURN and mark.state and turn is not None and not y:
+        end = replace(pose.end_at(skeleton.index_of(mark.state)), turn=turn)
+    elif kind == SCALE and mark.state and mark.point:
+        end = replace(pose.end_at(skeleton.index_of(mark.state)), scale=mark.point)
+    else:
+        raise CharacterGANError(
+            f"write {kind}:KEYPOINT,{'DEGREES,' if kind == TURN else 'ALONG,ACROSS'},file."
+        )
+    check_end(end, skeleton)
+    return pose.with_end(end.keypoint, end.turn, end.scale)
 
 
 def _choice(mark: Mark, skeleton: Skeleton) -> Choice | None:
@@ -137,7 +193,7 @@ def _choice(mark: Mark, skeleton: Skeleton) -> Choice | None:
 
 
 def refuse_one_spot(marks: Sequence[Mark]) -> None:
-    points = {folded(mark.keypoint): mark.point for mark in marks if mark.point}
+    points = {folded(mark.keypoint): mark.point for mark in marks if mark.point and mark.is_keypoint}
     if len(points) > 1 and np.ptp(list(points.values()), axis=0).max() <= 1:
         raise CharacterGANError(
             f'{marks[0].place}: all keypoints of "{marks[0].pose}" are on one spot. '
@@ -146,7 +202,7 @@ def refuse_one_spot(marks: Sequence[Mark]) -> None:
 
 
 def _refuse_contradiction(first: Mark, mark: Mark) -> None:
-    if (first.point, folded(first.state), first.layer) != (mark.point, folded(mark.state), mark.layer):
+    if len({(each.point, each.turn, folded(each.state), each.layer) for each in (first, mark)}) > 1:
         raise CharacterGANError(
             f'{mark.place}: {mark.keypoint} is given twice for "{mark.pose}", first at {first.place}.'
         )

@@ -1,6 +1,7 @@
 """Poses as CSV, one `label[:state][@layer],x,y,file` row per keypoint. Needs only numpy.
 
-A switch that shows a picture has a row too: `(switch):state[@layer],[turn],,file`.
+A switch that shows a picture has a row too: `(switch):state[@layer],[turn],,file`. So have an end's
+`(turn):keypoint,degrees,,file` and `(scale):keypoint,along,across,file`, and `(squash),width,height,file`.
 """
 
 import re
@@ -10,21 +11,29 @@ from pathlib import Path
 
 from charactergan.character.marks import (
     MIRRORED,
+    SCALE,
+    SQUASH,
+    TURN,
     Mark,
     group_marks,
+    is_transform,
     pose_from,
     refuse_one_spot,
     stated_size,
+    too_many_poses,
 )
 from charactergan.character.number_text import AMBIGUOUS, parse_number
 from charactergan.character.problems import Problems
-from charactergan.character.table import Row, Table, read_rows, write_tables
+from charactergan.character.table import Row, Table, read_cells, read_rows, write_tables
+from charactergan.core.limits import MAX_FRAMES
 from charactergan.core.names import folded
 from charactergan.core.pose import Pose
+from charactergan.core.pose_limits import check_transforms
 from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
 Columns = tuple[int, int, int, int]  # of the label, x, y and the file
+PLAIN_COLUMNS = (0, 1, 2, 3)
 FILE_HEADING = re.compile(r"file|image|drawing|pose|frame")
 
 
@@ -66,17 +75,29 @@ def _rows(
             continue
         if pose.states[index]:
             label += f":{pose.states[index]}"
-        if pose.layers[index] != skeleton.layers[index]:
+        if pose.layers[index] != skeleton.layers[index] or index in pose.pinned:
             label += f"@{pose.layers[index]}"
         yield [label, "", "", name] if hidden else [label, *pose.points[index], name]
     for choice in pose.switches:
         layer = "" if choice.layer is None else f"@{choice.layer}"
         yield [f"({choice.switch}):{choice.state}{layer}", choice.turn or "", "", name]
+    check_transforms(pose, skeleton)
+    for end in pose.ends:
+        label = skeleton.keypoints[end.keypoint]
+        if end.turn:
+            if not is_transform(Mark("", name, TURN, None, label, turn=end.turn), skeleton):
+                raise CharacterGANError(f"{label} cannot be turned while a prop is called turn:{label}.")
+            yield [f"{TURN}:{label}", end.turn, "", name]
+        if end.scale != (1, 1):
+            yield [f"{SCALE}:{label}", *end.scale, name]
+    if pose.squash != (1, 1):
+        yield [SQUASH, *pose.squash, name]
 
 
 def read_marks(path: Path, problems: Problems) -> list[Mark]:
+    _refuse_too_many(path)
     marks = []
-    columns, started, headed = (0, 1, 2, 3), False, False
+    columns, started, headed = PLAIN_COLUMNS, False, False
     for row in read_rows(path, columns=4):
         if heading := _heading(row):
             columns, headed = heading, True
@@ -85,6 +106,23 @@ def read_marks(path: Path, problems: Problems) -> list[Mark]:
             with problems.noting():
                 marks.append(_mark(row, columns, headed))
     return marks
+
+
+def _refuse_too_many(path: Path) -> None:
+    """Only the names are looked at, since making marks of a million rows takes a gigabyte."""
+    file, spellings, names = PLAIN_COLUMNS[-1], set(), set()
+    for line, cells in read_cells(path, columns=4):
+        spelling = cells[file] if file < len(cells) else None
+        if spelling in spellings:
+            continue
+        row = Row.of(path, line, cells)
+        if heading := _heading(row):
+            file = heading[-1]
+        elif row.cell(file):
+            spellings.add(spelling)
+            names.add(folded(row.cell(file)))
+            if len(names) > MAX_FRAMES:
+                raise too_many_poses(row.place)
 
 
 def _heading(row: Row) -> Columns | None:
@@ -112,7 +150,7 @@ def _mark(row: Row, columns: Columns, headed: bool) -> Mark:
         raise CharacterGANError(
             f"{row.place}: too many cells for label,x,y,file. Put quotes around a cell that holds a comma."
         )
-    if x and not y:  # a prop's turn; a keypoint is refused once the skeleton tells them apart
+    if x and not y:  # a turn; a keypoint is refused once the skeleton tells them apart
         return replace(Mark.spelled(row.place, file, label, None), turn=coordinate(row.place, "x", x))
     point = (coordinate(row.place, "x", x), coordinate(row.place, "y", y)) if x or y else None
     return Mark.spelled(row.place, file, label, point, size)

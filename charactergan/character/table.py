@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,10 +18,14 @@ DELIMITERS = ",;\t|"
 FORMULA = re.compile(r"'*[=+\-@]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     place: str  # the file and line, for messages
     cells: tuple[str, ...]
+
+    @classmethod
+    def of(cls, path: Path, line: int, cells: Iterable[str]) -> "Row":
+        return cls(f"{path}, line {line}", tuple(map(_unguarded, cells)))
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -43,16 +47,21 @@ def read_text(path: Path) -> str:
 
 
 def read_rows(path: Path, columns: int) -> list[Row]:
-    """The rows that are not blank, split at whichever delimiter gives most of them `columns` cells."""
-    text = read_text(path)
-    sample = text[:20_000].splitlines()
-    delimiter = max(DELIMITERS, key=lambda d: sum(line.count(d) >= columns - 1 for line in sample))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [Row(f"{path}, line {reader.line_num}", tuple(map(_unguarded, r))) for r in reader]
-    except csv.Error as error:
-        raise CharacterGANError(f"{path}, line {reader.line_num}: not a CSV file ({error}).") from None
+    """The rows that are not blank."""
+    rows = (Row.of(path, line, cells) for line, cells in read_cells(path, columns))
     return [row for row in rows if any(row.cells)]
+
+
+def read_cells(path: Path, columns: int) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and bare cells, split at whichever delimiter gives most lines `columns` cells."""
+    sample = read_text(path)[:20_000].splitlines()
+    delimiter = max(DELIMITERS, key=lambda d: sum(line.count(d) >= columns - 1 for line in sample))
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+        try:
+            yield from ((reader.line_num, cells) for cells in reader)
+        except csv.Error as error:
+            raise CharacterGANError(f"{path}, line {reader.line_num}: not a CSV file ({error}).") from None
 
 
 def read_pairs(path: Path, headings: tuple[str, str]) -> list[Row]:

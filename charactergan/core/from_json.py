@@ -7,8 +7,10 @@ import numpy as np
 
 from charactergan.core.limits import MAX_ATTACHMENTS, MAX_COORDINATE, MAX_KEYPOINTS, MAX_LAYERS
 from charactergan.core.pose import Pose
+from charactergan.core.pose_limits import check_transforms
 from charactergan.core.skeleton import Skeleton
 from charactergan.core.switches import Choice, Switch
+from charactergan.errors import CharacterGANError
 
 
 def skeleton_from_json(fields: dict[str, Any]) -> Skeleton:
@@ -53,6 +55,10 @@ def pose_from_json(skeleton: Skeleton, fields: dict[str, Any]) -> Pose:
     )
     for end in fields.get("ends", ()):
         pose = pose.with_end(_numbers([end["keypoint"]], 1, count)[0], end["turn"], end["scale"])
+    try:
+        check_transforms(pose, skeleton)
+    except CharacterGANError as error:
+        raise ValueError(error) from None
     return pose
 
 

@@ -20,6 +20,7 @@ MAX_ART_LAYER_PIXELS = 4_000_000_000  # of those layers together
 MAX_STACK_BYTES = 4 << 20  # OpenRaster's list of layers
 MAX_ATTACHMENTS = 1000
 MAX_TURN = 100_000  # degrees
+MIN_SCALE, MAX_SCALE = 0.01, 10  # of a hand, a foot or a head, and of a squash
 MAX_MESH_VERTICES = 1_000_000
 MAX_MESH_TRIANGLES = 2_000_000
 MAX_MESH_FILE_BYTES = 256 << 20

@@ -88,7 +88,7 @@ class Pose:
             states=tuple(states),
             layers=tuple(layers),
             switches=switches,
-            ends=tuple(sorted(ends, key=lambda end: end.keypoint)),
+            ends=tuple(sorted((e for e in ends if target.is_end(e.keypoint)), key=lambda e: e.keypoint)),
             pinned=tuple(sorted(moved[own] for own in self.pinned if own in moved)),
         )
 
@@ -99,6 +99,9 @@ class Pose:
             end != EndTransform(keypoint)
         )
         return replace(self, ends=tuple(sorted(ends, key=lambda each: each.keypoint)))
+
+    def end_at(self, keypoint: int) -> EndTransform:
+        return next((end for end in self.ends if end.keypoint == keypoint), EndTransform(keypoint))
 
     def squashed(self, width: float, height: float, about: tuple[float, float]) -> "Pose":
         """The whole character scaled by these factors about a point, such as the ground under its feet."""

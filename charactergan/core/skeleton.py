@@ -26,6 +26,10 @@ class Skeleton:
     def neighbours(self, keypoint: int) -> list[int]:
         return [a + b - keypoint for a, b in self.bones if keypoint in (a, b)]
 
+    def is_end(self, keypoint: int) -> bool:
+        """Whether it has one bone, like a hand, a foot or a head."""
+        return len(self.neighbours(keypoint)) == 1
+
     def hops_from(self, keypoint: int) -> dict[int, int]:
         """The number of bones to each keypoint that can be reached, nearest first."""
         hops = {keypoint: 0}

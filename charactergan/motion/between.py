@@ -32,8 +32,7 @@ def in_betweens(skeleton: Skeleton, keys: Sequence[Pose], between: int, loop: bo
 
 
 def _same(a: Pose, b: Pose) -> bool:
-    looks = [(pose.states, pose.layers, pose.mirrored, pose.switches) for pose in (a, b)]
-    return looks[0] == looks[1] and np.array_equal(a.points, b.points, equal_nan=True)
+    return a.appearance() == b.appearance() and np.array_equal(a.points, b.points, equal_nan=True)
 
 
 def _switches(a: Pose, b: Pose, time: float) -> tuple[Choice, ...]:
@@ -47,9 +46,28 @@ def _switches(a: Pose, b: Pose, time: float) -> tuple[Choice, ...]:
     )
 
 
+def _transforms(pose: Pose, a: Pose, b: Pose, time: float) -> Pose:
+    """`pose` with its ends and squash between the keys'. Turns are not wrapped, so a hand may spin."""
+    for keypoint in {end.keypoint for end in (*a.ends, *b.ends)}:
+        first, last = a.end_at(keypoint), b.end_at(keypoint)
+        turn = first.turn + time * (last.turn - first.turn)
+        pose = pose.with_end(keypoint, turn, _factors(first.scale, last.scale, time))
+    return replace(pose, squash=_factors(a.squash, b.squash, time))
+
+
+def _factors(first: tuple[float, float], last: tuple[float, float], time: float) -> tuple[float, float]:
+    """Geometric, so that keys of one area have in-betweens of that area."""
+    return first[0] * (last[0] / first[0]) ** time, first[1] * (last[1] / first[1]) ** time
+
+
+def _squashed(bone: complex, squash: tuple[float, float], power: int = 1) -> complex:
+    return complex(bone.real * squash[0] ** power, bone.imag * squash[1] ** power)
+
+
 def _blend(skeleton: Skeleton, parents: dict[int, int | None], a: Pose, b: Pose, time: float) -> Pose:
     """What cannot be blended (states, layers, hiding, mirroring) is the nearer key's."""
     nearer, elapsed = (a, time) if time <= 0.5 else (b, time - 1)
+    nearer = _transforms(nearer, a, b, time)
     shared = [keypoint for keypoint in parents if not (a.hidden[keypoint] or b.hidden[keypoint])]
     if not shared:
         return nearer
@@ -65,12 +83,12 @@ def _blend(skeleton: Skeleton, parents: dict[int, int | None], a: Pose, b: Pose,
         while anchor is not None and anchor not in shared:
             anchor = parents[anchor]
         if anchor is not None:
-            first, last = start[keypoint] - start[anchor], end[keypoint] - end[anchor]
+            first = _squashed(start[keypoint] - start[anchor], a.squash, -1)
+            last = _squashed(end[keypoint] - end[anchor], b.squash, -1)
             turns[keypoint] = _turn(first, last, turns[anchor])
             angle = np.angle(first or last) + time * turns[keypoint]
-            points[keypoint] = points[anchor] + np.interp(time, (0, 1), np.abs([first, last])) * np.exp(
-                1j * angle
-            )
+            bone = np.interp(time, (0, 1), np.abs([first, last])) * np.exp(1j * angle)
+            points[keypoint] = points[anchor] + _squashed(bone, nearer.squash)
 
     # Arcs measured from the root would push planted feet through the floor.
     size = np.abs(start[shared] - start[shared[0]]).max() * 2

@@ -14,6 +14,7 @@ from charactergan.core.device import best_device, cores_for_torch
 from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
 from charactergan.core.plane import Complex, as_complex
 from charactergan.core.pose import Pose
+from charactergan.core.pose_limits import check_transforms
 from charactergan.core.switches import checked, in_order
 from charactergan.errors import CharacterGANError
 from charactergan.model.facing import faces_other_way
@@ -136,6 +137,7 @@ class Renderer:
                 f"The pose is out of range: its keypoints must be numbers within {MAX_COORDINATE} px of the "
                 f"canvas, and within {MAX_CANVAS_SIDE} px of each other."
             )
+        check_transforms(pose, skeleton)
         if not pose.switches:
             return pose
         return replace(

@@ -124,7 +124,7 @@ def _same_pose(a: Sprite, b: Sprite) -> bool:
     """Moving by whole pixels to stay in place can leave equal poses up to a pixel apart."""
     if a.pose and b.pose and a.travel != b.travel:
         offsets = (a.pose.points - b.pose.points)[~(a.pose.hidden & b.pose.hidden)]
-        alike = all(getattr(a.pose, n) == getattr(b.pose, n) for n in ("states", "layers", "switches"))
+        alike = a.pose.appearance() == b.pose.appearance()
         return alike and np.allclose(offsets, offsets[:1], atol=0.05) and bool((abs(offsets) <= 1).all())
     return a.looks_like(b)
 

@@ -86,8 +86,7 @@ def untrained_changes(model: Path, info: ModelInfo, desk: Desk) -> str:
 def _learnt(info: ModelInfo, labels: Labels) -> bool:
     poses = labels.labelled
     return (info.skeleton, info.poses.keys()) == (labels.skeleton, poses.keys()) and all(
-        np.allclose(old.points, new.points, equal_nan=True)
-        and (old.states, old.layers, old.mirrored) == (new.states, new.layers, new.mirrored)
+        np.allclose(old.points, new.points, equal_nan=True) and old.appearance() == new.appearance()
         for old, new in ((info.poses[name], poses[name]) for name in poses)
     )
 

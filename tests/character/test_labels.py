@@ -121,3 +121,31 @@ def test_a_stray_click_and_a_missing_point_are_pointed_out():
 def test_sides_are_paired_in_the_usual_spellings():
     names = ("hand.L", "hand.R", "L_foot", "R_foot", "leftEar", "rightEar", "Tail", "Tair")
     assert left_right_pairs(Skeleton(names, (), (0,) * 8, (("",),) * 8)) == [(0, 1), (2, 3), (4, 5)]
+
+
+def test_transforms_and_stated_layers_outlive_saving_and_a_changed_skeleton(pip):
+    labels = read_labels(pip)
+    assert not any(pose.pinned for pose in labels.poses.values())
+    name, old = next(iter(labels.poses)), labels.skeleton
+    hand, head = old.index_of("Right-Hand"), old.index_of("Head")
+    pose = replace(labels.poses[name], pinned=(head,), squash=(1.1, 0.9)).with_end(hand, 30, (2, 2))
+    save_labels(pip, labels.with_pose(name, pose))
+    again = read_labels(pip)
+    assert (again.skeleton, again.poses[name].key()) == (old, pose.key())
+
+    layer = old.layers[head]
+    small = Skeleton(("Right-Hand", "Head"), ((0, 1),), (0, layer + 1), (("",),) * 2)
+    moved = again.with_skeleton(small)
+    assert (moved.poses[name].end_at(0).turn, moved.poses[name].squash) == (30, (1.1, 0.9))
+    assert (moved.poses[name].layers[1], moved.poses[name].pinned) == (layer, ())
+    assert moved.with_skeleton(replace(small, layers=(0, layer))).poses[name].pinned == (1,)
+
+
+def test_a_layer_in_another_tools_label_pins_only_where_drawings_differ(tmp_path):
+    (tmp_path / "a.png").touch()
+    (tmp_path / "b.png").touch()
+    (tmp_path / "keypoints_skeleton.csv").write_text("Head,Hand")
+    (tmp_path / "points.csv").write_text(
+        "Head@0,1,1,a.png,64,64\nHand@0,9,9,a.png,64,64\nHead@0,1,1,b.png,64,64\nHand,9,9,b.png,64,64\n"
+    )
+    assert [pose.pinned for pose in read_labels(tmp_path).poses.values()] == [(1,), ()]

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from charactergan.character.poses_file import read_poses, write_poses
-from charactergan.core.pose import Pose
+from charactergan.core.pose import EndTransform, Pose
 from charactergan.core.skeleton import Skeleton
+from charactergan.core.switches import Choice, Switch
 from charactergan.errors import CharacterGANError
 
 SKELETON = Skeleton(
@@ -132,3 +134,56 @@ def test_any_text_gives_usable_poses_or_a_message(tmp_path_factory, pieces):
     with suppress(CharacterGANError):
         poses = read(tmp_path_factory.getbasetemp(), CLEAN + "".join(pieces))
         assert not np.isinf([pose.points for pose in poses.values()]).any()
+
+
+TRANSFORMED = "(turn):Hand,30,,a (1).png\n(Scale) :hand,1.2,0.8,a (1).png\n(SQUASH),1.1,0.9,a (1).png\n"
+
+
+def test_turns_scales_squash_and_stated_layers_are_read_and_written(tmp_path):
+    text = CLEAN.replace("Torso", "Torso@1").replace("Tête", "Tête@3") + TRANSFORMED
+    poses = read(tmp_path, text)
+    [pose] = poses.values()
+    assert (pose.ends, pose.squash, pose.pinned) == ((EndTransform(2, 30, (1.2, 0.8)),), (1.1, 0.9), (1,))
+    write_poses(tmp_path / "again.csv", SKELETON, poses)
+    assert read_poses(tmp_path / "again.csv", SKELETON)["a (1).png"].key() == pose.key()
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("(turn):Torso,30,", "Only a keypoint with one bone can: Tête, Hand"),
+        ("(turn):Tail,30,", 'no keypoint "Tail"'),
+        ("(turn):Hand,30,5", "KEYPOINT,DEGREES,,file"),
+        ("(turn),30,", "KEYPOINT,DEGREES,,file"),
+        ("(turn):Hand,1e999,", "turn of Hand must be between"),
+        ("(turn):Hand@2,30,", "takes no layer"),
+        ("(scale):Hand,2,", "ALONG,ACROSS"),
+        ("(scale):Hand,120,120", "between 0.01 and 10, not 120"),
+        ("(squash),1,0", "height must be between"),
+        ("(squash):Hand,1,2", "WIDTH,HEIGHT"),
+        ("(turn):Hand,1,,a (1).png\n(turn):Hand,2,", "given twice"),
+    ],
+)
+def test_a_bad_transform_is_told_with_its_line_and_cause(tmp_path, row, cause):
+    with pytest.raises(CharacterGANError, match=rf"poses\.csv, line [45]: .*{cause}"):
+        read(tmp_path, f"{CLEAN}{row},a (1).png")
+
+
+def test_switches_called_turn_scale_and_squash_keep_their_rows(tmp_path):
+    names = ("Scale", "squash", "turn")
+    skeleton = replace(SKELETON, switches=tuple(Switch(name, "prop", ("Tête", "big")) for name in names))
+    path = tmp_path / "poses.csv"
+    path.write_text(CLEAN + TRANSFORMED + "".join(f"({name}):Tête,5,,a (1).png\n" for name in names), "utf-8")
+    [pose] = read_poses(path, skeleton).values()
+    assert pose.switches == tuple(Choice(name, "Tête", None, 5) for name in names)
+    assert (pose.ends, pose.squash) == ((EndTransform(2, 30, (1.2, 0.8)),), (1.1, 0.9))
+    with pytest.raises(CharacterGANError, match="a prop is called turn:Tête"):
+        write_poses(path, skeleton, {"a": pose.with_end(0, 10)})
+
+
+def test_too_many_poses_are_refused_before_any_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr("charactergan.character.poses_file.MAX_FRAMES", 3)
+    rows = [f"p{n},Tête,{n},2\nP{n} ,Hand,{n + 0.5},9\n" for n in range(4)]
+    assert len(read(tmp_path, "pose,label,x,y\n" + "".join(rows[:3]))) == 3
+    with pytest.raises(CharacterGANError, match=r"line 8: .*at most"):
+        read(tmp_path, "pose,label,x,y\n" + "".join(rows))

@@ -86,3 +86,16 @@ def test_turning_round_flips_at_once_rather_than_swinging_through_the_body():
 def test_an_impossible_count_is_refused(between):
     with pytest.raises(CharacterGANError, match="must be between"):
         in_betweens(FIGURE, [pose(), pose(), pose()], between)
+
+
+def test_ends_and_squash_are_blended_and_planted_feet_stay():
+    last = pose(Hand=(20, 20)).with_end(3, 400, (4, 1)).squashed(1.44, 1 / 1.44, (0, 100))
+    _, middle, _ = in_betweens(FIGURE, [replace(pose(), pinned=(2,)), last], 1)
+    assert (middle.ends[0].turn, middle.ends[0].scale, middle.pinned) == (200, (2, 1), (2,))
+    assert middle.squash == pytest.approx((1.2, 1 / 1.2))
+    assert middle.points[5] == pytest.approx((0, 100))
+    assert np.hypot(*(middle.points[3] - middle.points[2]) / middle.squash) == pytest.approx(20)
+
+
+def test_a_loop_leads_back_from_a_key_that_differs_only_in_a_turn():
+    assert len(in_betweens(FIGURE, [pose(), pose().with_end(3, 20)], 1, loop=True)) == 4

@@ -150,3 +150,15 @@ def test_an_impossible_pose_is_refused_with_its_cause(sample, pose, cause):
 def test_keypoints_all_on_one_spot_still_give_a_small_frame(sample):
     frame = sample.render(WALK[0].with_points(np.full((20, 2), 100)))
     assert union([frame.box, Canvas(0, 0, 200, 200)]) == Canvas(0, 0, 200, 200)
+
+
+def test_a_transform_out_of_range_is_refused(sample):
+    rest, index = sample.info.rest, sample.info.skeleton.index_of
+    for pose, cause in (
+        (rest.with_end(index("Right-Elbow"), 10), "one bone"),
+        (rest.with_end(index("Head"), np.nan), "turn of Head"),
+        (rest.with_end(index("Head"), 0, (-1, 1)), "scale of Head"),
+        (replace(rest, squash=(1, 50)), "squash's height"),
+    ):
+        with pytest.raises(CharacterGANError, match=cause):
+            sample.render(pose)

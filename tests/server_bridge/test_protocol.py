@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -38,12 +39,13 @@ def test_plain_values_cross_the_pipe_unchanged(value):
 
 def test_a_frame_crosses_the_pipe_with_its_hidden_keypoints():
     pose = Pose(np.array([[1.25, 2], [np.nan, np.nan]]), ("", "sourire é"), (0, 2), mirrored=True)
+    pose = replace(pose, squash=(1.1, 0.9), pinned=(0,)).with_end(1, 30, (2, 1))
     pixels = np.arange(48, dtype=np.uint8).reshape(3, 4, 4)[:, ::-1]
     frame = across(Frame(pixels, Canvas(-1, 2, 4, 3), pose, np.True_, (np.float32(0.5), 2.0)))
     assert np.array_equal(frame.pixels, pixels)
     assert np.array_equal(frame.pose.points, pose.points, equal_nan=True)
     assert (frame.box, frame.whole, frame.novelty) == (Canvas(-1, 2, 4, 3), True, (0.5, 2.0))
-    assert (frame.pose.states, frame.pose.layers, frame.pose.mirrored) == (pose.states, pose.layers, True)
+    assert frame.pose.key() == pose.key()
 
 
 @quick

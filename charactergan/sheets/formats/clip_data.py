@@ -58,7 +58,15 @@ def _pose(skeleton: Skeleton, pose: Pose) -> atlas.Json:
                 "layer": pose.layers[index],
                 "state": pose.states[index],
             }
+    for end in (end for end in pose.ends if not hidden[end.keypoint]):
+        turn = -end.turn if pose.mirrored else end.turn  # as it is seen, like `angle`
+        keypoints[skeleton.keypoints[end.keypoint]] |= {"turn": round(turn, 2), "scale": _rounded(end.scale)}
+    squash = {"squash": _rounded(pose.squash)} if pose.squash != (1, 1) else {}
     switches = (
         {"switches": {choice.switch: choice.state for choice in pose.switches}} if pose.switches else {}
     )
-    return {"mirrored": pose.mirrored, "keypoints": keypoints} | switches
+    return {"mirrored": pose.mirrored, "keypoints": keypoints} | switches | squash
+
+
+def _rounded(factors: tuple[float, float]) -> list[float]:
+    return [round(factor, 4) for factor in factors]

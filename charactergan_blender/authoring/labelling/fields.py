@@ -79,7 +79,11 @@ class Fields(PropertyGroup):
     layer: _field(
         IntProperty,
         lambda desk, k: desk.pose.layers[k],
-        lambda desk, k, layer: _change_pose(desk, layers=with_item(desk.pose.layers, k, layer)),
+        lambda desk, k, layer: _change_pose(
+            desk,
+            layers=with_item(desk.pose.layers, k, layer),
+            pinned=tuple(each for each in desk.pose.pinned if each != k),
+        ),
         name="Layer",
         description="The keypoint's layer in this drawing alone: 0 is farthest back",
         min=0,
