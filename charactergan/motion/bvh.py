@@ -8,6 +8,7 @@ import numpy as np
 
 from charactergan.core.files import require_file
 from charactergan.core.limits import MAX_FRAMES, MAX_JOINTS, MAX_MOTION_FILE_BYTES
+from charactergan.core.names import numbered
 from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
@@ -20,6 +21,8 @@ STATEMENT = re.compile(
 )
 HEADER = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d{1,18})\s+Frame\s+Time\s*:\s*(\S+)", re.IGNORECASE)
 START = re.compile(r"^\s*HIERARCHY\b", re.IGNORECASE | re.MULTILINE)
+MISCOUNT = 2  # rows: exporters differ on whether the rest pose and the last frame count
+END = 0.4  # of the longest bone: about what a head or a foot measures
 
 
 @dataclass
@@ -42,15 +45,22 @@ def read_bvh(path: Path) -> Motion:
     joints = _hierarchy(path, text, start.end(), header.start())
     line = text.count("\n", 0, header.end()) + 1
     frames, (seconds,) = int(header[1]), _numbers(f"{path}, line {line}", header[2])
-    if not (0 < frames <= MAX_FRAMES and 1e-4 <= seconds <= 10):
+    if not (frames <= MAX_FRAMES and 1e-4 <= seconds <= 10):
         raise CharacterGANError(
             f"{path}, line {line}: there must be 1 to {MAX_FRAMES} frames, of 0.0001 to 10 seconds each."
         )
     values = _values(path, text[header.end() :], line, sum(len(joint.channels) for joint in joints))
-    if len(values) != frames:
-        raise CharacterGANError(f"{path}: it says Frames: {frames}, but holds {len(values)}.")
-    names, parents = tuple(joint.name for joint in joints), tuple(joint.parent for joint in joints)
-    return Motion(names, parents, _positions(joints, values), 1 / seconds)
+    if len(values) < max(frames - MISCOUNT, 1):
+        raise CharacterGANError(
+            f"{path}, line {line - 1}: it says Frames: {frames}, but holds {len(values)}. "
+            "It was cut short. If you shortened it yourself, correct that number."
+        )
+    joints = _with_ends(joints)
+    names: dict[str, None] = {}
+    for joint in joints:  # the joint table knows them by name
+        names[next(name for name in numbered(joint.name, "{} ({})") if name not in names)] = None
+    parents = tuple(joint.parent for joint in joints)
+    return Motion(tuple(names), parents, _positions(joints, values), 1 / seconds)
 
 
 def _hierarchy(path: Path, text: str, start: int, end: int) -> list[_Joint]:
@@ -82,6 +92,25 @@ def _hierarchy(path: Path, text: str, start: int, end: int) -> list[_Joint]:
     return joints
 
 
+def _with_ends(joints: list[_Joint]) -> list[_Joint]:
+    """A last bone that turns but has no length, such as a head, carries on from the bone before it."""
+    parents = {joint.parent for joint in joints}
+    bare = [
+        _Joint(f"{joint.name}_End", index, [0, 0, 0])
+        for index, joint in enumerate(joints)
+        if index not in parents and any(channel.endswith("rotation") for channel in joint.channels)
+    ]
+    longest = END * max((np.linalg.norm(joint.offset) for joint in joints[1:]), default=0)
+    for index, end in enumerate(joints + bare):
+        if index not in parents and not end.channels and not any(end.offset):
+            above = end
+            while not any(above.offset) and above.parent is not None:
+                above = joints[above.parent]
+            length = np.linalg.norm(above.offset) + 1e-30
+            end.offset = [along * float(min(longest / length, 1)) for along in above.offset]
+    return joints + bare
+
+
 def _channels(place: str, count: str, text: str) -> list[str]:
     channels = text.lower().split()
     if str(len(channels)) != count or any(c[1:] not in ("position", "rotation", "scale") for c in channels):
@@ -100,11 +129,13 @@ def _numbers(place: str, text: str) -> list[float]:
 
 
 def _values(path: Path, text: str, first_line: int, channels: int) -> Floats:
-    rows = []
+    rows: list[Floats] = []
     for number, line in enumerate(text.split("\n"), first_line):
         if row := _numbers(f"{path}, line {number}", line):
             if len(row) != channels:
                 raise CharacterGANError(f"{path}, line {number}: {len(row)} values for {channels} channels.")
+            if len(rows) == MAX_FRAMES:
+                raise CharacterGANError(f"{path}, line {number}: there may be at most {MAX_FRAMES} frames.")
             rows.append(np.array(row))
     return np.array(rows)
 

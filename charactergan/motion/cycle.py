@@ -1,6 +1,7 @@
 """One seamless cycle out of a motion that repeats."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,15 +24,15 @@ def repeated_cycle(view: View, joints: Sequence[int], fps: float, times: int) ->
         np.tile((values - share * (values[-1] - values[0]))[:-1], (times, 1, 1))
         for values in (cycle.positions, cycle.velocities)
     )
-    return View(positions, velocities, fps)
+    return View(positions, velocities, fps, np.tile(cycle.climb[:-1], times))
 
 
 def _find(view: View, joints: Sequence[int]) -> tuple[float, float]:
     """The ends that are most alike for what happens between them; otherwise standing still would win."""
     frames = np.arange(0, len(view.positions) - 1 + 1e-6, view.fps / SEARCH_FPS)
-    chosen = View(view.positions[:, list(joints)], view.velocities[:, list(joints)], view.fps).at(
-        frames, SEARCH_FPS
-    )
+    chosen = replace(
+        view, positions=view.positions[:, list(joints)], velocities=view.velocities[:, list(joints)]
+    ).at(frames, SEARCH_FPS)
     poses = np.concatenate([chosen.positions, LOOK_AHEAD * chosen.velocities], axis=1).reshape(
         len(frames), -1
     )

@@ -30,7 +30,7 @@ def grounded(points: Complex, body: Body, steps: Steps, fps: float) -> Complex:
     # With two feet down, moving the body cannot hold both: the knees do the rest.
     targets = []
     for index, leg in enumerate(legs):
-        height = heights[:, index] - drop
+        height = heights[:, index] - drop - steps.levels[:, index]
         way = (slips[:, index] + stride).cumsum()
         correction = _correction(planted[:, index], way, height, fps)
         raised = height - _lift(planted[:, index], way + correction.real, LIFT * steps.leg_length)

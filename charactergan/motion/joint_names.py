@@ -7,6 +7,7 @@ from typing import Literal
 from charactergan.core.names import folded
 
 Side = Literal["left", "right", ""]
+Landmarks = dict[tuple[Side, str], int]  # the joint that plays each role on each side
 
 # A joint lies where its bone begins, so "forearm" is the elbow. The first spelling that a rig has wins:
 # beside an "arm", "shoulder" is the collar bone.
@@ -52,26 +53,14 @@ def role_of(name: str) -> str | None:
     return next((role for role, spellings in table.items() if word.rstrip("0123456789") in spellings), None)
 
 
-def landmarks(joints: Sequence[str], parents: Sequence[int | None]) -> dict[tuple[Side, str], int]:
-    """The joint that plays each role on each side."""
-    named: dict[tuple[Side, str], int] = {}
+def landmarks_by_name(joints: Sequence[str]) -> Landmarks:
+    named: Landmarks = {}
     for index in sorted(range(len(joints)), key=lambda index: not joints[index].startswith("DEF-")):
         named.setdefault(side_and_word(joints[index]), index)
-    found: dict[tuple[Side, str], int] = {}
+    found: Landmarks = {}
     sides: tuple[Side, ...] = ("left", "right", "")
     for side in sides:
         for role, spellings in (SIDED if side else CENTRAL).items():
             if spelling := next((spelling for spelling in spellings if (side, spelling) in named), None):
                 found[side, role] = named[side, spelling]
-
-    def only_child(joint: int | None) -> int | None:
-        children = [child for child, parent in enumerate(parents) if parent == joint]
-        return children[0] if joint is not None and len(children) == 1 else None
-
-    for side in sides[:2]:
-        if (side, "toe") not in found and (toe := only_child(found.get((side, "foot")))) is not None:
-            found[side, "toe"] = toe
-    # The head joint is at the base of the skull, and shows no nod.
-    if (crown := only_child(found.get(("", "head")))) is not None:
-        found["", "head"] = crown
     return found

@@ -4,19 +4,22 @@ from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from charactergan.character.table import read_pairs, write_tables
 from charactergan.core.names import folded, spellings
 from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
-from charactergan.motion.joint_names import LIMBS, landmarks, role_of, side_and_word
+from charactergan.motion.joint_names import LIMBS, Landmarks, landmarks_by_name, role_of, side_and_word
+from charactergan.motion.joint_shapes import children_of, landmarks_by_shape
 
 Table = dict[str, str]  # keypoint to joint; "" for one that only follows its neighbour
 
 
 def match_joints(skeleton: Skeleton, motion: Motion) -> Table:
     """By the part of the body that a name stands for, or else by the same name."""
-    by_role = landmarks(motion.joints, motion.parents)
+    by_role = landmarks_of(motion)
     by_name = {side_and_word(joint): joint for joint in reversed(motion.joints)}
     table = {}
     for keypoint, role in zip(skeleton.keypoints, keypoint_roles(skeleton), strict=True):
@@ -24,6 +27,24 @@ def match_joints(skeleton: Skeleton, motion: Motion) -> Table:
         joint = by_role.get((side, role or ""))
         table[keypoint] = by_name.get((side, word), "") if joint is None else motion.joints[joint]
     return table
+
+
+def landmarks_of(motion: Motion) -> Landmarks:
+    """By the joints' names, and by the skeleton's shape for a limb that the names do not give in full."""
+    found, children = landmarks_by_name(motion.joints), children_of(motion)
+    if (head := found.get(("", "head"))) is not None and children[head]:
+        # The head joint is at the base of the skull, and shows no nod. Its crown does; a jaw would also talk.
+        neck, pose = motion.parents[head], motion.positions[0]
+        upward = pose[head] - pose[head if neck is None else neck]
+        found["", "head"] = children[head][np.argmax(pose[children[head]] @ upward)]
+    by_shape = landmarks_by_shape(motion)
+    for roles in LIMBS:
+        if not all((side, role) in found for side in ("left", "right") for role in roles[:3]):
+            found |= {key: joint for key, joint in by_shape.items() if key[1] in roles}
+    for (side, role), joint in list(found.items()):
+        if role == "foot" and len(children[joint]) == 1:
+            found.setdefault((side, "toe"), children[joint][0])
+    return {key: joint for key, joint in by_shape.items() if not key[0]} | found
 
 
 def keypoint_roles(skeleton: Skeleton) -> list[str | None]:

@@ -14,8 +14,9 @@ from charactergan.motion.bones import Camera, Casting, posed
 from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.cycle import repeated_cycle
 from charactergan.motion.ground import grounded
-from charactergan.motion.joint_names import landmarks
+from charactergan.motion.matching import landmarks_of
 from charactergan.motion.steps import steps_of
+from charactergan.motion.terrain import levelled
 from charactergan.motion.view import view_of
 
 CYCLES = 3  # a loop is worked out between two copies of itself, so that its ends are like its middle
@@ -41,6 +42,7 @@ def retarget(
         if limb.is_leg or not any(other.is_leg for other in limbs)
     ]
     view = view_of(motion, sockets, tips, settings.up)
+    view = levelled(view, [*(joint for joints in limbs.values() for joint in joints), *casting.toes.values()])
 
     count = int((len(view.positions) - 1) / motion.fps * settings.fps + 0.01) + 1
     require_range("number of frames", count, 1, MAX_FRAMES)
@@ -56,6 +58,9 @@ def retarget(
     points = posed(body, casting, view, camera)
     if steps := steps_of(body, casting, view, camera):
         points = grounded(points, body, steps, settings.fps)
+        if settings.root_motion:
+            first = len(points) // CYCLES if settings.loop else 0
+            points -= 1j * (steps.rise - steps.rise[first])[:, None]
     points = _placed(points, body, settings)
     if np.abs(points).max() > MAX_COORDINATE:
         raise CharacterGANError(f"The character would travel past {MAX_COORDINATE} pixels. Keep it in place.")
@@ -68,7 +73,7 @@ def _casting(motion: Motion, table: Mapping[str, str], skeleton: Skeleton, body:
     joints = {
         k: motion.joints.index(table[name]) for k, name in enumerate(skeleton.keypoints) if table.get(name)
     }
-    known = landmarks(motion.joints, motion.parents)
+    known = landmarks_of(motion)
     limbs = {}
     for limb in body.limbs:
         socket = known.get((limb.side, limb.socket)) if limb.socket else joints.get(limb.chain[0])

@@ -13,6 +13,7 @@ from charactergan.motion.view import FORWARD, UP, View
 
 # A foot is planted while it is this low and this slow, in leg lengths and leg lengths a second.
 LOW, SLOW = 0.07, 0.7
+HIGHEST_STEP = 0.6  # what takes the place of LOW where the ground is not level
 Flags = NDArray[np.bool_]
 
 
@@ -25,6 +26,8 @@ class Steps:
     planted: Flags  # [frame, leg]
     clearance: Floats  # [frame] of the lowest foot
     stride: Floats  # [frame] the body's own way since the frame before
+    levels: Floats  # [frame, leg] the height of what each foot stands on, such as a stair
+    rise: Floats  # [frame] of the ground, since the first frame
 
 
 def steps_of(body: Body, casting: Casting, view: View, camera: Camera) -> Steps | None:
@@ -44,8 +47,11 @@ def steps_of(body: Body, casting: Casting, view: View, camera: Camera) -> Steps 
     length = max(float(np.mean(theirs)), 1e-9)
 
     heights = view.positions[:, np.array(soles), UP]  # [frame, leg, (ankle, toe)]
-    heights = (heights - np.quantile(heights.min(axis=1), 0.05, axis=0)).clip(0)
-    low = heights < LOW * length
+    if is_level := not view.climb.any():
+        heights = (heights - np.quantile(heights.min(axis=1), 0.05, axis=0)).clip(0)
+    else:
+        heights = heights - np.median(heights.min(axis=1), axis=0)
+    low = heights < (LOW if is_level else HIGHEST_STEP) * length
     velocities = view.velocities[:, np.array(soles)]
     # A clip that walks on the spot stands on a moving floor.
     lowest = low & (heights == heights.min(axis=(1, 2), keepdims=True))
@@ -56,6 +62,13 @@ def steps_of(body: Body, casting: Casting, view: View, camera: Camera) -> Steps 
     if view.fps > 20:  # where one frame is too short for a step, it is noise
         planted[1:-1] |= planted[:-2] & planted[2:]
 
-    clearance = np.where(planted.any(axis=1), 0, heights.min(axis=(1, 2)))
     scale = float(np.mean(ours)) / length
-    return Steps(legs, length * scale, planted, clearance * scale, camera.across(travel) / view.fps * scale)
+    feet, frames = heights.min(axis=2) * scale, np.arange(len(heights))
+    clearance = np.where(planted.any(axis=1) & is_level, 0, feet.min(axis=1))
+    levels = np.zeros(feet.shape)
+    for leg_index in np.flatnonzero(planted.any(axis=0) & (not is_level)):
+        down = planted[:, leg_index]
+        levels[:, leg_index] = np.interp(frames, frames[down], feet[down, leg_index])
+    rise = (view.climb.cumsum() - (view.climb + view.climb[0]) / 2) / view.fps * scale  # trapezoid rule
+    stride = camera.across(travel) / view.fps * scale
+    return Steps(legs, length * scale, planted, clearance, stride, levels, rise)

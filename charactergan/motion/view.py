@@ -17,6 +17,7 @@ class View:
     positions: Floats  # [frame, joint, (forward, up, left)], sideways from the body's centre
     velocities: Floats  # the same axes, per second, over the ground
     fps: float
+    climb: Floats  # [frame] how fast the ground rises, which `positions` leave out
 
     def at(self, frames: Floats, fps: float) -> "View":
         before = np.minimum(frames.astype(int), len(self.positions) - 1)
@@ -25,7 +26,7 @@ class View:
         positions, velocities = (
             v[before] + share * (v[after] - v[before]) for v in (self.positions, self.velocities)
         )
-        return View(positions, velocities, fps)
+        return View(positions, velocities, fps, np.interp(frames, np.arange(len(self.climb)), self.climb))
 
 
 def view_of(motion: Motion, sockets: Sequence[tuple[int, int]], feet: Sequence[int], up: Axis | None) -> View:
@@ -52,7 +53,9 @@ def view_of(motion: Motion, sockets: Sequence[tuple[int, int]], feet: Sequence[i
 
     below_centre = centre - np.outer(centre @ upward, upward)
     velocities = np.gradient(positions, axis=0) * motion.fps if len(positions) > 1 else 0 * positions
-    return View((positions - below_centre[:, None]) @ axes, velocities @ axes, motion.fps)
+    return View(
+        (positions - below_centre[:, None]) @ axes, velocities @ axes, motion.fps, np.zeros(len(positions))
+    )
 
 
 def _without_reference_pose(positions: Floats) -> Floats:

@@ -13,17 +13,21 @@ for side in ("Left", "Right"):
         PARENTS |= dict(zip(names[1:], names, strict=False))
 
 
-def walk(seconds=4.0, fps=60, heading=0.0, on_the_spot=False, arms_out=False):
-    """Y is up, and with no heading the walk goes along +Z. `arms_out` flaps the arms sideways."""
+def walk(seconds=4.0, fps=60, heading=0.0, on_the_spot=False, arms_out=False, slope=0.0):
+    """Y is up, and with no heading the walk goes along +Z. `arms_out` flaps the arms sideways.
+
+    With a `slope` it walks up stairs.
+    """
     time = np.arange(round(seconds * fps) + 1) / fps
     cycles, stride, zero = time / STRIDE_SECONDS, 110, 0 * time
     hips = np.stack([zero, 90 + 1.5 * np.cos(4 * np.pi * (cycles - 0.3)), stride * cycles], axis=1)
+    hips[:, 1] += slope * hips[:, 2] - 30 * abs(slope)
     joints = {name: hips + offset for name, offset in TRUNK.items()}
     for side, sign, phase in (("Left", 1, 0), ("Right", -1, 0.5)):
         step, share = np.divmod(cycles + phase, 1)
         swing = ((share - 0.6) / 0.4).clip(0)
         way = stride * (step - phase + 0.3 + (1 - np.cos(np.pi * swing)) / 2)
-        ankle = np.stack([zero + 9 * sign, 8 + 12 * np.sin(np.pi * swing), way], axis=1)
+        ankle = np.stack([zero + 9 * sign, 8 + 12 * np.sin(np.pi * swing) + slope * way, way], axis=1)
         hip = hips + np.array([9 * sign, 0, 0])
         reach = np.linalg.norm(ankle - hip, axis=1, keepdims=True)
         knee = (hip + ankle) / 2 + np.cross((ankle - hip) / reach, (1, 0, 0)) * np.sqrt(45**2 - reach**2 / 4)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -49,6 +51,9 @@ def read(tmp_path, text):
         .replace("\n  {", "{")
         .replace("End Site", "end site")
         .replace("OFFSET ", "Offset\t"),
+        ARM.replace("Frames: 3", "Frames: 4"),
+        ARM.replace("Frames: 3", "Frames: 2"),
+        ARM.replace("Frames: 3", "Frames: 0"),
         f"Take 3\n{ARM.strip()}",
     ],
 )
@@ -59,11 +64,21 @@ def test_rotations_apply_in_the_channels_order_however_the_file_is_spelled(tmp_p
     np.testing.assert_allclose(motion.positions, POSITIONS, atol=1e-9)
 
 
+@pytest.mark.parametrize("end_site", ["End Site { OFFSET 0 0 0 }", ""])
+def test_a_last_bone_of_no_length_still_shows_how_it_turns(tmp_path, end_site):
+    motion = read(tmp_path, re.sub(r"End Site[^}]*}", end_site, ARM))
+    np.testing.assert_allclose(motion.positions[[0, 2], 2], [(1, 5.5, 3), (-1, 2.5, 0)], atol=1e-9)
+
+
+def test_joints_of_one_name_are_told_apart(tmp_path):
+    assert read(tmp_path, ARM.replace("Épaule", "Bip01 Pelvis")).joints[1] == "Bip01 Pelvis (2)"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("HIERARCHY", "FBX", "not a BVH file"),
-        ("Frames: 3", "Frames: 4", "says Frames: 4, but holds 3"),
+        ("Frames: 3", "Frames: 40", "line 17: it says Frames: 40, but holds 3"),
         ("Frames: 3", "Frames: 999999999", "line 18: there must be 1 to"),
         ("0.04", "0", "line 18"),
         ("90 90 0 0 0 0", "90 90 0", "line 20: 6 values for 9 channels"),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -29,6 +31,53 @@ def test_common_rigs_need_no_table(pattern, parts):
     table = match_joints(SKELETON, rig(["MCH-thigh.L", "ORG-shin.R", "tail", *joints]))
     assert [table[f"Left-{part}"] for part in PARTS] == joints[1:]
     assert (table["Right-Knee"], table["Tail"], table["Scarf"]) == ("ORG-shin.R", "tail", "")
+
+
+def with_joint(motion, name, parent, positions, child=None):
+    """One more joint, which may come between `parent` and `child`."""
+    above = [
+        len(motion.joints) if joint == child else p
+        for joint, p in zip(motion.joints, motion.parents, strict=True)
+    ]
+    positions = np.hstack([motion.positions, positions[:, None]])
+    return Motion((*motion.joints, name), (*above, motion.joints.index(parent)), positions, motion.fps)
+
+
+def place(motion, joint):
+    return motion.positions[:, motion.joints.index(joint)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_limbs_are_found_from_the_skeletons_shape_when_names_say_nothing(seed):
+    motion, random = walk(2, heading=seed, arms_out=seed % 3 == 0), np.random.default_rng(seed)
+    expected = match_joints(SKELETON, motion)
+    motion = with_joint(motion, "tail", "Hips", place(motion, "Hips") - (0, 70, 20)) if seed > 3 else motion
+    for side in ("Left", "Right")[: 2 * (seed % 2)]:  # collar bones and twist joints
+        motion = with_joint(motion, f"{side}Collar", "Spine1", place(motion, "Spine1"), f"{side}Arm")
+        for upper, lower in ((f"{side}UpLeg", f"{side}Leg"), (f"{side}Leg", f"{side}Foot")):
+            middle = (place(motion, upper) + place(motion, lower)) / 2
+            motion = with_joint(motion, f"{upper}Twist", upper, middle, lower)
+    order = random.permutation(len(motion.joints)).tolist()
+    parents = tuple(None if motion.parents[j] is None else order.index(motion.parents[j]) for j in order)
+    positions = np.roll(motion.positions[:, order], seed, axis=-1) * 10.0 ** (seed - 3)
+    table = match_joints(SKELETON, Motion(tuple(f"骨{j}" for j in order), parents, positions, 60))
+    assert {
+        keypoint: joint and motion.joints[int(joint[1:])] for keypoint, joint in table.items()
+    } == expected
+
+
+def test_a_limb_whose_names_are_half_known_is_found_too():
+    motion = walk(1)
+    names = [name.replace("tLeg", "tStifle").replace("UpLeg", "Leg") for name in motion.joints]
+    table = match_joints(SKELETON, replace(motion, joints=tuple(names)))
+    assert (table["Left-Hip"], table["Right-Knee"]) == ("LeftLeg", "RightStifle")
+
+
+def test_a_head_with_a_jaw_and_eyes_nods_by_its_crown():
+    motion = walk(0)
+    for name, offset in {"Jaw": (0, -2, 6), "Top": (0, 18, 0), "Eye": (3, 8, 8)}.items():
+        motion = with_joint(motion, name, "Head", place(motion, "Head") + offset)
+    assert match_joints(SKELETON, motion)["Head"] == "Top"
 
 
 def test_a_numbered_foot_goes_on_to_the_toe():

@@ -78,6 +78,25 @@ def test_feet_stay_planted_when_the_table_gives_the_toes_no_joint():
     assert worst_slide(points, TOES) < 0.02 * HEIGHT
 
 
+@pytest.mark.parametrize("slope", [0.3, -0.3, 0.08])
+def test_on_stairs_it_stays_in_place_and_loops_or_with_root_motion_climbs_on_planted_feet(slope):
+    stairs, level = walk(6, slope=slope), driven(walk())
+    for points in (driven(stairs), driven(stairs, loop=True)):
+        assert np.abs(points[:, TORSO, 1] - level[:, TORSO, 1].mean()).max() < 0.12 * HEIGHT
+    points = driven(stairs, root_motion=True)
+    forwards, down = points[-1, TORSO] - points[0, TORSO]
+    assert -down / forwards == pytest.approx(slope, rel=0.3)
+    speeds = np.linalg.norm(np.diff(points[:, TOES], axis=0), axis=-1)
+    assert (speeds.min(axis=1) < 0.003 * HEIGHT).mean() > 0.9
+
+
+@pytest.mark.parametrize("frames", [slice(None), slice(85), slice(85, None)])
+def test_a_jump_is_no_climb_even_if_the_clip_begins_or_ends_in_the_air(frames):
+    standing, seconds = walk(0), np.arange(180) / 60 - 1.4
+    jump = standing.positions + (80 - 490 * seconds**2).clip(0)[:, None, None] * (0, 1, 0)
+    assert np.ptp(driven(replace(standing, positions=jump[frames]))[:, TORSO, 1]) > 0.25 * HEIGHT
+
+
 def test_axes_units_heading_rate_and_a_leading_t_pose_change_nothing():
     expected = driven(walk())
     other = walk(heading=2.0, fps=120)

@@ -8,7 +8,7 @@ import torch
 
 from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.motion.joint_names import landmarks, side_and_word
+from charactergan.motion.joint_names import landmarks_by_name, side_and_word
 from charactergan.motion.transfer.anatomy import BONES, PARENTS, among
 from charactergan.motion.transfer.learning.gltf import Skinned
 from charactergan.motion.transfer.mesh import Indices, Mesh
@@ -73,7 +73,7 @@ def example_of(skinned: Skinned) -> Example:
 
 def _bones_of(skinned: Skinned) -> Indices:
     """Our bone for each joint: by its name, or else by the joint that it hangs from."""
-    known, named = landmarks(skinned.joints, skinned.parents), {}
+    known, named = landmarks_by_name(skinned.joints), {}
     for joint, name in enumerate(skinned.joints):
         side, word = side_and_word(name)
         if side and word in ("shoulder", "clavicle", "collar"):
