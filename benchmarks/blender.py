@@ -22,6 +22,7 @@ from charactergan.core.pose import Pose
 from charactergan.motion.between import in_betweens
 from charactergan.rendering.frame import Frame
 from samples.demo import PACKAGE, SAMPLES, blender_with_addon
+from server_bridge.calls import Render
 
 FRAMES, MOVES, REPEATS = 48, 100, 3
 BURST = 20  # scrubs with no time for the worker between them
@@ -50,8 +51,8 @@ class Bench:
         self.empty = self.character.settings.keypoints[list(info.skeleton.parents())[-1]].target
 
     def request(self, pose: Pose) -> Frame:
-        job = {"model": self.character.model, "pose": pose, "settings": self.character.render_settings}
-        return self.engine.answer(self.engine.ask("render", **job))
+        call = Render(self.character.model, pose, self.character.render_settings)
+        return self.engine.answer(self.engine.ask(call))
 
     def until_shown(self, edit: Callable[[], object]) -> tuple[float, float]:
         """The time until the new pixels are in the image, and how much of it the main thread was held."""

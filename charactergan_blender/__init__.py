@@ -21,8 +21,8 @@ from .capture import panel as capture_panel
 from .follow_through import operators as follow_operators
 from .follow_through import options as follow_options
 from .follow_through import panel as follow_panel
+from .posing import operators as posing_operators
 from .preview import final_render, library, overlay, watch
-from .rig import operators as rig_operators
 from .scene import properties
 from .speech import keyframing as speech_keyframing
 from .speech import options as speech_options
@@ -38,7 +38,7 @@ MODULES = (
     properties,
     capture_options,
     operators,
-    rig_operators,
+    posing_operators,
     baking_operators,
     keyframing,
     panels,

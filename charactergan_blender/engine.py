@@ -3,9 +3,9 @@
 from collections.abc import Generator, Hashable
 from concurrent.futures import wait
 from pathlib import Path
-from typing import Any
 
 from charactergan.errors import CharacterGANError
+from server_bridge.calls import Call, Result
 from server_bridge.client import Request, Worker
 from server_bridge.values import pack, unpack
 
@@ -35,12 +35,12 @@ def worker() -> Worker:
     return _worker
 
 
-def ask(job: str, channel: Hashable = None, **arguments: Any) -> Request:
+def ask(call: Call[Result], channel: Hashable = None) -> Request[Result]:
     """Returns at once. On a channel, only the newest request is kept waiting."""
-    return worker().submit(pack(job, arguments), channel)
+    return worker().submit(pack(type(call).__name__, vars(call)), channel)
 
 
-def answer(request: Request) -> Any:
+def answer(request: Request[Result]) -> Result:
     """Waits if the request is not done, and raises its error if it failed."""
     if request.cancelled():
         raise CharacterGANError("The worker was stopped")
@@ -48,13 +48,13 @@ def answer(request: Request) -> Any:
 
 
 def run(
-    title: str, job: str, span: tuple[float, float] = (0, 1), **arguments: Any
-) -> Generator[Progress, None, Any]:
+    title: str, call: Call[Result], span: tuple[float, float] = (0, 1)
+) -> Generator[Progress, None, Result]:
     """A job as a step of a task: `result = yield from run(...)`. Cancelling the task cancels the job.
 
     `span` is the stretch of the progress bar that it fills.
     """
-    request = ask(job, **arguments)
+    request = ask(call)
     try:
         while not request.done():
             done = span[0] + (span[1] - span[0]) * request.progress

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from concurrent.futures import Future
 from itertools import takewhile
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from charactergan.errors import CharacterGANError
 from server_bridge.process import WorkerProcess
@@ -14,10 +15,14 @@ PATIENCE = 60.0  # seconds of silence after which a worker counts as hung
 START_PATIENCE = 300.0  # a virus scanner reads all of torch the first time
 ATTEMPTS = 3
 # Those that wait in a row are sent together, or the worker would idle while Blender holds Python's lock.
-SHORT_JOBS = ("draft",)
+SHORT_JOBS = ("Draft",)
+
+Result = TypeVar("Result", covariant=True)
 
 
-class Request(Future[Message]):
+class Request(Future[Message], Generic[Result]):
+    """`Result` is what its reply unpacks to."""
+
     def __init__(self, message: Message) -> None:
         super().__init__()
         self.message = message
@@ -47,7 +52,7 @@ class Worker:
 
     def submit(self, message: Message, channel: Hashable = None) -> Request:
         """A request cancels the one waiting on its channel and takes its place in line, so none starves."""
-        request = Request(message)
+        request: Request = Request(message)
         key = request if channel is None else channel
         with self._changed:
             if key in self._waiting:

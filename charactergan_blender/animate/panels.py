@@ -6,6 +6,7 @@ from .. import engine
 from ..preview import live, marks
 from ..rig.armature import ik_rules
 from ..rig.clips import armature_of
+from ..rig.reading import LooseKeypoints
 from ..scene.characters import Character, all_characters, selected_character
 from ..ui.sidebar import SidebarPanel, Step, paragraph
 from ..ui.tasks import draw_task
@@ -59,7 +60,7 @@ def _draw_status(layout: UILayout, character: Character) -> None:
     if view.problem:
         box = layout.box()
         paragraph(box, view.problem, "ERROR")
-        if "Restore Keypoints" in view.problem:
+        if isinstance(view.fault, LooseKeypoints):
             box.operator("charactergan.restore_keypoints")
         elif not view.fault:
             box.operator("charactergan.update_preview")

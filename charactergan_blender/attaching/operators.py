@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import bpy
@@ -12,6 +13,7 @@ from charactergan.character.attachments.table import Cells
 from charactergan.core.skeleton import Skeleton
 from charactergan.core.switches import FRAME
 from charactergan.errors import CharacterGANError
+from server_bridge import calls
 
 from ..preview import watch
 from ..rig.reading import read_pose
@@ -42,7 +44,7 @@ class UpdateAttachments(TaskOperator):
     bl_label = "Update Attachments"
 
     def steps(self, context: Context) -> Steps:
-        yield from attach(context, "attach", rows=[])
+        yield from attach(context, partial(calls.Attach, rows=[]))
         watch.refresh(bpy.context)
 
 
@@ -75,7 +77,7 @@ class AddPictures(TaskOperator):
         if self.state and len(paths) > 1:
             raise CharacterGANError("Several files cannot be one state. Leave State empty to use their names")
         rows = [cells | {"label": f"{switch}:{self.state}", "file": str(path)} for path in paths]
-        character, added = yield from attach(context, "attach", rows=rows)
+        character, added = yield from attach(context, partial(calls.Attach, rows=rows))
         self.show(character, *added[0][:2])
         watch.refresh(bpy.context)
         self.report({"INFO"}, f"Added {', '.join(state for _, state, _ in added)} to {added[0][0]}")
@@ -169,7 +171,9 @@ class PaintOverFrame(TaskOperator):
         character, frame = active_character(context), context.scene.frame_current
         pose, settings = read_pose(character, context.evaluated_depsgraph_get()), character.render_settings
         stem = f"drawn_{frame:04}"
-        character, added = yield from attach(context, "attach_frame", pose=pose, settings=settings, stem=stem)
+        character, added = yield from attach(
+            context, partial(calls.AttachFrame, pose=pose, settings=settings, stem=stem)
+        )
         switch, state, path = added[0]
         key_stretch(character, switch, state, range(frame, frame + 1))
         watch.refresh(bpy.context)
@@ -190,7 +194,7 @@ class RemoveAttachment(TaskOperator):
         return context.window_manager.invoke_confirm(self, event, title=title, confirm_text="Remove")
 
     def steps(self, context: Context) -> Steps:
-        character, _ = yield from attach(context, "detach", switch=self.switch, state=self.state)
+        character, _ = yield from attach(context, partial(calls.Detach, switch=self.switch, state=self.state))
         look = character.looks_owner.charactergan.switches.get(self.switch)
         if look and look.state == self.state:
             look.state = BARE_STATE

@@ -1,10 +1,9 @@
 """What every change to a character's attachments goes through."""
 
 import shutil
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import bpy
 from bpy.types import Context
@@ -12,6 +11,7 @@ from bpy.types import Context
 from charactergan.core.files import replacing
 from charactergan.errors import CharacterGANError
 from charactergan.model.versions import keep_version, model_of
+from server_bridge.calls import Added, Call
 
 from .. import engine
 from ..authoring.fixing import folder_of_drawings
@@ -21,12 +21,12 @@ from ..ui.failures import remembering_failure
 from ..ui.tasks import Progress
 
 ATTACHING = "attaching"  # the name under which the last failure is remembered
-Added = list[tuple[str, str, Path]]  # switch, state and file
 
 
 def attach(
-    context: Context, job: str, **arguments: Any
+    context: Context, call_for: Callable[[Path, Path], Call[Added]]
 ) -> Generator[Progress, None, tuple[Character, Added]]:
+    """`call_for` is given the model and the character folder."""
     character = active_character(context)
     uid, model = character.uid, character.model
     with remembering_failure(ATTACHING):
@@ -35,11 +35,11 @@ def attach(
             model = _own_copy(model, folder / f"{folder.name}.safetensors")
             character.use_model(model)
         if model == model_of(model):
-            added = yield from engine.run("Attaching", job, model=model, folder=folder, **arguments)
+            added = yield from engine.run("Attaching", call_for(model, folder))
         else:  # neither a kept version nor the later training may change, so one more version is kept
             with TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
                 copy = shutil.copyfile(model, Path(scratch, model.name))
-                added = yield from engine.run("Attaching", job, model=copy, folder=folder, **arguments)
+                added = yield from engine.run("Attaching", call_for(copy, folder))
                 model = keep_version(model_of(model), copy) or model
     character = find_character(uid)
     character.use_model(model)

@@ -11,6 +11,7 @@ from charactergan.character.labels import read_labels
 from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
 from charactergan.model.versions import model_of
+from server_bridge import calls
 from server_bridge.until_changed import until_changed
 
 from .. import engine
@@ -38,15 +39,14 @@ class SendFrame(TaskOperator):
         character = active_character(context)
         folder = folder_of_drawings(context.scene, character)
         pose = read_pose(character, context.evaluated_depsgraph_get())
-        path = yield from engine.run(
-            "Saving",
-            "frame_to_drawing",
+        call = calls.FrameToDrawing(
             model=character.model,
             pose=replace(pose, switches=()),  # or a sword would be learnt as part of the arm
             settings=character.render_settings,
             folder=folder,
             stem=f"fix_{context.scene.frame_current:04}",
         )
+        path = yield from engine.run("Saving", call)
         scene = bpy.context.scene
         use_folder(scene, folder)
         scene.charactergan_folder.sent, scene.charactergan_folder.sent_checksum = path.name, checksum(path)

@@ -10,6 +10,7 @@ from bpy.types import Context, Event, Operator, OperatorFileListElement, Scene, 
 
 from charactergan.character.labels import read_labels
 from charactergan.errors import CharacterGANError
+from server_bridge import calls
 
 from .. import engine
 from ..locations import INSTALLED, SAMPLE
@@ -74,7 +75,7 @@ class ImportDrawings(TaskOperator):
             folder = _destination(context.scene, _character_name(sources))
             grid = (self.columns, self.rows) if self.columns * self.rows > 1 else None
             names, notes = yield from engine.run(
-                "Cutting out", "import", sources=sources, folder=folder, grid=grid, poses=self.poses
+                "Cutting out", calls.Import(sources, folder, grid, self.poses)
             )
             _show_imported(self, folder, names, notes)
 
@@ -102,7 +103,7 @@ class ImportGreasePencil(TaskOperator):
                 )
             folder = _destination(bpy.context.scene, name)
             names, notes = yield from engine.run(
-                "Importing", "import_keyframes", (0.8, 1), name=name, keyframes=keyframes, folder=folder
+                "Importing", calls.ImportKeyframes(name, keyframes, folder), (0.8, 1)
             )
             _show_imported(self, folder, names, notes)
 

@@ -16,6 +16,7 @@ from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo
 from charactergan.model.versions import keep_version, model_of
 from charactergan.training.settings import early_path
+from server_bridge import calls
 from server_bridge.process import engine_environment
 
 from .. import engine
@@ -86,7 +87,7 @@ class Train(TaskOperator):
         self.report({"INFO"}, f"Training is finished{later}")
         if (output.parent / ART_LAYERS_FOLDER).is_dir():
             for advice in (
-                yield from engine.run("Checking layers", "layer_advice", (1, 1), folder=output.parent)
+                yield from engine.run("Checking layers", calls.LayerAdvice(output.parent), (1, 1))
             ):
                 self.report({"WARNING"}, advice)
 

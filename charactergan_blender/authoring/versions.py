@@ -17,6 +17,7 @@ from charactergan.model.versions import (
     version_path,
     versions_of,
 )
+from server_bridge import calls
 
 from .. import engine
 from ..animate.operators import CharacterOperator
@@ -80,9 +81,7 @@ class CompareVersions(TaskOperator):
         if path.suffix.lower() != ".html":
             raise CharacterGANError("The comparison is a web page. Name a file such as changes.html")
         clips = sample_clips(character, context.scene)
-        verdicts = yield from engine.run(
-            "Comparing",
-            "compare",
+        call = calls.Compare(
             path=path,
             versions=compared_versions(character.model, self.number or None),
             settings=character.render_settings,
@@ -90,7 +89,7 @@ class CompareVersions(TaskOperator):
             clips={f"{number}. {clip.name}": clip.poses for number, clip in enumerate(clips, 1)},
             fps=scene_rate(context.scene),
         )
-        for verdict in verdicts:
+        for verdict in (yield from engine.run("Comparing", call)):
             self.report({"INFO"}, verdict)
         if not (self.filepath or bpy.app.background):
             bpy.ops.wm.url_open(url=path.as_uri())

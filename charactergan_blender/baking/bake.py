@@ -11,12 +11,12 @@ from bpy.types import Scene
 
 from charactergan.errors import CharacterGANError
 
+from ..baked.record import Bake, Sequence, stamp_in
 from ..rig.sampling import frame_range, sample_poses
 from ..scene.characters import Character, characters_among, find_character
 from ..ui.tasks import Progress
 from .drawing import Drawer
 from .paintings import keep_paintings
-from .record import Bake, Sequence, stamp_in
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.frame_cache import frame_key
+from server_bridge import calls
 
 from .. import engine
+from ..baked.estimate import in_words
 from ..scene.characters import Character
 from ..ui.tasks import Progress
-from .estimate import in_words
 
 JOB_SECONDS = 0.4  # the preview gets its turn between two jobs
 LEAST_PER_JOB = 8  # frames, so that several are drawn side by side
@@ -60,10 +61,10 @@ class Drawer:
         """First prints what that will take. Returns the files in which the character is in pieces."""
         if not poses:
             return []
-        files, torn = list(poses.items()), set()
-        job = {"model": self.model, "settings": self.settings, "canvas": canvas}
+        files, torn = list(poses.items()), set[Path]()
         trials = [pose for _, pose in files[:: math.ceil(len(files) / TRIAL_POSES)]]
-        seconds, size = yield from engine.run("Measuring", "frame_cost", span=(1, 1), poses=trials, **job)
+        cost = calls.FrameCost(self.model, self.settings, canvas, trials)
+        seconds, size = yield from engine.run("Measuring", cost, (1, 1))
         # A script sees an operator's reports only when it is over.
         print(f"CharacterGAN: drawing {in_words(len(files), seconds, size)}", flush=True)
         jobs = max(round(len(files) * seconds / JOB_SECONDS), 1)
@@ -72,15 +73,13 @@ class Drawer:
             batch = dict(files[first : first + per_job])
             span = (first / len(files), (first + len(batch)) / len(files))
             title = f"Frame {first + 1} of {len(files)}"
-            torn.update((yield from engine.run(title, "bake", span=span, poses=batch, **job)))
+            call = calls.Bake(self.model, self.settings, canvas, batch)
+            torn.update((yield from engine.run(title, call, span)))
         return [path for path in poses if path in torn]
 
     def _bounds(self, poses: Sequence[Pose], least: Canvas) -> Generator[Progress, None, Canvas]:
         distinct = list({frame_key("", pose, self.settings): pose for pose in poses}.values())
-        job = engine.run(
-            "Measuring", "bounds", model=self.model, poses=distinct, settings=self.settings, least=least
-        )
-        return (yield from job)
+        return (yield from engine.run("Measuring", calls.Bounds(self.model, distinct, self.settings, least)))
 
 
 def _with_spare(needed: Canvas, drawings: Canvas) -> Canvas:

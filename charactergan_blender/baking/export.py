@@ -13,16 +13,17 @@ from charactergan.core.canvas import union
 from charactergan.core.pose import Pose
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.settings import ANIMATIONS
+from server_bridge import calls
 from server_bridge.stamps import read_stamp
 
 from .. import engine
+from ..baked.record import Bake, stamp_in
 from ..rig.clips import SampledClip, sample_clips
 from ..scene.characters import Character
 from ..scene.sheet_options import sheet_settings
 from ..ui.tasks import Progress
 from .bake import Outcome, listed
 from .drawing import Drawer
-from .record import Bake, stamp_in
 
 Place = tuple[int, int]  # a clip's index, and a frame of it
 
@@ -49,7 +50,7 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
                 files |= baked
             else:
                 copies = [(original, files[place]) for place, original in baked.items()]
-                yield from engine.run("Copying", "reframe", copies=copies, source=bake.canvas, target=canvas)
+                yield from engine.run("Copying", calls.Reframe(copies, bake.canvas, canvas))
         torn = yield from drawer.draw({files[p]: pose for p, pose in poses.items() if p not in baked}, canvas)
         clips = [
             Clip(
@@ -67,9 +68,7 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
             )
             for index, clip in enumerate(sampled)
         ]
-        summary, warnings = yield from engine.run(
-            "Packing", "sheet", clips=clips, path=path, settings=settings
-        )
+        summary, warnings = yield from engine.run("Packing", calls.Sheet(clips, path, settings))
     in_pieces = [f"{sampled[index].name} {frame}" for (index, frame), file in files.items() if file in torn]
     notes: dict[str, Collection[object]] = {
         "The pose or model has changed, so your painted-over picture was not used, at frame": left_out,

@@ -11,6 +11,7 @@ from charactergan.errors import CharacterGANError
 from charactergan.sheets.settings import ANIMATIONS
 
 from .. import engine
+from ..baked.record import Bake
 from ..preview import watch
 from ..rig.clips import add_action_clips, add_clip
 from ..rig.sampling import frame_range, scene_frames
@@ -20,7 +21,6 @@ from ..scene.paths import PATH_OPTIONS, absolute
 from ..ui.tasks import ReportingOperator, Steps, TaskOperator, browse_unless
 from .bake import Outcome, bake_frames, default_folder, file_name
 from .export import export_clips
-from .record import Bake
 
 SUFFIXES = {format: suffix for suffix, format in ANIMATIONS.items()}
 ONCE = {"SKIP_SAVE", "HIDDEN"}

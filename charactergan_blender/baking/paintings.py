@@ -6,7 +6,7 @@ from charactergan.core.files import write_whole
 from charactergan.errors import CharacterGANError
 from server_bridge.stamps import png_size
 
-from .record import Bake, stamp_in
+from ..baked.record import Bake, stamp_in
 
 
 def keep_paintings(bake: Bake, earlier: Bake | None) -> set[int]:

@@ -3,13 +3,13 @@
 from bpy.types import Context, UILayout
 
 from ..animate.subpanels import CharacterPanel
+from ..baked import freshness
+from ..baked.estimate import estimate
+from ..baked.record import Bake
 from ..scene.characters import Character, selected_character
 from ..ui.sidebar import SidebarPanel, Step, paragraph
 from ..ui.tasks import draw_task, running
-from . import freshness
 from .bake import default_folder
-from .estimate import estimate
-from .record import Bake
 
 
 class BakePanel(SidebarPanel):

@@ -9,12 +9,12 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
+from ..baked.record import Bake
 from ..scene import surface
 from ..scene.characters import Character, all_characters, characters_among
 from ..scene.handlers import Handlers, add_handlers, remove_handlers
 from ..scene.paths import relative
 from ..ui.tasks import USERS_ERRORS
-from .record import Bake
 
 _saved: dict[int, tuple[Path, Path | None]] = {}  # each character's model and first frame, while saving
 

@@ -12,6 +12,7 @@ from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.retarget import retarget
 from charactergan.motion.tracks import follow_tracks
 from charactergan.motion.transfer.rigged import TransferSettings
+from server_bridge import calls
 
 from .. import engine
 from ..preview import watch
@@ -89,13 +90,8 @@ class KeyframeMotion(TaskOperator):
         uid, options = character.uid, options_of(character)
         if options.source == "MESH" and options.mesh:
             name, _, recording = recording_of(options.mesh, context.scene)
-            motion, warnings = yield from engine.run(
-                "Finding the joints",
-                "mesh_motion",
-                recording=recording,
-                fps=scene_rate(context.scene),
-                settings=TransferSettings(z_up=True),
-            )
+            call = calls.MeshMotion(recording, scene_rate(context.scene), TransferSettings(z_up=True))
+            motion, warnings = yield from engine.run("Finding the joints", call)
             found = name, motion
             for warning in warnings:
                 self.report({"WARNING"}, warning)

@@ -9,6 +9,7 @@ from bpy.types import Context, Object, PropertyGroup
 from charactergan.core.limits import MAX_SMOOTHING
 from charactergan.errors import CharacterGANError
 from charactergan.motion.transfer.rigged import TransferSettings
+from server_bridge import calls
 
 from .. import engine
 from ..ui.sidebar import SidebarPanel, Step, paragraph
@@ -62,9 +63,7 @@ class TransferMotion(TaskOperator):
         place = rig.matrix_world.copy() if rig else squared_place(options.target.matrix_world)
         target, cage = surface_and_cage(options.target, scene, place)
         settings, before = TransferSettings(2 * options.smoothing + 1, options.find_axes, z_up=True), _state()
-        rigged = yield from engine.run(
-            "Transferring", "transfer", recording=recording, target=target, cage=cage, settings=settings
-        )
+        rigged = yield from engine.run("Transferring", calls.Transfer(recording, target, cage, settings))
 
         context = bpy.context
         chosen = context.scene.charactergan_transfer.target

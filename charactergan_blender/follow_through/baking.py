@@ -13,12 +13,12 @@ from charactergan.motion.follow_through import follow_through
 
 from ..capture.sources import scene_rate
 from ..rig.clips import required_armature, sample_clips
+from ..rig.follow_channels import Channel, channels_of, remove_keys, targets_of, write_keys
 from ..rig.keyframes import curves_on
 from ..rig.sampling import action_alone, sample_poses, scratch_scene
 from ..scene.characters import Character
 from ..scene.space import PIXELS_PER_UNIT
 from .bones import add_bones, remove_bones
-from .channels import Channel, channels_of, remove_keys, targets_of, write_keys
 from .offsets import offsets
 from .options import springs_of
 

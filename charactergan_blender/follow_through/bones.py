@@ -8,7 +8,7 @@ from bpy.types import Object
 
 from charactergan.errors import CharacterGANError
 
-from .channels import NAME, added_bone
+from ..rig.follow_channels import NAME, added_bone
 
 
 def add_bones(armature: Object, bones: Collection[str]) -> None:

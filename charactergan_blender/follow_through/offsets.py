@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from bpy.types import Depsgraph, Object, PoseBone
 from mathutils import Matrix, Vector
 
+from ..rig.follow_channels import Channel
 from ..rig.posing import SAME_PLACE
 from ..rig.reading import follows_bone
 from ..scene.characters import Character
 from ..scene.space import FRONT, in_plane_space
-from .channels import Channel
 
 Ends = Mapping[tuple[str, str], Vector]  # each keypoint's shift in the armature's space, by bone and end
 

@@ -3,9 +3,9 @@
 from bpy.types import Context, UILayout, UIList
 
 from ..animate.subpanels import CharacterPanel
+from ..rig.follow_channels import channels_of
 from ..scene.characters import Character
 from ..ui.sidebar import AnimatePart, paragraph
-from .channels import channels_of
 from .options import KeypointSpring, options_of
 
 

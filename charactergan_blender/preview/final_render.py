@@ -5,7 +5,7 @@ import sys
 import bpy
 from bpy.types import Depsgraph, Scene
 
-from ..baking.record import Bake
+from ..baked.record import Bake
 from ..scene import surface
 from ..scene.characters import Character, all_characters
 from ..scene.handlers import Handlers, add_handlers, remove_handlers

@@ -7,6 +7,7 @@ from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import Frame
 from charactergan.rendering.frame_cache import FrameCache, frame_key
+from server_bridge import calls
 from server_bridge.client import Request, Worker
 
 from .. import engine
@@ -23,7 +24,7 @@ class Asked:
     key: Hashable
     step: int
     worker: Worker
-    request: Request
+    request: Request[Frame]
 
 
 class Channel:
@@ -62,8 +63,9 @@ class Channel:
         elif self._failed and (self._failed.key, self._failed.worker) == (key, engine.worker()):
             self.problem, self._settled = str(self._failed.request.exception()), True
         elif not (self._asked and self._asked[-1].key == key):
-            how = {"step": step} if step else {"settings": character.render_settings}
-            request = engine.ask("draft" if step else "render", self, model=character.model, pose=pose, **how)
+            model, settings = character.model, character.render_settings
+            call = calls.Draft(model, pose, step) if step else calls.Render(model, pose, settings)
+            request = engine.ask(call, channel=self)
             self._asked.append(Asked(key, step, engine.worker(), request))
             self._settled = False
         else:

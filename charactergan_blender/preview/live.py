@@ -11,7 +11,7 @@ from charactergan.core.pose import Pose
 from charactergan.model.info import ModelInfo
 from charactergan.rendering.frame import Frame
 
-from ..baking.record import Bake
+from ..baked.record import Bake
 from ..rig.reading import read_pose
 from ..scene import surface
 from ..scene.characters import Character, all_characters
@@ -30,11 +30,11 @@ class View:
     pose: Pose | None = None  # as the rig has it
     baked: bool = False  # the plane shows the bake
     painted: Frame | None = None  # what the preview image holds
-    fault: str = ""  # of the rig or the model, as opposed to the worker's
+    fault: Exception | None = None  # of the rig or the model, as opposed to the worker's
 
     @property
     def problem(self) -> str:
-        return self.fault or self.channel.problem
+        return str(self.fault or self.channel.problem)
 
 
 views: dict[int, View] = {}  # by the character's uid
@@ -88,9 +88,9 @@ def _noting_faults(character: Character) -> Iterator[View]:
     view = view_of(character)
     try:
         yield view
-        view.fault = ""
+        view.fault = None
     except USERS_ERRORS as error:
-        view.fault, view.pose, view.baked = str(error), None, False
+        view.fault, view.pose, view.baked = error.with_traceback(None), None, False
         view.channel.want_nothing()
 
 

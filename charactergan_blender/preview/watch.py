@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Action, Context, Depsgraph, Object, Scene
 
 from .. import engine
-from ..baking import estimate, freshness
+from ..baked import estimate, freshness
 from ..scene.characters import all_characters
 from ..scene.handlers import Handlers, add_handlers, playing, remove_handlers, unwatched, watching
 from ..ui.sidebar import redraw

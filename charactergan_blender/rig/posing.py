@@ -9,10 +9,10 @@ from mathutils import Matrix, Vector
 
 from charactergan.core.pose import Pose
 
-from ..follow_through.channels import own_motion
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
 from ..scene.space import FRONT, in_plane_space, is_plain_child, to_local
+from .follow_channels import own_motion
 from .keyframes import key_pose, look_values
 from .reading import PoseReader, follows_bone
 

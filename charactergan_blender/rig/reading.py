@@ -17,6 +17,10 @@ from ..scene.properties import BARE_STATE, CharacterSettings, Keypoint
 from ..scene.space import in_plane_space, to_pixels
 
 
+class LooseKeypoints(CharacterGANError):
+    """Restore Keypoints mends this."""
+
+
 class PoseReader:
     """Checks the rig once, and then reads it at any number of frames."""
 
@@ -28,7 +32,7 @@ class PoseReader:
         if loose := [
             label for label in labels if label not in looks or not is_attached(keypoints.get(label))
         ]:
-            raise CharacterGANError(
+            raise LooseKeypoints(
                 f"{character.name} has no object or bone for {', '.join(loose)}. Press Restore Keypoints, "
                 "or choose one under Keypoints"
             )

@@ -1,4 +1,4 @@
-"""What the worker can be asked to do. A job is `function(report, **arguments)`, with a row in `table.py`.
+"""What the worker does. A job takes `report` and the fields of its call in `calls.py`; see `table.py`.
 
 A job may be run again after a crash. One that can take a minute calls `report` as it goes: that shows
 progress, tells the client that the worker is not hung, and raises if the job was cancelled.

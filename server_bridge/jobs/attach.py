@@ -8,22 +8,21 @@ from charactergan.attaching.removing import remove_attachment
 from charactergan.character.attachments.table import Cells
 from charactergan.core.pose import Pose
 from charactergan.rendering.frame import RenderSettings
+from server_bridge.calls import Added
 from server_bridge.jobs import Report
 from server_bridge.jobs.heartbeat import keeping_in_touch
 
-Added = tuple[str, str, Path]  # switch, state and file
 
-
-def attach(report: Report, model: Path, folder: Path, rows: Sequence[Cells]) -> list[Added]:
+def attach(report: Report, model: Path, folder: Path, rows: Sequence[Cells]) -> Added:
     return keeping_in_touch(report, lambda: add_attachments(model, folder, rows))
 
 
 def attach_frame(
     report: Report, model: Path, folder: Path, pose: Pose, settings: RenderSettings, stem: str
-) -> list[Added]:
+) -> Added:
     return [keeping_in_touch(report, lambda: add_as_drawn_frame(model, folder, pose, settings, stem))]
 
 
-def detach(report: Report, model: Path, folder: Path, switch: str, state: str) -> list[Added]:
+def detach(report: Report, model: Path, folder: Path, switch: str, state: str) -> Added:
     keeping_in_touch(report, lambda: remove_attachment(model, folder, switch, state))
     return []

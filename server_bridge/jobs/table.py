@@ -1,31 +1,43 @@
-"""Every job, by the name that the add-on asks for."""
+"""Which function answers which call."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
-from server_bridge.jobs import attach, bake, compare, drawings, render, set_up, sheet, transfer
+from server_bridge import calls
+from server_bridge.calls import Call, Result
+from server_bridge.jobs import Report, attach, bake, compare, drawings, render, set_up, sheet, transfer
 
-JOBS: dict[str, Callable[..., Any]] = {
-    "attach": attach.attach,
-    "attach_frame": attach.attach_frame,
-    "bake": bake.bake,
-    "bounds": render.bounds,
-    "compare": compare.compare,
-    "cut_outs": drawings.cut_outs,
-    "detach": attach.detach,
-    "device": render.device,
-    "draft": render.draft,
-    "frame_cost": bake.frame_cost,
-    "frame_to_drawing": drawings.frame_to_drawing,
-    "import": drawings.import_,
-    "import_keyframes": drawings.import_keyframes,
-    "layer_advice": drawings.layer_advice,
-    "mesh_motion": transfer.mesh_motion,
-    "propose": drawings.propose,
-    "readiness": set_up.readiness,
-    "reframe": sheet.reframe,
-    "render": render.render,
-    "sheet": sheet.sheet,
-    "transfer": transfer.transfer,
-    "weights": set_up.weights,
-}
+Arguments = ParamSpec("Arguments")
+
+JOBS: dict[str, Callable[..., Any]] = {}  # by the name of the call's class
+
+
+def _answer(
+    call: Callable[Arguments, Call[Result]],
+) -> Callable[[Callable[Concatenate[Report, Arguments], Result]], None]:
+    """In two steps, so that mypy takes the types from the call and holds the function to them."""
+    return lambda job: JOBS.update({call.__name__: job})
+
+
+_answer(calls.Attach)(attach.attach)
+_answer(calls.AttachFrame)(attach.attach_frame)
+_answer(calls.Bake)(bake.bake)
+_answer(calls.Bounds)(render.bounds)
+_answer(calls.Compare)(compare.compare)
+_answer(calls.CutOuts)(drawings.cut_outs)
+_answer(calls.Detach)(attach.detach)
+_answer(calls.Device)(render.device)
+_answer(calls.Draft)(render.draft)
+_answer(calls.FrameCost)(bake.frame_cost)
+_answer(calls.FrameToDrawing)(drawings.frame_to_drawing)
+_answer(calls.Import)(drawings.import_)
+_answer(calls.ImportKeyframes)(drawings.import_keyframes)
+_answer(calls.LayerAdvice)(drawings.layer_advice)
+_answer(calls.MeshMotion)(transfer.mesh_motion)
+_answer(calls.Propose)(drawings.propose)
+_answer(calls.Readiness)(set_up.readiness)
+_answer(calls.Reframe)(sheet.reframe)
+_answer(calls.Render)(render.render)
+_answer(calls.Sheet)(sheet.sheet)
+_answer(calls.Transfer)(transfer.transfer)
+_answer(calls.Weights)(set_up.weights)

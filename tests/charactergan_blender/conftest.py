@@ -123,6 +123,11 @@ class Animator:
         self.hand.keyframe_insert("location", frame=3)
         bpy.context.scene.frame_set(1)
 
+    def start_worker(self):
+        from server_bridge.calls import Device
+
+        self.addon.engine.answer(self.addon.engine.ask(Device(self.character.model)))
+
     def settle(self):
         """Let Blender's timer run until nothing more is due: in the module it never fires by itself."""
         watch = self.addon("preview.watch")
@@ -144,18 +149,18 @@ class Animator:
     def bake(self, **options):
         """Returns each frame's file, by scene frame."""
         bpy.ops.charactergan.bake(**{"directory": str(self.folder / "frames")} | options)
-        return self.addon("baking.record").Bake.of(self.character).sequence.files()
+        return self.addon("baked.record").Bake.of(self.character).sequence.files()
 
     def baked(self, frame):
         """On the drawings' canvas, however far the bake's reaches."""
         from charactergan.core.canvas import reframed
 
-        bake = self.addon("baking.record").Bake.of(self.character)
+        bake = self.addon("baked.record").Bake.of(self.character)
         return reframed(self.read_png(bake.sequence.path(frame)), bake.canvas, self.character.info.canvas)
 
     def stale_frame(self):
         self.settle()
-        return self.addon("baking.freshness").verdicts[self.character.uid].stale_frame
+        return self.addon("baked.freshness").verdicts[self.character.uid].stale_frame
 
     def render(self, animation=False):
         """What F12 gives, or with `animation` a list of what Ctrl+F12 gives."""

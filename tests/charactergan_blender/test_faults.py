@@ -36,5 +36,5 @@ def test_a_second_blender_baking_into_the_same_folder_spoils_no_export_and_is_no
     for progress in export:
         progress.pause(1)
     assert sheets[1].read_bytes() == sheets[0].read_bytes()
-    assert addon("baking.record").Bake.of(pip.character).first_stale_frame(bpy.context.scene) == 1
+    assert addon("baked.record").Bake.of(pip.character).first_stale_frame(bpy.context.scene) == 1
     assert pip.bake()[1].read_bytes() == ours

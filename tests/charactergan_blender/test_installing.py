@@ -25,7 +25,7 @@ def test_disabling_leaves_nothing_behind_and_enabling_brings_the_character_back(
         lists = (found for found in bpy.app.handlers if isinstance(found, list))
         return [h for handlers in lists for h in handlers if h.__module__.startswith(package)]
 
-    addon.engine.answer(addon.engine.ask("device", model=pip.character.model))
+    pip.start_worker()
     package, before, pid = addon.engine.__package__, pip.preview(), addon.engine.worker().pid
     assert our_handlers()
     bpy.ops.preferences.addon_disable(module=package)

@@ -54,7 +54,7 @@ def ask(worker, shift=0, channel=None, model=MODEL):
     rest = read_info(MODEL).rest
     pose = rest.with_points(rest.points + shift)
     return worker.submit(
-        pack("render", {"model": model, "pose": pose, "settings": RenderSettings()}), channel
+        pack("Render", {"model": model, "pose": pose, "settings": RenderSettings()}), channel
     )
 
 
@@ -112,7 +112,7 @@ def test_drafts_that_are_sent_together_each_get_their_own_answer_even_after_a_cr
     rest = read_info(MODEL).rest
     poses = [rest.with_points(rest.points + shift) for shift in (0, 1e6, 40)]
     with frozen_in_mid_frame(worker) as before:
-        jobs = [pack("draft", {"model": MODEL, "pose": pose, "step": 4}) for pose in poses]
+        jobs = [pack("Draft", {"model": MODEL, "pose": pose, "step": 4}) for pose in poses]
         first, wrong, last = map(worker.submit, jobs)
         before.add_done_callback(lambda _: os.kill(worker.pid, signal.SIGSTOP))
     until(last.running)
@@ -138,7 +138,7 @@ def test_a_job_that_has_begun_can_be_cancelled(worker, tmp_path):
     info = read_info(MODEL)
     poses = {tmp_path / f"{n}.png": info.rest.with_points(info.rest.points + n / 100) for n in range(500)}
     job = {"model": MODEL, "settings": RenderSettings(), "canvas": info.canvas, "poses": poses}
-    request = worker.submit(pack("bake", job))
+    request = worker.submit(pack("Bake", job))
     until(lambda: request.progress > 0)
     worker.cancel(request)
     with pytest.raises(CharacterGANError, match="Cancelled"):

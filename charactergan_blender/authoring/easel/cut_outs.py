@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from charactergan.core.canvas import Canvas, Pixels
+from server_bridge import calls
 from server_bridge.client import Request
 from server_bridge.until_changed import version_of
 
@@ -31,7 +32,7 @@ class CutOuts:
             version = desk.folder, {name: version_of(desk.folder / name) for name in desk.labels.poses}
             if version != self._version:
                 self._version = version
-                self._request = engine.ask("cut_outs", channel="cut-outs", folder=desk.folder)
+                self._request = engine.ask(calls.CutOuts(desk.folder), channel="cut-outs")
             if not (self._request and self._request.done()):
                 return False
             request, self._request = self._request, None

@@ -6,6 +6,8 @@ from typing import ClassVar
 import bpy
 from bpy.types import Context
 
+from server_bridge import calls
+
 from ... import engine
 from ...ui.sidebar import redraw
 from ...ui.tasks import USERS_ERRORS, Steps, TaskOperator, running
@@ -34,7 +36,7 @@ class Propose(TaskOperator):
         try:
             while can_propose(desk):
                 drawing, labels = desk.drawing, desk.labels
-                pose = yield from engine.run("Proposing", "propose", folder=desk.folder, drawing=drawing)
+                pose = yield from engine.run("Proposing", calls.Propose(desk.folder, drawing))
                 if desk.drawing == drawing and desk.labels is labels:  # or the animator has gone on
                     desk.proposal = replace(pose, states=("",) * len(pose.states))
         except USERS_ERRORS as error:

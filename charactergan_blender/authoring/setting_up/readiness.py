@@ -5,6 +5,7 @@ from pathlib import Path
 
 import bpy
 
+from server_bridge import calls
 from server_bridge.client import Request
 
 from ... import engine
@@ -24,7 +25,7 @@ class Readiness:
     problem: str = ""
 
 
-_asked: dict[tuple[Path | None, bool], Request] = {}  # by the preferences
+_asked: dict[tuple[Path | None, bool], Request[tuple[str, bool]]] = {}  # by the preferences
 
 
 def readiness() -> Readiness | None:
@@ -32,7 +33,7 @@ def readiness() -> Readiness | None:
     chosen = interpreter(), processor_only()
     if (request := _asked.get(chosen)) is None or request.cancelled():
         forget()
-        request = _asked[chosen] = engine.ask("readiness", model=SAMPLE_MODEL)
+        request = _asked[chosen] = engine.ask(calls.Readiness(SAMPLE_MODEL))
         bpy.app.timers.register(_redraw_when_answered, persistent=True)
     if not request.done():
         return None

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty
 from bpy.types import Context, UILayout
 
 from charactergan.errors import CharacterGANError
+from server_bridge import calls
 
 from ... import engine
 from ...locations import SAMPLE_MODEL
@@ -44,11 +45,11 @@ class SetUp(TaskOperator):
                     yield from build_environment(build, LIBRARIES_SHARE, add=works)
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
                 device, has_weights = yield from engine.run(
-                    "Drawing a frame", "readiness", span, model=SAMPLE_MODEL
+                    "Drawing a frame", calls.Readiness(SAMPLE_MODEL), span
                 )
                 if not has_weights:
                     _require_online_access()
-                    yield from engine.run("Getting the weights", "weights", (LIBRARIES_SHARE, 1))
+                    yield from engine.run("Getting the weights", calls.Weights(), (LIBRARIES_SHARE, 1))
             except GeneratorExit:
                 engine.stop()  # or the worker would go on downloading
                 raise
@@ -59,7 +60,7 @@ class SetUp(TaskOperator):
 
 def _works() -> Generator[Progress, None, bool]:
     try:
-        yield from engine.run("Checking", "readiness", (0, 0), model=SAMPLE_MODEL)
+        yield from engine.run("Checking", calls.Readiness(SAMPLE_MODEL), (0, 0))
     except CharacterGANError:
         return False
     return True

@@ -57,7 +57,7 @@ def test_keyed_switches_reach_preview_bake_and_sheet_as_the_command_line_draws_t
     for frame in (1, 2, 3):
         assert np.array_equal(pip.baked(frame), read_png(tmp_path / "drawn" / f"poses_{frame:04}.png"))
     assert np.array_equal(shown.on(pip.character.info.canvas), pip.baked(2))
-    bake = pip.addon("baking.record").Bake.of(pip.character)
+    bake = pip.addon("baked.record").Bake.of(pip.character)
     assert bake.canvas.holds(shown.box)
     assert not pip.character.info.canvas.holds(shown.box)
 

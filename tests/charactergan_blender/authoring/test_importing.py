@@ -58,7 +58,9 @@ def test_chosen_files_of_mixed_sizes_are_shown_as_they_were_cut_out(
     first = min(path.name for path in art.iterdir())
     engine_python(ON_WHITE, art)
     take(art, "large.jpg", first)
-    shown, problem = addon.engine.answer(addon.engine.ask("cut_outs", folder=studio.desk.folder))
+    from server_bridge.calls import CutOuts
+
+    shown, problem = addon.engine.answer(addon.engine.ask(CutOuts(studio.desk.folder)))
     assert (set(shown), problem) == ({"large.png", first}, "")
     for name, (canvas, pixels, _) in shown.items():
         assert (canvas.width, canvas.height) == (140, 140)

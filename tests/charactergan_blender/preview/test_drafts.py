@@ -72,7 +72,7 @@ def test_no_character_starves_while_the_timeline_outruns_the_worker(addon, pip, 
 
 
 def test_the_panel_knows_a_bakes_size_beforehand(addon, pip):
-    estimate = addon("baking.estimate")
+    estimate = addon("baked.estimate")
     estimate.estimate(pip.character, 3000)
     (trial,) = estimate.trials.values()
     trial.result()

@@ -9,7 +9,7 @@ import numpy as np
 @contextmanager
 def frozen_worker(addon, pip):
     """Anything that waited for the worker in here would get no answer."""
-    addon.engine.answer(addon.engine.ask("device", model=pip.character.model))
+    pip.start_worker()
     pid = addon.engine.worker().pid
     os.kill(pid, signal.SIGSTOP)
     try:
@@ -58,7 +58,7 @@ def test_a_late_frame_does_not_replace_the_one_that_is_wanted(addon, pip):
     with frozen_worker(addon, pip):
         bpy.context.scene.frame_set(3)
         bpy.context.scene.frame_set(1)
-    addon.engine.answer(addon.engine.ask("device", model=pip.character.model))
+    pip.start_worker()
     assert np.array_equal(pip.preview(), first)
 
 

@@ -4,13 +4,15 @@ import math
 from collections.abc import Hashable
 
 from charactergan.motion.between import in_betweens
+from server_bridge import calls
 from server_bridge.client import Request
 
 from .. import engine
 from ..scene.characters import Character
 from ..ui.tasks import USERS_ERRORS
 
-trials: dict[Hashable, Request] = {}  # by the worker, the model's fingerprint and whether it refines
+# By the worker, the model's fingerprint and whether it refines.
+trials: dict[Hashable, Request[tuple[float, float]]] = {}
 
 
 def in_words(frames: int, seconds_each: float, bytes_each: float) -> str:
@@ -25,13 +27,10 @@ def estimate(character: Character, frames: int) -> str:
         info = character.info
         key = (engine.worker(), info.fingerprint, character.settings.refine)
         if key not in trials:
+            # A drawn pose would be less work.
+            poses = in_betweens(info.skeleton, list(info.poses.values()), 1, loop=True)[1::2]
             trials[key] = engine.ask(
-                "frame_cost",
-                model=character.model,
-                settings=character.render_settings,
-                canvas=info.canvas,
-                # A drawn pose would be less work.
-                poses=in_betweens(info.skeleton, list(info.poses.values()), 1, loop=True)[1::2],
+                calls.FrameCost(character.model, character.render_settings, info.canvas, poses)
             )
         return in_words(frames, *engine.answer(trials[key])) if trials[key].done() else ""
     except USERS_ERRORS:

@@ -7,19 +7,20 @@ from bpy.types import Context
 
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
+from server_bridge import calls
 
 from .. import engine
 from ..animate.operators import CharacterOperator
 from ..follow_through.baking import follow_through_lifted
-from ..follow_through.channels import own_motion
+from ..rig.armature import add_armature, switch_ik
+from ..rig.clips import required_armature
+from ..rig.follow_channels import own_motion
+from ..rig.keyframes import key_pose
+from ..rig.posing import apply_pose
+from ..rig.reading import read_pose
+from ..rig.switches import key_switches
 from ..scene.characters import Character, active_character, find_character
 from ..ui.tasks import Steps, TaskOperator
-from .armature import add_armature, switch_ik
-from .clips import required_armature
-from .keyframes import key_pose
-from .posing import apply_pose
-from .reading import read_pose
-from .switches import key_switches
 
 
 def pose_now(context: Context, character: Character) -> Pose:
@@ -119,7 +120,7 @@ class AcceptCorrection(TaskOperator):
         character = active_character(context)
         uid, pose = character.uid, pose_now(context, character)
         frame = yield from engine.run(
-            "Drawing", "render", model=character.model, pose=pose, settings=character.render_settings
+            "Drawing", calls.Render(character.model, pose, character.render_settings)
         )
         apply_pose(find_character(uid), frame.pose)
 

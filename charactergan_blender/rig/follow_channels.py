@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 from bpy.types import Action, FCurve, Object, PoseBone
 
-from ..rig.keyframes import curves_of, curves_on
 from ..scene.characters import Character
+from .keyframes import curves_of, curves_on
 
 NAME = "Follow-Through"  # of our curves' group, our constraints and our bones' collection
 BONE_CHANNELS = ("location", "rotation_euler")

@@ -1,0 +1,1 @@
+"""The operators that pose a character and change its rig."""
