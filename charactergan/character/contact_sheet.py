@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from charactergan.character.character import Character, Drawing
 from charactergan.core.canvas import Canvas, reframed
-from charactergan.core.files import replacing
+from charactergan.core.files import head_of, replacing
 from charactergan.core.skeleton import Skeleton
 
 SIGNATURE = "CharacterGAN contact sheet"
@@ -29,6 +29,10 @@ def write_contact_sheet(path: Path, character: Character) -> None:
     sheet.paste(key)
     for index, tile in enumerate(tiles):
         sheet.paste(tile, (KEY_WIDTH + index % columns * width, index // columns * height))
+    save_contact_sheet(path, sheet)
+
+
+def save_contact_sheet(path: Path, sheet: Image.Image) -> None:
     notes = PngImagePlugin.PngInfo()
     notes.add_text("Software", SIGNATURE)
     with replacing(path) as scratch:
@@ -36,8 +40,7 @@ def write_contact_sheet(path: Path, character: Character) -> None:
 
 
 def is_contact_sheet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return SIGNATURE.encode() in file.read(256)
+    return SIGNATURE.encode() in head_of(path, 256)
 
 
 def _box_around(character: Character) -> Canvas:

@@ -8,6 +8,7 @@ import numpy as np
 
 from charactergan.character.label_formats.table import read_label_files
 from charactergan.character.layout import (
+    BONES_FILE,
     LABELS_FILE,
     drawings_folder,
     file_called,
@@ -70,6 +71,17 @@ def read_labels(folder: Path) -> Labels:
     labels, _ = gather_labels(drawings_folder(folder), problems)
     problems.raise_errors()
     return labels
+
+
+def holds_labels(path: Path) -> bool:
+    """Whether writing poses there would replace a character's labels, or hide those of another tool."""
+    folder, name = path.parent, path.name.lower()
+    if not (picture_names(folder) or file_called(folder, BONES_FILE).exists()):
+        return False
+    if name == LABELS_FILE:
+        problems = Problems()
+        return bool(read_label_files(folder, problems).marks or problems.errors)
+    return name == "parts.csv" and path.exists()
 
 
 def save_labels(folder: Path, labels: Labels) -> None:

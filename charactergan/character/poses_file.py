@@ -6,7 +6,9 @@ A switch that shows a picture has a row too: `(switch):state[@layer],[turn],,fil
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from charactergan.character.marks import (
@@ -53,6 +55,19 @@ def read_poses(path: Path, skeleton: Skeleton) -> dict[str, Pose]:
 
 def write_poses(path: Path, skeleton: Skeleton, poses: Mapping[str, Pose]) -> None:
     write_tables({path: poses_table(skeleton, poses, {})})
+
+
+def is_poses_file(path: Path) -> bool:
+    """Whether it begins as `write_poses` would have it, with no title, header or further column."""
+    try:
+        with closing(read_cells(path, columns=4)) as lines:
+            rows = [cells for _, cells in islice(lines, 200) if any(cells)]
+    except CharacterGANError:
+        return False
+    return all(
+        len(cells) == 4 and cells[3] and all(not c or parse_number(c) is not None for c in cells[1:3])
+        for cells in rows
+    )
 
 
 def by_frame(poses: Iterable[Pose]) -> dict[str, Pose]:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,7 +52,7 @@ def read_rows(path: Path, columns: int) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
-def read_cells(path: Path, columns: int) -> Iterator[tuple[int, list[str]]]:
+def read_cells(path: Path, columns: int) -> Generator[tuple[int, list[str]], None, None]:
     """Each line's number and bare cells, split at whichever delimiter gives most lines `columns` cells."""
     sample = read_text(path)[:20_000].splitlines()
     delimiter = max(DELIMITERS, key=lambda d: sum(line.count(d) >= columns - 1 for line in sample))
@@ -71,6 +71,13 @@ def read_pairs(path: Path, headings: tuple[str, str]) -> list[Row]:
     header = next((at for at, cells in enumerate(names) if set(headings) <= set(cells)), -1)
     columns = (0, 1) if header < 0 else tuple(map(names[header].index, headings))
     return [Row(row.place, tuple(map(row.cell, columns))) for row in rows[header + 1 :]]
+
+
+def has_headings(path: Path, headings: tuple[str, str]) -> bool:
+    try:
+        return any(set(headings) <= set(map(folded, row.cells)) for row in read_rows(path, columns=2))
+    except CharacterGANError:
+        return False
 
 
 def write_tables(tables: Mapping[Path, Table]) -> None:

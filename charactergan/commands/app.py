@@ -14,6 +14,7 @@ from charactergan.commands.follow import follow
 from charactergan.commands.import_ import import_
 from charactergan.commands.lipsync import lipsync
 from charactergan.commands.motion import motion
+from charactergan.commands.outputs import sparing_inputs
 from charactergan.commands.propose import propose
 from charactergan.commands.render import render
 from charactergan.commands.sheet import sheet
@@ -50,7 +51,7 @@ for command in (
     evaluate,
     doctor,
 ):
-    app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
+    app.command(command.__name__.rstrip("_").replace("_", "-"))(sparing_inputs(command))
 
 
 def main() -> None:

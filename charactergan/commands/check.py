@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, echo
 
+from charactergan.core.files import require_replaceable
 from charactergan.errors import CharacterGANError
 
 
@@ -25,8 +26,7 @@ def check(
     sheet = output or Path(folder.resolve().name + CONTACT_SHEET_SUFFIX)
     if sheet.suffix.lower() != ".png":
         raise CharacterGANError(f"{sheet}: the contact sheet's name must end in .png.")
-    if not output and sheet.exists() and not is_contact_sheet(sheet):
-        raise CharacterGANError(f"{sheet} is not an earlier contact sheet. Name another file with -o.")
+    require_replaceable(sheet, "contact sheet", is_contact_sheet)
 
     problems, character = Problems(), None
     with problems.noting():

@@ -7,8 +7,11 @@ from typer import Option
 
 from charactergan.commands.options import FixOption, FpsOption, ModelArgument, RefineOption
 from charactergan.commands.progress import progress_bar
+from charactergan.core.files import head_of, require_replaceable
 from charactergan.core.limits import MAX_FPS
 from charactergan.errors import CharacterGANError, require_range
+
+TITLE = b"<title>Before and after</title>"
 
 
 def compare(
@@ -31,6 +34,7 @@ def compare(
     clips = {str(path): list(read_poses(path, skeleton).values()) for path in poses}
     if output.suffix.lower() != ".html":
         raise CharacterGANError(f"{output}: the comparison is a web page. Name a file such as changes.html.")
+    require_replaceable(output, "comparison", lambda page: TITLE in head_of(page, 256))
 
     from charactergan.rendering.comparison import write_comparison
     from charactergan.rendering.renderer import Renderer

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from charactergan.commands.options import MinutesOption, PresetOption, SeedOption, WithoutOption, features
 from charactergan.commands.progress import progress_bar
+from charactergan.core.files import require_replaceable
 from charactergan.training.settings import TrainingSettings
 
 
@@ -31,7 +32,13 @@ def evaluate(
     """Score poses that the model never saw: PSNR, LPIPS, sharpness and haze."""
     settings = TrainingSettings(preset, minutes, seed, without=features(without))
 
-    from charactergan.character.pictures import write_png
+    from PIL import Image
+
+    from charactergan.character.contact_sheet import is_contact_sheet, save_contact_sheet
+
+    if contact_sheet:
+        require_replaceable(contact_sheet, "contact sheet", is_contact_sheet)
+
     from charactergan.rendering.frame import RenderSettings
     from charactergan.training import evaluation
     from charactergan.training.comparison import comparison_sheet
@@ -42,7 +49,8 @@ def evaluate(
             evaluation.evaluate(folder, test, every, settings, RenderSettings(refine=refine), report)
         )
     if contact_sheet:
-        write_png(contact_sheet, comparison_sheet([(trial.true, trial.ours) for trial in trials]))
+        pixels = comparison_sheet([(trial.true, trial.ours) for trial in trials])
+        save_contact_sheet(contact_sheet, Image.fromarray(pixels))
     mean = mean_figures(trial.figures for trial in trials)
     if as_json:
         each = [

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
-from charactergan.errors import CharacterGANError
 from charactergan.motion.spring import Spring
 
 
@@ -30,8 +29,6 @@ def follow(
 
     springs, skeleton = dict.fromkeys(keypoint, Spring(lag, bounce, limit)), read_info(model).skeleton
     named = read_poses(poses, skeleton)
-    if output.exists() and output.samefile(poses):
-        raise CharacterGANError(f"{output} holds your own poses, which would be lost. Choose another name.")
     if between:
         clip = in_betweens(skeleton, list(named.values()), between, loop)
         named = by_frame(clip)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
+from charactergan.commands.outputs import require_table_output
 from charactergan.core.limits import MAX_FRAMES
 from charactergan.errors import CharacterGANError, require_range
 
@@ -31,6 +32,8 @@ def lipsync(
     from charactergan.motion.lip_sync import blink_of, mouth_of, spoken
     from charactergan.motion.mouths import match_shapes, read_table, write_table
 
+    if save_shapes:
+        require_table_output(save_shapes, ("shape", "state"))
     info, line = read_info(model), read_cues(cues)
     body = list(read_poses(poses, info.skeleton).values()) if poses else [info.rest]
     lips = mouth_of(info.skeleton, mouth)

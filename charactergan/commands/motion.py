@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
+from charactergan.commands.outputs import require_table_output
 from charactergan.commands.progress import progress_bar, warn
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Axis, Facing, Motion, MotionSettings
@@ -39,6 +40,8 @@ def motion(
     from charactergan.motion.matching import match_joints, read_table, write_table
     from charactergan.motion.retarget import retarget
 
+    if save_joints:
+        require_table_output(save_joints, ("keypoint", "joint"))
     settings = MotionSettings(fps, root_motion, loop, facing, up)
     info, is_mesh = read_info(model), clip.is_dir() or clip.suffix.lower() == ".obj"
     if not is_mesh and (rest or mesh_fps):

@@ -6,10 +6,13 @@ from typing import Annotated, cast
 
 from typer import Argument, Option
 
+from charactergan.commands.outputs import poses_output
 from charactergan.training.settings import Feature, PresetName
 
 ModelArgument = Annotated[Path, Argument(help="A trained model.")]
-PosesOutput = Annotated[Path, Option("--output", "-o", metavar="POSES.csv", help="A pose per frame.")]
+PosesOutput = Annotated[
+    Path, Option("--output", "-o", metavar="POSES.csv", help="The poses.", callback=poses_output)
+]
 FpsOption = Annotated[float, Option(help="Frames a second.")]
 FixOption = Annotated[bool, Option(help="Pull runaway keypoints' neighbours along, so that nothing tears.")]
 RefineOption = Annotated[bool, Option(help="Rebuild each frame from patches of the drawings.")]

@@ -3,13 +3,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
+
+from charactergan.commands.options import PosesOutput
 
 
 def propose(
     folder: Annotated[Path, Argument(help="The character folder, with at least one drawing labelled.")],
     drawing: Annotated[str, Argument(help="The name of another drawing in it.")],
-    output: Annotated[Path, Option("--output", "-o", help="The CSV file to write the keypoints to.")],
+    output: PosesOutput,
 ) -> None:
     """Propose a drawing's keypoints from the drawings that are labelled already."""
     from charactergan.character.labels import read_labels

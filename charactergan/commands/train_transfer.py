@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from charactergan.commands.progress import progress_bar
+from charactergan.core.files import require_replaceable
 from charactergan.errors import CharacterGANError, require_range
 
 
@@ -34,15 +35,14 @@ def train_transfer(
     from charactergan.motion.transfer.learning.gltf import read_glb
     from charactergan.motion.transfer.learning.loop import PRESETS, train
     from charactergan.motion.transfer.learning.measure import measure
-    from charactergan.motion.transfer.model import save_model
+    from charactergan.motion.transfer.model import are_weights, save_model
 
+    require_replaceable(output, "file of transfer weights", are_weights)
     require_range("number of minutes", minutes, 0.001, 100_000)
     require_range("seed", seed, 0, 2**32 - 1)
     held, files = packs_in(folder, hold_out or [])
     if not files or len(held) == 1:
         raise CharacterGANError("--hold-out must take at least two files, and leave at least one.")
-    if output.is_dir():
-        raise CharacterGANError(f"{output} is a folder. Name the file to write.")
     characters = {}
     with progress_bar("Reading") as report:
         for path in files + held:

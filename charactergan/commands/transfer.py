@@ -31,7 +31,7 @@ def transfer(
     from charactergan.motion.transfer.rigged import TransferSettings
 
     settings, frames = TransferSettings(smooth, find_axes), frames_in(posed, besides=[rest, target])
-    outputs, obj = outputs_for(posed, frames, output), read_obj(target)
+    outputs, obj = outputs_for(posed, frames, output, [rest, target]), read_obj(target)
     with progress_bar("Reading") as report:
         recording = read_recording(rest, frames, report)
 
@@ -44,5 +44,5 @@ def transfer(
     with progress_bar("Writing") as report:
         write_frames(outputs, obj, rigged, report)
     if posed.is_dir():
-        remove_stale(outputs)
+        remove_stale(outputs, [rest, target])
     echo(f"Wrote {len(outputs)} frames to {output}." if posed.is_dir() else f"Wrote {output}.")

@@ -1,8 +1,9 @@
-"""Files: refusing one that is too large to read, and writing so that a crash leaves the earlier one whole."""
+"""Files: refusing one that is too large to read or not ours to replace, and writing so that a crash leaves
+the earlier one whole."""
 
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,26 @@ def require_file(path: Path, kind: str, most_bytes: int) -> None:
         raise CharacterGANError(f"{path}: {cause}.")
     if path.stat().st_size > most_bytes:
         raise CharacterGANError(f"{path}: a {kind} file may hold at most {most_bytes >> 20} MB.")
+
+
+def require_replaceable(path: Path, kind: str, is_of_kind: Callable[[Path], bool]) -> None:
+    """An output may take the place of an empty file, or of an earlier one of its own kind."""
+    if path.is_dir():
+        raise CharacterGANError(f"{path} is a folder. Name the file to write.")
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_of_kind(path))):
+        raise CharacterGANError(
+            f"{path} is in the way, and is no {kind} of CharacterGAN's. Move it, or choose another name."
+        )
+
+
+def is_same_file(a: Path, b: Path) -> bool:
+    """Under whatever spelling or link, and whether or not it has been written yet."""
+    return a.samefile(b) if a.exists() and b.exists() else a.resolve() == b.resolve()
+
+
+def head_of(path: Path, length: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(length)
 
 
 @contextmanager

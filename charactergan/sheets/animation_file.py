@@ -10,6 +10,7 @@ from PIL import GifImagePlugin, Image
 
 from charactergan.core.canvas import Pixels
 from charactergan.core.files import replacing
+from charactergan.sheets.ownership import mark_of, require_ours
 
 Draw = Callable[[Sequence[int]], Iterator[Pixels]]  # the frames with these indices
 TRANSPARENT = 255  # the palette's last entry
@@ -19,8 +20,10 @@ PALETTE_PIXELS = 20_000  # from each of those
 
 def write_animation(path: Path, draw: Draw, times: Sequence[float], loop: bool) -> None:
     """`times` has the second at which each frame appears, and then the end."""
+    require_ours([path], path)
+    suffix = path.suffix.lower()
     with replacing(path) as scratch:
-        WRITERS[path.suffix.lower()](scratch, draw, times, loop, "")
+        WRITERS[suffix](scratch, draw, times, loop, mark_of(path, suffix[1:]))
 
 
 def _write_webp(path: Path, draw: Draw, times: Sequence[float], loop: bool, comment: str) -> None:

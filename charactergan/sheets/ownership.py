@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from charactergan.core.files import require_replaceable
 from charactergan.errors import CharacterGANError
 
 SHEET_MARK = re.compile(rb"CharacterGAN [0-9a-f]{8} (sheet|gif|webp)")
@@ -21,8 +22,11 @@ def is_sheet(path: Path) -> bool:
 
 
 def require_ours(paths: Iterable[Path], output: Path) -> None:
+    """`output` may be any earlier export, since it was asked for by name. The others must be its own."""
     for path in paths:
-        if path != output and path.exists() and not _carries(path, mark_of(output)):
+        if path == output:
+            require_replaceable(path, "sheet or animation", is_sheet)
+        elif path.exists() and not _carries(path, mark_of(output)):
             raise CharacterGANError(
                 f"{path} is in the way, and no earlier export of {output.name} wrote it. "
                 "Move it, or choose another name."

@@ -13,7 +13,7 @@ from torch import Tensor
 from charactergan.attaching.attach import attached_again, with_attachments
 from charactergan.character.character import Character
 from charactergan.core.device import best_device, cores_for_torch
-from charactergan.errors import CharacterGANError
+from charactergan.core.files import require_replaceable
 from charactergan.model.info import is_model
 from charactergan.model.model import Model
 from charactergan.model.model_file import save_model
@@ -40,12 +40,9 @@ def train(
     report: Callable[[Progress], None] = lambda progress: None,
 ) -> Model:
     """`output` is replaced only at the end. Without one, nothing is written."""
-    if output and (
-        output.is_dir() or (output.exists() and output.suffix != ".safetensors" and not is_model(output))
-    ):
-        raise CharacterGANError(f"{output} exists, and is no model. Name a file such as hero.safetensors.")
-    if output and (early := early_path(output)).is_file() and not is_model(early):
-        raise CharacterGANError(f"{early} is in the way, and is no model. Move it, or choose another name.")
+    if output:
+        require_replaceable(output, "model", is_model)
+        require_replaceable(early_path(output), "model", is_model)
     vgg_weights()
     pace = Pace(settings.minutes, report)
     device, preset = best_device(), settings.recipe()

@@ -56,5 +56,5 @@ def test_every_problem_is_listed_at_once_with_its_place(pip):
 
 def test_a_file_that_has_the_contact_sheets_name_is_not_overwritten(pip):
     (pip.parent / "pip.labels.png").write_text("mine")
-    assert "-o" in run(pip.parent, "check", "pip").stderr
+    assert "is in the way" in run(pip.parent, "check", "pip").stderr
     assert (pip.parent / "pip.labels.png").read_text() == "mine"

@@ -126,7 +126,7 @@ def test_the_command_writes_new_poses_and_never_over_the_animators(tmp_path):
     before, after = (read_poses(path, skeleton) for path in (own, output))
     moved = abs(points(after.values()) - points(before.values())).max(axis=0) > 0
     assert (list(after), np.array(skeleton.keypoints)[moved].tolist()) == (list(before), ["Scarf"])
-    with pytest.raises(CharacterGANError, match="your own poses"):
+    with pytest.raises(CharacterGANError, match="its own input"):
         follow("-k", "Scarf", "-o", own)
     with pytest.raises(CharacterGANError, match=r'no keypoint "Cape"\. It has Head'):
         follow("-k", "Cape", "-o", output)

@@ -8,7 +8,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from charactergan.core.files import write_whole
+from charactergan.core.files import head_of, write_whole
 from charactergan.errors import CharacterGANError
 from charactergan.motion.transfer.networks import (
     POINTS,
@@ -154,6 +154,10 @@ def save_model(path: Path, model: PoseTransfer, notes: dict[str, str]) -> None:
     tensors = {name: tensor.cpu() for name, tensor in model.state_dict().items()}
     metadata = notes | {"format": FORMAT, "design": json.dumps(asdict(model.design))}
     write_whole(path, safetensors.torch.save(tensors, metadata))
+
+
+def are_weights(path: Path) -> bool:
+    return f'"format":"{FORMAT}"'.encode() in head_of(path, 1 << 20)
 
 
 def load_model(path: Path = SHIPPED) -> PoseTransfer:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.character.layout import files_in
-from charactergan.core.files import replacing_all
+from charactergan.core.files import head_of, is_same_file, replacing_all, require_replaceable
 from charactergan.core.limits import MAX_MESH_FRAMES
 from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
@@ -58,11 +58,12 @@ def read_recording(rest: Path, frames: Sequence[Path], report: Report) -> Record
     return record(mesh, checked())
 
 
-def outputs_for(clip: Path, frames: Sequence[Path], output: Path) -> list[Path]:
-    """A clip's frames keep their names, and replace only files that we wrote."""
+def outputs_for(clip: Path, frames: Sequence[Path], output: Path, inputs: Sequence[Path]) -> list[Path]:
+    """A clip's frames keep their names, and replace only files that we wrote and that are not `inputs`."""
     if not clip.is_dir():
         if output.suffix.lower() != ".obj" or output.is_dir():
             raise CharacterGANError(f"{output}: one pose is written as one .obj file.")
+        require_replaceable(output, "posed mesh", _is_ours)
         return [output]
     if output.suffix.lower() == ".obj":
         raise CharacterGANError(f"{output}: a clip is written as a folder. Name one.")
@@ -72,6 +73,8 @@ def outputs_for(clip: Path, frames: Sequence[Path], output: Path) -> list[Path]:
     for path in filter(Path.exists, outputs):
         if not _is_ours(path):
             raise CharacterGANError(f"{path} is not one of our frames. Choose another folder.")
+        if any(is_same_file(path, each) for each in inputs):
+            raise CharacterGANError(f"Writing {path} would destroy its own input. Choose another folder.")
     return outputs
 
 
@@ -87,11 +90,11 @@ def write_frames(outputs: Sequence[Path], obj: Obj, rigged: Rigged, report: Repo
             report(done / len(outputs))
 
 
-def remove_stale(written: Sequence[Path]) -> None:
+def remove_stale(written: Sequence[Path], inputs: Sequence[Path]) -> None:
     """Our frames of a longer clip, which would be played after these: the same names but for the numbers."""
     clips = {_unnumbered(path) for path in written}
     # By identity, since a disk may ignore letter case or respell accents.
-    kept = {path.stat().st_ino for path in written}
+    kept = {path.stat().st_ino for path in (*written, *inputs)}
     for path in files_in(written[0].parent):
         if _unnumbered(path) in clips and path.stat().st_ino not in kept and _is_ours(path):
             path.unlink()
@@ -102,5 +105,4 @@ def _unnumbered(path: Path) -> str:
 
 
 def _is_ours(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(HEADING)) == HEADING
+    return head_of(path, len(HEADING)) == HEADING

@@ -97,3 +97,14 @@ def test_those_who_never_use_it_do_not_wait_for_it():
     assert not [
         name for name in loaded if name.startswith(("scipy", "pygltflib", "charactergan.motion.transfer"))
     ]
+
+
+def test_an_earlier_frame_that_is_now_the_target_is_neither_replaced_nor_removed(transfer, tmp_path):
+    transfer("clip", "out")
+    target = tmp_path / "out/step 11.obj"
+    before = target.read_bytes()
+    with pytest.raises(CharacterGANError, match="its own input"):
+        transfer("clip", "out", "--target", target)
+    (tmp_path / "clip/step 11.obj").unlink()
+    transfer("clip", "out", "--target", target)
+    assert target.read_bytes() == before
