@@ -5,19 +5,16 @@ Each frame carries its own, so a farm's machines share no list and a crash leave
 
 import hashlib
 import json
-import struct
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from charactergan.core.canvas import Canvas
+from charactergan.core.png_note import HEADER_BYTES, note_in, with_note
 from charactergan.core.pose import Points, Pose
 from charactergan.rendering.frame import RenderSettings
 
-HEADER_BYTES = 33  # a PNG's signature and first chunk
-CHUNK_START = b"tEXtCharacterGAN\0"
 # In pixels. Blender's single precision moves keypoints by less than this when the whole character is moved.
 TOLERANCE = 0.03
 
@@ -53,25 +50,16 @@ class Stamp:
 
 
 def stamped(png: bytes, stamp: Stamp) -> bytes:
-    chunk = CHUNK_START + _checksum(png) + stamp.text().encode()
-    framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    return png[:HEADER_BYTES] + framed + png[HEADER_BYTES:]
+    return with_note(png, stamp.text().encode())
 
 
 def read_stamp(path: Path) -> Stamp | None:
-    """None unless the file is, byte for byte, one that we wrote: paint programs may keep the note."""
-    data = path.read_bytes()
-    start = HEADER_BYTES + 4
-    end = start + 4 + int.from_bytes(data[HEADER_BYTES:start])
-    expected = CHUNK_START + _checksum(data[:HEADER_BYTES] + data[end + 4 :])
-    return Stamp.parse(data[start + len(expected) : end]) if data.startswith(expected, start) else None
+    """None unless the file is, byte for byte, one that we wrote."""
+    note = note_in(path.read_bytes())
+    return Stamp.parse(note) if note else None
 
 
 def png_size(path: Path) -> tuple[int, int]:
     with path.open("rb") as file:
         header = file.read(HEADER_BYTES)
     return int.from_bytes(header[16:20]), int.from_bytes(header[20:24])
-
-
-def _checksum(png: bytes) -> bytes:
-    return b"%08x" % zlib.crc32(png)

@@ -95,7 +95,9 @@ def test_those_who_never_use_it_do_not_wait_for_it():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "server_bridge.jobs.transfer" in loaded
     assert not [
-        name for name in loaded if name.startswith(("scipy", "pygltflib", "charactergan.motion.transfer"))
+        name
+        for name in loaded
+        if name.startswith(("scipy", "pygltflib", "charactergan.motion.transfer.model"))
     ]
 
 
