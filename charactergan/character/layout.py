@@ -15,8 +15,7 @@ ART_LAYERS_FOLDER = "layers"
 IMPORTS_FOLDER = "imports"
 CONTACT_SHEET_SUFFIX = ".labels.png"
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
-# A data set keeps its drawings in train/; CVAT's exports keep theirs in images/ or images/default/.
-INNER_FOLDERS = ("train", "images", "images/default")
+EXPORT_DEPTH = 3  # CVAT's exports keep their pictures in images/, images/SUBSET/ or images/SUBSET/FOLDER/
 
 
 def drawings_folder(folder: Path) -> Path:
@@ -26,8 +25,34 @@ def drawings_folder(folder: Path) -> Path:
             "this is a file. Name the folder of drawings" if folder.exists() else "there is no such folder"
         )
         raise CharacterGANError(f"{folder}: {cause}.")
-    choices = [path for path in (folder, *(folder / inner for inner in INNER_FOLDERS)) if picture_names(path)]
+    choices = [path for path in (folder, folder / "train", folder / "images") if picture_names(path)]
+    if not choices and (subsets := _subsets(folder / "images")):
+        usual = [path for path in subsets if path.name.lower() in ("train", "default")]
+        if len(usual or subsets) > 1:
+            raise CharacterGANError(
+                f"{folder}: its pictures are in several folders. Name one of them, or import them all into "
+                f"a new folder: {', '.join(map(str, subsets))}."
+            )
+        return (usual or subsets)[0]
     return max(choices, key=lambda path: file_called(path, LABELS_FILE).exists(), default=folder)
+
+
+def other_subsets(folder: Path) -> set[str]:
+    """For one subset of an export, the names of the others. Their labels are in the same files."""
+    here = folder.absolute()
+    subsets = (path for images in _images_folders(here) if images != here for path in images.glob("*/"))
+    return {path.name for path in subsets if not here.is_relative_to(path)}
+
+
+def _subsets(images: Path) -> list[Path]:
+    inner = sorted(path for depth in range(1, EXPORT_DEPTH) for path in images.glob("*/" * depth))
+    found = [path for path in inner if picture_names(path)]
+    return [path for path in found if path.parent not in found]
+
+
+def _images_folders(folder: Path) -> list[Path]:
+    above = [folder.absolute(), *folder.absolute().parents][:EXPORT_DEPTH]
+    return [path for path in above if path.name == "images"]
 
 
 def file_called(folder: Path, name: str) -> Path:
@@ -46,10 +71,11 @@ def picture_names(folder: Path) -> list[str]:
 
 def label_candidates(folder: Path) -> list[Path]:
     """The files beside the drawings, and those where an export with an images/ folder has its labels."""
-    folder_path = folder.absolute()
-    roots = [inner.parent for inner in (folder_path, folder_path.parent) if inner.name == "images"]
+    roots = [images.parent for images in _images_folders(folder)]
     places = [folder, folder / "annotations", *roots, *(root / "annotations" for root in roots)]
-    return [path for place in places for path in files_in(place) if path.name.lower() != ATTACHMENTS_FILE]
+    foreign = tuple(f"_keypoints_{subset}.json" for subset in other_subsets(folder))
+    paths = [path for place in places for path in files_in(place) if path.name.lower() != ATTACHMENTS_FILE]
+    return [path for path in paths if not path.name.endswith(foreign)]
 
 
 def picture_called(name: str, pictures: Collection[str]) -> str | None:

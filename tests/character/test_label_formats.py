@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from charactergan.character.folder import read_character
+from charactergan.character.importing import import_drawings
 from charactergan.character.labels import read_labels
 from charactergan.errors import CharacterGANError
 
@@ -104,6 +105,31 @@ def test_an_export_with_an_images_folder_and_its_own_bones_opens_as_it_is(pip, w
     for file in pip.glob("keypoints_*.csv"):
         file.unlink()
     assert named_bones(read_character(pip).skeleton) == named_bones(expected.skeleton)
+
+
+@pytest.mark.parametrize("inner", ["default", "Validation", "default/pip"])
+def test_cvats_subset_folder_is_found(pip, inner):
+    expected = export(pip, cvat)
+    (pip / "images" / inner).mkdir(parents=True)
+    for picture in pip.glob("*.png"):
+        picture.rename(pip / "images" / inner / picture.name)
+    assert [drawing.name for drawing in read_character(pip).drawings] == list(expected.poses)
+
+
+def test_each_of_several_subsets_has_its_own_labels(pip):
+    names = list(export(pip, cvat).poses)
+    text = (pip / "annotations.xml").read_text()
+    for subset, own in (("walk", names[:2]), ("run", names[2:])):
+        (pip / "images" / subset).mkdir(parents=True)
+        for number, name in enumerate(own):
+            (pip / name).rename(pip / "images" / subset / f"{number}.png")
+            text = text.replace(f'name="{name}"', f'name="{number}.png" subset="{subset}"')
+    (pip / "annotations.xml").write_text(text)
+    with pytest.raises(CharacterGANError, match=r"several folders.*run.*walk"):
+        read_labels(pip)
+    assert list(read_labels(pip / "images" / "walk").labelled) == ["0.png", "1.png"]
+    assert len(import_drawings(list((pip / "images").iterdir()), pip / "all")) == len(names)
+    assert len(read_labels(pip / "all").labelled) == len(names)
 
 
 @pytest.mark.parametrize(

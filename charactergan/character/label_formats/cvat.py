@@ -21,6 +21,7 @@ def read(path: Path, problems: Problems) -> LabelFile:
     marks = []
     for image in root.iter("image"):
         name, size = image.attrib["name"], stated_size(image.get("width"), image.get("height"))
+        name = f"{subset}/{name}" if (subset := image.get("subset")) else name
         for number, points in enumerate(image.iter("points"), 1):
             place = f"{path}, point {number} of {name}"
             with noting_faults(place, problems):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from charactergan.character.label_formats import coco, cvat, labelme, makesense
 from charactergan.character.label_formats.label_file import LabelFile, noting_faults
-from charactergan.character.layout import LABELS_FILE, file_called, label_candidates
+from charactergan.character.layout import LABELS_FILE, file_called, label_candidates, other_subsets
 from charactergan.character.problems import Problems
 from charactergan.character.table import read_bytes
 
@@ -45,7 +45,9 @@ def read_label_files(folder: Path, problems: Problems) -> LabelFile:
     for path, label_format in found.items():
         with noting_faults(str(path), problems):
             files.append(label_format.read(path, problems))
-    return LabelFile(tuple(m for file in files for m in file.marks), tuple(b for f in files for b in f.bones))
+    foreign = () if ours.exists() else tuple(f"{subset}/" for subset in other_subsets(folder))
+    marks = tuple(mark for file in files for mark in file.marks if not mark.pose.startswith(foreign))
+    return LabelFile(marks, tuple(bone for file in files for bone in file.bones))
 
 
 def _format_of(path: Path) -> LabelFormat | None:

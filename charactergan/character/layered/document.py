@@ -28,6 +28,7 @@ class Node:
     box: Canvas  # all that it can touch, which may reach beyond the canvas
     children: "tuple[Node, ...] | None" = None  # back to front
     handle: Any = None  # what its format's reader knows it by
+    fault: str = ""  # why it cannot be drawn as it was painted, which matters only if it shows in a drawing
 
     def descendants(self) -> Iterator["Node"]:
         for child in self.children or ():
@@ -59,6 +60,14 @@ class Document:
             return None
 
         return self.paint(pruned(self.root) or replace(self.root, children=()), box)
+
+    def refuse_faults(self, node: Node) -> None:
+        """Of the node, and of all that shows once it does."""
+        if node.fault:
+            raise CharacterGANError(f'{self.path}: "{node.name}" {node.fault}')
+        for child in node.children or ():
+            if child.visible:
+                self.refuse_faults(child)
 
     def box_of(self, leaves: Iterable[Node]) -> Canvas:
         """What they can touch of the canvas."""

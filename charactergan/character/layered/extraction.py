@@ -43,8 +43,10 @@ def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterat
     # Artists fade the poses that they are not working on.
     faded = len({figure.node.opacity for figure in figures}) > 1
     for figure in figures:
+        for node in (figure.node, *figure.shared):
+            document.refuse_faults(node)
         opaque = figure.node if faded else None
-        leaves = [leaf for leaf in figure.node.leaves() if not survey.is_background(leaf)]
+        leaves = survey.shown_leaves(figure)
         shared = [leaf for node in figure.shared for leaf in node.leaves()]
         reach = document.box_of(leaf for leaf in leaves if leaf.role is not Role.MODIFY)
         if not leaves or not (whole := cropped("", document.picture(leaves + shared, reach, opaque), reach)):
@@ -65,11 +67,12 @@ def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterat
 def layers_in(path: Path) -> tuple[ArtLayer, ...]:
     """Of a file that is one drawing and nothing else."""
     document = read_document(path)
+    document.refuse_faults(document.root)
     return _layers(document, list(_pieces(document.root, np.inf)), None, document.root.box)
 
 
 def _tell(document: Document, survey: Survey, figures: Sequence[Figure], note: Callable[[str], None]) -> None:
-    showing = document.root.leaves()
+    showing, used = document.root.leaves(), survey.shown_leaves(figures[0])
     left_out = [node for figure in figures for node in figure.passed_over]
     hidden = [node for node in document.root.children or () if not node.visible]
     if figures[0].node is document.root and len(hidden) > 1:
@@ -77,7 +80,7 @@ def _tell(document: Document, survey: Survey, figures: Sequence[Figure], note: C
             f"{document.path.name} is taken as one pose, without its {len(hidden)} hidden groups and layers. "
             "If those are poses, import it with each group as a pose (--poses groups)."
         )
-    left_out += [leaf for leaf in showing if survey.is_background(leaf)]
+    left_out += [leaf for leaf in showing if survey.is_background(leaf) and leaf not in used]
     if names := ", ".join(dict.fromkeys(f'"{node.name}"' for node in left_out)):
         note(f"{document.path.name}: left out, as no part of a pose: {names}.")
 

@@ -59,6 +59,13 @@ class Survey:
             root, [Figure(node.name, node) for node in chosen], [n for n in inner if n not in chosen]
         )
 
+    def shown_leaves(self, figure: Figure) -> list[Node]:
+        """Less the background, unless that is all there is: then it was drawn on."""
+        leaves, is_whole = figure.node.leaves(), figure.node is self._document.root
+        painted = [leaf for leaf in leaves if not self.is_background(leaf)]
+        has_paint = any(leaf.role is not Role.MODIFY and self._has_paint(leaf) for leaf in painted)
+        return leaves if is_whole and not has_paint else painted
+
     def side_by_side(self, figures: Sequence[Figure]) -> bool:
         """Whether the poses are spread over a sheet, and not drawn one over the other."""
         outlines = np.array([self._look(figure.node)[..., 3] > 25 for figure in figures])

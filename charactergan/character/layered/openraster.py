@@ -27,21 +27,25 @@ from charactergan.errors import CharacterGANError
 
 PREVIEW = "mergedimage.png"
 THUMBNAIL_SIDE = 256
+NOT_PAINT = "is a vector, text or filter layer. Make it paint, or hide it."
+UNKNOWN_BLEND = "has the blend mode {}, which cannot be read. Merge it into the layer below."
 
 
 def read(path: Path) -> Document:
     def node_of(element: Element) -> Node:
         name, children, box = element.get("name", ""), None, canvas
+        operation = _operation(element, element.get("alpha-preserve") == "true")
+        fault = "" if operation.is_known else UNKNOWN_BLEND.format(element.get("composite-op"))
         if element.tag == "stack":
             children = children_of(element)
         elif (source := element.get("src", "")).lower().endswith(".png"):
             size = stored_size(path / source, 2 * MAX_CANVAS_SIDE, archive.open(source))
             box = Canvas(int(element.get("x", 0)), int(element.get("y", 0)), *size)
         else:
-            raise CharacterGANError(f'{path}: "{name}" is a vector, text or filter layer. Make it paint.')
-        role = _operation(element, element.get("alpha-preserve") == "true").role
+            fault = NOT_PAINT
         opacity = float(np.clip(float(element.get("opacity", 1)), 0, 1))
-        return Node(name, element.get("visibility") != "hidden", opacity, role, box, children, element)
+        visible = element.get("visibility") != "hidden"
+        return Node(name, visible, opacity, operation.role, box, children, element, fault)
 
     def children_of(stack: Element) -> tuple[Node, ...]:
         return tuple(node_of(element) for element in reversed(stack))
@@ -51,6 +55,8 @@ def read(path: Path) -> Document:
 
     def painted(group: Node, below: np.ndarray, box: Canvas) -> np.ndarray:
         for node in group.children or ():
+            if node.fault == NOT_PAINT:
+                continue
             if node.children is None:
                 layer = reframed(member(node.handle.get("src")), node.box, box) / np.float32(255)
             elif node.handle.get("isolation") == "auto" and node.opacity == 1 and node.role is Role.PAINT:
@@ -58,15 +64,7 @@ def read(path: Path) -> Document:
                 continue
             else:
                 layer = painted(node, np.zeros_like(below), box)
-            try:
-                below = composed(
-                    below, layer, _operation(node.handle, node.role is Role.MODIFY), node.opacity
-                )
-            except KeyError:
-                raise CharacterGANError(
-                    f'{path}: "{node.name}" has the blend mode {node.handle.get("composite-op")}, '
-                    "which cannot be read. Merge it into the layer below."
-                ) from None
+            below = composed(below, layer, _operation(node.handle, node.role is Role.MODIFY), node.opacity)
         return below
 
     def paint(tree: Node, box: Canvas) -> Pixels:

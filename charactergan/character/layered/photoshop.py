@@ -11,7 +11,8 @@ from psd_tools import PSDImage
 from psd_tools.api.layers import AdjustmentLayer, Group, Layer
 from psd_tools.composite import composite
 from psd_tools.compression import PSDDecompressionWarning
-from psd_tools.constants import BlendMode, ColorMode, Resource
+from psd_tools.constants import BlendMode, ColorMode, CompatibilityMode, Resource
+from psd_tools.psd.descriptor import Bool
 
 from charactergan.character.layered.document import Document, Node, Role, refuse_too_large
 from charactergan.character.pictures import in_srgb
@@ -39,6 +40,8 @@ def read(path: Path) -> Document:
 
     with _reading(path):
         psd = PSDImage.open(path)
+        # Photoshop never clips a group, but Clip Studio and SAI do.
+        psd.compatibility_mode = CompatibilityMode.CLIP_STUDIO_PAINT
         if psd.color_mode not in MODES or psd.depth not in (8, 16):
             raise CharacterGANError(
                 f"{path}: {psd.depth}-bit {psd.color_mode.name.lower()} colour cannot be read. "
@@ -56,7 +59,12 @@ def _node(layer: Layer) -> Node:
     visible, layer.visible = layer.visible, True  # or psd-tools takes its group for empty
     left, top, right, bottom = layer.effects_bbox
     box = Canvas(left, top, right - left, bottom - top)
-    return Node(layer.name.strip("\0"), visible, layer.opacity / 255, _role(layer), box, children, layer)
+    name, fault = layer.name.strip("\0"), ""
+    if layer.stroke and layer.stroke.enabled and not layer.has_pixels():
+        # psd-tools would need aggdraw, which has no wheels for most Macs.
+        layer.stroke.low_level[b"strokeEnabled"] = Bool(False)
+        fault = "is a shape whose stroke was saved without pixels. Rasterize it, or hide it."
+    return Node(name, visible, layer.opacity / 255, _role(layer), box, children, layer, fault)
 
 
 def _role(layer: Layer) -> Role:
@@ -86,7 +94,5 @@ def _reading(path: Path) -> Iterator[None]:
             yield
     except CharacterGANError:
         raise
-    except ImportError:
-        raise CharacterGANError(f"{path}: a shape's stroke cannot be drawn. Rasterize the shapes.") from None
     except Exception as error:  # a damaged file can trip the parser in any way
         raise CharacterGANError(f"{path}: the file is damaged, or is no PSD ({error}).") from None

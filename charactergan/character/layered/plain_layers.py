@@ -35,9 +35,11 @@ def unlikeness(layers: Sequence[ArtLayer], picture: Pixels) -> Pixels:
     return cv2.absdiff(*(cv2.cvtColor(each, cv2.COLOR_RGBA2mRGBA) for each in (stacked, picture))).max(2)
 
 
+def without_hairlines(difference: np.ndarray) -> np.ndarray:
+    """Programs smooth their edges differently, so a line of single pixels does not count."""
+    return cv2.morphologyEx(difference, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+
+
 def adds_up(layers: Sequence[ArtLayer], picture: Pixels) -> bool:
-    # Programs smooth their edges differently, so a line of single pixels does not count.
-    amiss = (
-        cv2.morphologyEx(unlikeness(layers, picture), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > NOTICEABLE
-    )
+    amiss = without_hairlines(unlikeness(layers, picture)) > NOTICEABLE
     return bool(amiss.sum() <= MOST_AMISS * np.count_nonzero(picture[..., 3]))

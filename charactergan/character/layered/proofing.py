@@ -11,7 +11,7 @@ import numpy as np
 
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.layer_names import plain_name
-from charactergan.character.layered.plain_layers import MOST_AMISS, NOTICEABLE
+from charactergan.character.layered.plain_layers import MOST_AMISS, NOTICEABLE, without_hairlines
 from charactergan.core.canvas import Pixels
 
 MOST_SUSPECTS = 40
@@ -26,7 +26,8 @@ def proofed(document: Document, note: Callable[[str], None]) -> Document:
 
     def amiss(clipped: Collection[Node]) -> np.ndarray:
         tried = _with_clipped(document, clipped)
-        return np.abs(_on_white(tried.picture(tried.root.leaves(), canvas)) - wanted).max(2) > NOTICEABLE / 2
+        difference = np.abs(_on_white(tried.picture(tried.root.leaves(), canvas)) - wanted).max(2)
+        return without_hairlines(difference) > NOTICEABLE / 2
 
     wrong = amiss(())
     if not figure or wrong.sum() <= MOST_AMISS * figure:

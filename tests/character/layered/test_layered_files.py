@@ -1,4 +1,4 @@
-"""The krita and gimp files were saved by Krita 5.1.5 and GIMP 2.10. The PNGs show their three poses."""
+"""The files here were saved by Krita 5.1.5, GIMP 2.10 and MyPaint 2.0.1. The PNGs show their three poses."""
 
 import zipfile
 from pathlib import Path
@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 from psd_tools import PSDImage
-from psd_tools.constants import BlendMode
+from psd_tools.constants import BlendMode, Clipping, Tag
+from psd_tools.psd.descriptor import Bool, DescriptorBlock
+from psd_tools.psd.vector import Path as VectorPath
 
 from charactergan.character.layered import openraster
 from charactergan.character.layered.layer_names import identities
@@ -58,6 +60,57 @@ def test_files_of_real_programs_give_what_those_showed(take, file):
     assert len(take.layers(names[0])) >= 8
     if "krita" in file:
         assert names == ["стоит.png", "走る.png", "wave copy 2.png"]
+
+
+def test_mypaints_pigment_layers_are_paint(take, flats):
+    assert take(HERE / "mypaint.ora") == ["mypaint.png"]
+    assert take.difference("mypaint.png", np.pad(flats["stand"], ((20, 12), (10, 22), (0, 0)))) <= 8
+    assert len(take.layers("mypaint.png")) == 2
+    assert len(take.notes) == 1  # of the background
+
+
+def test_a_clipped_folder_stays_inside_its_base(take, psd, flats):
+    shading = psd.create_group(name="shading")
+    psd[1].append(shading)
+    patch(shading, "red", (0, 0, 96, 96))
+    shading.low_level.clipping = Clipping.NON_BASE  # as Clip Studio saves it
+    assert take(psd) == NAMES
+    np.testing.assert_allclose(take.picture("stand.png")[..., 3], flats["stand"][..., 3], atol=2)
+    arm = take.layers("stand.png")["near arm"].pixels
+    assert not arm[arm[..., 3] == 255, 1:3].any()
+
+
+@pytest.mark.parametrize("hidden", ["shape", "group", "nothing"])
+def test_a_shape_that_cannot_be_drawn_matters_only_where_it_shows(take, psd, hidden):
+    guides = psd.create_group(name="guides")
+    psd[1].append(guides)
+    shape = patch(guides, "blue", (0, 0, 0, 0), "star")
+    stroke = DescriptorBlock({b"strokeEnabled": Bool(True)}, classID=b"strokeStyle")
+    shape.tagged_blocks.set_data(Tag.VECTOR_MASK_SETTING2, path=VectorPath())
+    shape.tagged_blocks.set_data(Tag.VECTOR_STROKE_DATA, stroke, classID=stroke.classID)
+    shape.visible, guides.visible = hidden != "shape", hidden != "group"
+    if hidden == "nothing":
+        with pytest.raises(CharacterGANError, match='"star" is a shape'):
+            take(psd)
+    else:
+        assert take(psd) == NAMES
+
+
+def test_hidden_openraster_layers_need_not_be_readable(take, tmp_path):
+    stack = """<layer src="a.svg" visibility="hidden"/><layer src="red.png" x="2" y="2"/>
+        <stack visibility="hidden"><layer src="red.png" composite-op="krita:gleam"/></stack>"""
+    take(write_ora(tmp_path / "a.ora", stack, red=np.full((4, 4, 4), 255, np.uint8)), poses="file")
+    assert np.count_nonzero(take.picture("a.png")[..., 3]) == 16
+
+
+def test_a_pale_drawing_on_the_only_layer_is_not_taken_for_paper(take):
+    psd = PSDImage.new("RGB", (32, 32))
+    picture = Image.new("RGB", (32, 32), "white")
+    picture.paste((225, 225, 215), (8, 8, 24, 24))
+    psd.create_pixel_layer(picture, "Background")
+    take(psd)
+    assert np.count_nonzero(take.picture("hero.png")[..., 3]) == 16 * 16
+    assert not take.notes
 
 
 def test_a_file_whose_groups_are_limbs_is_one_pose(take, layers, flats):
