@@ -66,7 +66,9 @@ def sheet(
     for folder in folders:
         clip, strays = read_clip(folder)
         for stray in strays:
-            warn(f"{stray} is left out, since clip.json does not list it.")
+            warn(
+                f"{stray} is left out, since the frames in clip.json do not list it. Add it there to play it."
+            )
         name = folded(clip.name)
         rate = clip.fps if fps is None else fps
         clips.append(

@@ -5,17 +5,14 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PIL import GifImagePlugin, Image
 
 from charactergan.core.canvas import Pixels
 from charactergan.core.files import replacing
 from charactergan.sheets.ownership import mark_of, require_ours
+from charactergan.sheets.palette import TRANSPARENT, indexed_frames
 
 Draw = Callable[[Sequence[int]], Iterator[Pixels]]  # the frames with these indices
-TRANSPARENT = 255  # the palette's last entry
-PALETTE_FRAMES = 12
-PALETTE_PIXELS = 20_000  # from each of those
 
 
 def write_animation(path: Path, draw: Draw, times: Sequence[float], loop: bool) -> None:
@@ -43,8 +40,7 @@ def _write_gif(path: Path, draw: Draw, times: Sequence[float], loop: bool, comme
     durations = [10 * max(ticks[end] - ticks[start], 2) for start, end in pairwise([*shown, len(ticks) - 1])]
     if not loop:
         shown[-1] = len(ticks) - 2  # it stays on the last pose
-    palette = _palette(draw, shown)
-    indexed = (_indexed(pixels, palette) for pixels in draw(shown))
+    indexed = indexed_frames(draw(shown))
     # Pillow's own writer would hold every frame.
     header: dict[str, Any] = {"transparency": TRANSPARENT, "comment": comment, "loop": 0 if loop else None}
     with path.open("wb") as file:
@@ -58,23 +54,7 @@ def _write_gif(path: Path, draw: Draw, times: Sequence[float], loop: bool, comme
         file.write(b";")
 
 
-def _indexed(pixels: Pixels, palette: Image.Image) -> Image.Image:
-    image = Image.fromarray(pixels).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
-    image.putpalette(bytes(palette.getpalette() or ()).ljust(768, b"\0"))
-    image.paste(TRANSPARENT, mask=Image.fromarray(pixels[..., 3] < 128))
-    return image
-
-
 WRITERS = {".gif": _write_gif, ".webp": _write_webp}
-
-
-def _palette(draw: Draw, frames: list[int]) -> Image.Image:
-    """One for the whole clip, since a palette per frame flickers."""
-    colours = [np.zeros((1, 3), np.uint8)]
-    for pixels in draw(frames[:: -(-len(frames) // PALETTE_FRAMES)]):
-        visible = pixels[pixels[..., 3] >= 128, :3]
-        colours.append(visible[:: len(visible) // PALETTE_PIXELS + 1])
-    return Image.fromarray(np.concatenate(colours)[None]).quantize(TRANSPARENT)
 
 
 class _LazyFrames(Image.Image):

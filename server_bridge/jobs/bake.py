@@ -14,7 +14,7 @@ from charactergan.core.prefetch import prefetched
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.sequence import SequenceRenderer
 from charactergan.rendering.threads import ThreadBudget
-from charactergan.sheets.clip_folder import ENCODERS
+from charactergan.sheets.clip_writing import ENCODERS
 from server_bridge.jobs import Report
 from server_bridge.jobs.render import reel_of
 from server_bridge.stamps import Stamp, read_stamp, stamped

@@ -3,16 +3,18 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from charactergan.character.pictures import read_picture
+from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.poses_file import write_poses
 from charactergan.commands.app import main
 from charactergan.model.info import read_info
 from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.renderer import Renderer
 from samples.draw_pip import SKELETON, clip_poses, drawn_poses, random_poses, write_character
 from tests.engine import SAMPLES, moved, picture
 
@@ -59,7 +61,7 @@ def test_train_leaves_a_file_of_the_early_models_name_alone(run, folder, tmp_pat
 def test_a_file_and_a_folder_mixed_up_are_named(run, folder, tmp_path):
     poses = folder / "keypoints.csv"
     assert "is a folder of frames" in run("render", MODEL, "--poses", poses, "-o", tmp_path / "one.png")[0]
-    assert "is a file" in run("render", MODEL, "--poses", poses, "-o", poses)[0]
+    assert "is a file" in run("render", MODEL, "--poses", poses, "-o", folder / "keypoints_layers.csv")[0]
     assert "is a folder" in run("render", MODEL, "--poses", folder, "-o", tmp_path / "out")[0]
     assert "is a file" in run("train", poses, "-o", tmp_path / "m.safetensors")[0]
     assert "is a folder" in run("sheet", folder, "-o", ".", "--format", "png")[0]
@@ -109,15 +111,44 @@ def test_render_writes_the_frames_of_the_python_api(run, sample, tmp_path, flags
     assert np.array_equal(read_picture(tmp_path / "out" / "torn.png"), picture(sample, torn, settings))
 
 
-def test_a_clipped_pose_is_reported_and_fit_holds_it(run, sample, tmp_path):
+def test_the_canvas_grows_to_hold_a_pose_unless_the_drawings_own_is_asked_for(run, sample, tmp_path):
     away = POSE.with_points(POSE.points - (256, 0))
     write_poses(tmp_path / "poses.csv", SKELETON, {"away": away})
     command = "render", MODEL, "--poses", tmp_path / "poses.csv", "-o", tmp_path / "out"
-    assert "away: clipped" in run(*command)[1].err
-    assert run(*command, "--canvas", "fit")[1].err == ""
+    assert "away: clipped" in run(*command, "--canvas", "drawings")[1].err
+    assert read_picture(tmp_path / "out" / "away.png").shape == picture(sample, away).shape
+    assert run(*command)[1].err == ""
     assert (
         read_picture(tmp_path / "out" / "away.png")[..., 3].sum() == sample.render(away).pixels[..., 3].sum()
     )
+
+
+def test_render_keeps_a_retouched_frame_and_another_clips_frames(run, tmp_path):
+    def render(poses, pose):
+        write_poses(tmp_path / poses, SKELETON, {"a": pose})
+        return run("render", MODEL, "--poses", tmp_path / poses, "-o", tmp_path / "out")
+
+    other, frame = moved(POSE, "Left-Hand", (3, 0)), tmp_path / "out" / "a.png"
+    assert render("wave.csv", other)[0] == render("wave.csv", POSE)[0] == 0
+    assert "another clip" in render("jump.csv", other)[0]
+    write_png(frame, painted := 255 - read_picture(frame))
+    assert "Kept your retouched" in render("wave.csv", POSE)[1].out
+    assert "retouched a.png" in render("wave.csv", other)[0]
+    assert np.array_equal(read_picture(frame), painted)
+
+
+@pytest.mark.parametrize("output", ["out", "out.gif"])
+def test_animate_tells_once_of_each_torn_frame(run, tmp_path, monkeypatch, output):
+    # The correction mends every pose of the sample, so the verdict on the mirrored one is overruled.
+    render = Renderer.render
+    monkeypatch.setattr(
+        Renderer,
+        "render",
+        lambda self, pose, *more: replace(render(self, pose, *more), whole=not pose.mirrored),
+    )
+    write_poses(tmp_path / "poses.csv", SKELETON, {"a": POSE, "b": POSE.flipped(0)})
+    printed = run("animate", MODEL, "--poses", tmp_path / "poses.csv", "-o", tmp_path / output)[1].err
+    assert [line.split(":")[0] for line in printed.splitlines() if "torn" in line] == ["0002"]
 
 
 def test_an_unknown_label_and_a_file_that_is_no_model_are_named(run, tmp_path):

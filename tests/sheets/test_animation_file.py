@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -67,13 +69,38 @@ def test_a_gif_joins_held_frames_and_keeps_empty_ones(tmp_path):
     assert [duration for _, duration in frames] == [200, 100, 100]
 
 
-def test_a_gif_is_written_as_it_is_drawn(tmp_path):
-    noise, sizes = np.random.default_rng(0).integers(0, 256, (4, 200, 200, 4), np.uint8), []
+def gif_of(tmp_path, pictures):
+    times = np.arange(len(pictures) + 1) / 10
+    write_animation(tmp_path / "a.gif", lambda wanted: (pictures[i] for i in wanted), times, True)
+    return frames_of(tmp_path / "a.gif")
+
+
+def test_a_gif_keeps_a_small_colour_of_a_single_frame_among_thousands_of_others(tmp_path):
+    rng = np.random.default_rng(0)
+    pictures = rng.integers((0, 60, 0, 255), (90, 256, 256, 256), (40, 48, 48, 4)).astype(np.uint8)
+    pictures[17, :2, :2] = 255, 20, 0, 255
+    frames = np.array([pixels for pixels, _ in gif_of(tmp_path, pictures)], int)
+    assert frames[17, 0, 0].tolist() == [255, 20, 0, 255]
+    assert np.abs(frames - pictures)[..., :3].mean() < 7
+
+
+def test_a_gif_of_few_colours_is_exact_however_near_they_are(tmp_path):
+    pictures = [np.full((2, 2, 4), (100, 100, level, 255), np.uint8) for level in range(255)]
+    assert_frames(gif_of(tmp_path, pictures), pictures)
+
+
+def test_a_gif_of_nothing_is_transparent(tmp_path):
+    assert_frames(gif_of(tmp_path, [0 * dot(0)]), [0 * dot(0)])
+
+
+def test_a_gif_draws_each_frame_once_and_holds_none_in_memory(tmp_path):
+    drawn = []
 
     def draw(indices):
         for index in indices:
-            sizes.append(sum(file.stat().st_size for file in tmp_path.iterdir()))
-            yield noise[index]
+            assert sum(each() is not None for each in drawn) <= 1
+            drawn.append(weakref.ref(pixels := dot(index)))
+            yield pixels
 
-    write_animation(tmp_path / "a.gif", draw, np.arange(5) / 10, True)
-    assert sizes[-1] > 0
+    write_animation(tmp_path / "a.gif", draw, np.arange(21) / 10, True)
+    assert len(drawn) == 20

@@ -1,9 +1,12 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
+from charactergan.character.pictures import read_picture, write_png
 from charactergan.commands.app import app
 from charactergan.core.canvas import Canvas
 from charactergan.core.pose import Pose
@@ -11,7 +14,9 @@ from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import Frame
 from charactergan.sheets.clip import Event
-from charactergan.sheets.clip_folder import read_clip, write_frames
+from charactergan.sheets.clip_folder import read_clip
+from charactergan.sheets.clip_record import Source
+from charactergan.sheets.clip_writing import Job, write_frames
 from tests.sheets.playback import AWKWARD_NAMES, assert_frames, play, visible
 
 SKELETON = Skeleton(("Head", "Tail"), ((0, 1),), (0, 0), (("",), ("",)))
@@ -22,9 +27,34 @@ def frame(number):
     return Frame(np.full((2, 2, 4), 200, np.uint8), Canvas(number, 0, 2, 2), pose, True, (0, 0))
 
 
-def write(folder, names, frames=None, **options):
-    frames = frames or map(frame, range(len(names)))
-    return write_frames(folder, names, frames, Canvas(-2, 0, 20, 4), SKELETON, **options)
+def write(folder, names, frames=None, source=("walk.csv", "1"), recipe="", **options):
+    sources = (Source(folder.parent / source[0], source[1]),)
+    job = Job(sources, dict.fromkeys(names, recipe), Canvas(-2, 0, 20, 4), SKELETON, **options)
+    write_frames(folder, job, frames or map(frame, range(len(names))))
+    return list(read_clip(folder)[0].frames)
+
+
+def retouch(path):
+    """As a paint program that keeps the file's notes would."""
+    with Image.open(path) as image:
+        notes = PngInfo()
+        for key, text in image.text.items():
+            notes.add_text(key, text)
+        image.putpixel((0, 0), (1, 2, 3, 255))
+        image.save(path, pnginfo=notes)
+    return path.read_bytes()
+
+
+def as_release_2_wrote_it(folder):
+    record = json.loads((folder / "clip.json").read_text())
+    del record["sources"], record["drawn"]
+    (folder / "clip.json").write_text(json.dumps(record))
+    for path in folder.glob("*.png"):
+        write_png(path, read_picture(path))
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def edit(folder, **entries):
@@ -81,6 +111,76 @@ def test_an_interrupted_run_is_not_taken_for_a_clip_and_can_be_run_again(tmp_pat
     assert len(read_clip(tmp_path)[0].frames) == 2
 
 
+def test_a_retouched_frame_stays_in_the_clip_while_its_pose_is_the_same(tmp_path):
+    painted = retouch(write(tmp_path, ["1", "2"])[1])
+    for _ in range(2):
+        paths = write(tmp_path, ["1", "2", "3"], map(frame, [5, 1, 2]))
+    assert paths[1].read_bytes() == painted
+    assert visible(paths[0])[0, 7].all()
+
+
+@pytest.mark.parametrize("change", [retouch, lambda path: shutil.copy(path.with_stem("1"), path)])
+def test_a_retouched_frame_whose_pose_has_changed_stops_the_run_before_it_writes(tmp_path, change):
+    change(write(tmp_path, ["1", "2"])[1])
+    before = contents(tmp_path)
+    with pytest.raises(CharacterGANError, match=r"you have retouched 2\.png"):
+        write(tmp_path, ["1", "2"], recipe="another")
+    assert contents(tmp_path) == before
+
+
+def test_a_retouched_frame_outlives_a_shorter_and_an_interrupted_run(tmp_path):
+    def interrupted():
+        raise KeyboardInterrupt
+        yield
+
+    paths = write(tmp_path, ["1", "2", "3"])
+    painted = [retouch(path) for path in paths[1:]]
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path, ["1", "2"], interrupted())
+    assert write(tmp_path, ["1", "2"]) == paths[:2]
+    assert [path.read_bytes() for path in paths[1:]] == painted
+
+
+@pytest.mark.parametrize("names", [["1"], ["jump"]])
+def test_another_clips_frames_are_left_alone(tmp_path, names):
+    write(tmp_path, ["1", "2"])
+    before = contents(tmp_path)
+    with pytest.raises(CharacterGANError, match=r"another clip, drawn from walk\.csv"):
+        write(tmp_path, names, source=("jump.csv", "2"))
+    assert contents(tmp_path) == before
+
+
+def test_a_clip_stays_itself_when_its_poses_file_is_edited_or_renamed_or_the_project_moves(tmp_path):
+    write(tmp_path / "a" / "out", ["1"])
+    folder = (tmp_path / "a").rename(tmp_path / "b") / "out"
+    assert len(write(folder, ["1", "2"], source=("walk.csv", "edited"))) == 2
+    assert len(write(folder, ["1"], source=("stroll.csv", "edited"))) == 1
+
+
+def test_a_folder_from_before_frames_had_notes_is_replaced_unless_it_was_retouched(tmp_path):
+    write(tmp_path, ["1", "2", "3"])
+    as_release_2_wrote_it(tmp_path)
+    painted = retouch(tmp_path / "2.png")
+    assert len(read_clip(tmp_path)[0].poses) == 3
+    for names, message in ((["1", "2"], "retouched"), (["jump"], "another clip")):
+        with pytest.raises(CharacterGANError, match=message):
+            write(tmp_path, names)
+    write(tmp_path, ["1"])
+    assert set(contents(tmp_path)) == {"1.png", "2.png", "clip.json"}
+    assert (tmp_path / "2.png").read_bytes() == painted
+
+
+def test_frames_can_be_added_and_reordered_in_the_record_and_typed_timing_survives(tmp_path):
+    write(tmp_path, ["1", "2"])
+    Image.new("RGBA", (20, 4)).save(tmp_path / "smear.png")
+    edit(tmp_path, frames=["2.png", "smear.png", "1.png"], loop=True, fps=8)
+    clip, strays = read_clip(tmp_path)
+    assert ([pose.points[0, 0] for pose in clip.poses], strays) == ([1, 1, 0], [])
+    write(tmp_path, ["1", "2"])
+    clip, strays = read_clip(tmp_path)
+    assert (clip.loop, clip.fps, strays) == (True, 8, [tmp_path / "smear.png"])
+
+
 def test_drawings_are_never_overwritten(tmp_path):
     (tmp_path / "1.png").write_text("a drawing")
     with pytest.raises(CharacterGANError, match="in the way"):
@@ -110,6 +210,8 @@ def test_no_name_leads_outside_the_folder(tmp_path):
         {"events": [{"name": "late", "frame": 7}]},
         {"events": ["step"]},
         {"fps": 0},
+        {"sources": [3]},
+        {"drawn": 3},
         {"poses": [{}]},
     ],
 )
