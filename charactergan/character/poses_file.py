@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from charactergan.character.marks import (
@@ -27,6 +27,7 @@ from charactergan.character.marks import (
 from charactergan.character.number_text import AMBIGUOUS, parse_number
 from charactergan.character.problems import Problems
 from charactergan.character.table import Row, Table, read_cells, read_rows, write_tables
+from charactergan.character.timing import Timing, is_timing, timing_from
 from charactergan.core.limits import MAX_FRAMES
 from charactergan.core.names import folded
 from charactergan.core.pose import Pose
@@ -41,8 +42,14 @@ FILE_HEADING = re.compile(r"file|image|drawing|pose|frame")
 
 def read_poses(path: Path, skeleton: Skeleton) -> dict[str, Pose]:
     """The poses in the file's order. A keypoint that has no row is hidden."""
+    return read_timed_poses(path, skeleton)[0]
+
+
+def read_timed_poses(path: Path, skeleton: Skeleton) -> tuple[dict[str, Pose], Timing]:
     problems = Problems()
-    groups = group_marks(read_marks(path, problems))
+    rows = read_marks(path, problems)
+    groups = group_marks(mark for mark in rows if not is_timing(mark, skeleton))
+    timing = timing_from((mark for mark in rows if is_timing(mark, skeleton)), groups, problems)
     poses = {name: pose_from(marks, skeleton, problems) for name, marks in groups.items()}
     for marks in groups.values():
         with problems.noting():
@@ -50,11 +57,17 @@ def read_poses(path: Path, skeleton: Skeleton) -> dict[str, Pose]:
     problems.raise_errors()
     if not poses:
         raise CharacterGANError(f"{path}: there are no poses. Each row should read label,x,y,file.")
-    return poses
+    return poses, timing
 
 
-def write_poses(path: Path, skeleton: Skeleton, poses: Mapping[str, Pose]) -> None:
-    write_tables({path: poses_table(skeleton, poses, {})})
+def write_poses(
+    path: Path, skeleton: Skeleton, poses: Mapping[str, Pose], timing: Timing | None = None
+) -> None:
+    rows = (
+        chain(_rows(name, pose, skeleton, None), timing.rows(place, name) if timing else ())
+        for place, (name, pose) in enumerate(poses.items())
+    )
+    write_tables({path: chain.from_iterable(rows)})
 
 
 def is_poses_file(path: Path) -> bool:

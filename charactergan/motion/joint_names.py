@@ -38,11 +38,16 @@ SIDES: dict[str, Side] = {
 PREFIX = re.compile(r"^(.*[:|])?((def|org|mixamorig\d*|bip\d+|character\d+|cc_base)[-_ ]?)?", re.IGNORECASE)
 
 
-def side_and_word(name: str) -> tuple[Side, str]:
-    """`mixamorig:LeftForeArm` and `DEF-forearm.L` are both ("left", "forearm")."""
+def words_of(name: str) -> list[str]:
+    """`mixamorig:LeftForeArm` is left, fore, arm."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", PREFIX.sub("", name))
     spaced = re.sub(r"^(left|right)", r"\1 ", folded(spaced))
-    words = [word.lstrip("0") or "0" for word in re.findall(r"[^\W\d_]+|\d+", spaced)]
+    return [word.lstrip("0") or "0" for word in re.findall(r"[^\W\d_]+|\d+", spaced)]
+
+
+def side_and_word(name: str) -> tuple[Side, str]:
+    """`mixamorig:LeftForeArm` and `DEF-forearm.L` are both ("left", "forearm")."""
+    words = words_of(name)
     side: Side = next((SIDES[word] for word in words if word in SIDES), "")
     return side, "".join(word for word in words if word not in SIDES)
 

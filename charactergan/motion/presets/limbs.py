@@ -1,0 +1,96 @@
+"""A skeleton's limbs: by the sides in their names, or else as pairs of like branches."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from charactergan.core.plane import Complex
+from charactergan.core.skeleton import Skeleton
+from charactergan.motion.joint_names import Side, role_of, side_and_word
+from charactergan.motion.presets import words
+from charactergan.motion.presets.words import says
+
+Chain = tuple[int, ...]  # keypoints from the trunk outwards
+
+UNEVEN = 0.4  # of a limb's length: the most that its bones differ from those of its partner
+NO_LIMB = f"{words.HEAD} {words.FACE} {words.TRAILING} {words.CARRIED}"
+
+
+def find_limbs(skeleton: Skeleton, points: Complex) -> dict[Chain, Side]:
+    """A limb with no keypoint for its shoulder or hip begins at the trunk's keypoint."""
+    named = dict(_by_name(skeleton))
+    return named if len(named) > 1 else dict(_by_shape(skeleton, points))
+
+
+def _by_name(skeleton: Skeleton) -> Iterator[tuple[Chain, Side]]:
+    names, parents = skeleton.keypoints, skeleton.parents()
+    sides = ["" if says(name, NO_LIMB) else side_and_word(name)[0] for name in names]
+
+    def continues(keypoint: int, parent: int | None) -> bool:
+        """Some skeletons draw the trunk as a box, with a bone from each shoulder to its hip."""
+        if parent is None or sides[parent] != sides[keypoint]:
+            return False
+        return {role_of(names[keypoint]), role_of(names[parent])} != {"shoulder", "hip"}
+
+    def longest(keypoint: int) -> Chain:
+        children = (c for c, parent in parents.items() if parent == keypoint and continues(c, parent))
+        return (
+            keypoint,
+            *max(map(longest, children), key=lambda c: (len(c), says(names[c[-1]], words.TOE)), default=()),
+        )
+
+    for keypoint, parent in parents.items():
+        if (side := sides[keypoint]) and not continues(keypoint, parent):
+            chain = longest(keypoint)
+            if len(chain) > 3 and role_of(names[chain[1]]) in ("shoulder", "hip"):  # after a collar bone
+                chain = chain[1:]
+            elif parent is not None and _lacks_socket(skeleton, chain):
+                chain = (parent, *chain)
+            if len(chain) > 1 and not (
+                parent is not None and len(chain) < 3 and says(names[parent], words.HEAD)
+            ):
+                yield chain, side
+
+
+def _lacks_socket(skeleton: Skeleton, chain: Chain) -> bool:
+    first = skeleton.keypoints[chain[0]]
+    if says(first, words.SOCKET):
+        return False
+    return len(chain) < 3 or says(first, words.LOWER_LIMB)
+
+
+def _by_shape(skeleton: Skeleton, points: Complex) -> Iterator[tuple[Chain, Side]]:
+    names = skeleton.keypoints
+
+    def may_be_limb(branch: Chain) -> bool:
+        if any(says(names[k], f"{words.LEG} {words.ARM} {words.WING}") for k in branch[1:]):
+            return True
+        return len(branch) > 2 and not any(says(names[k], NO_LIMB) for k in branch[1:])
+
+    def unevenness(pair: tuple[Chain, Chain]) -> float:
+        """One of the two may end in a weapon."""
+        count, extra = min(map(len, pair)), abs(len(pair[0]) - len(pair[1]))
+        a, b = (np.abs(np.diff(points[list(branch[:count])])) for branch in pair)
+        return float(np.abs(a - b).sum() / max(a.sum(), b.sum(), 1) + 0.5 * UNEVEN * extra)
+
+    branches = list(filter(may_be_limb, _branches(skeleton)))
+    pairs = [pair for pair in combinations(branches, 2) if pair[0][0] == pair[1][0]]
+    taken: set[Chain] = set()
+    for pair in sorted(pairs, key=unevenness):
+        if unevenness(pair) < UNEVEN and not taken & set(pair):
+            taken |= set(pair)
+            count = min(map(len, pair))
+            right, left = sorted(pair, key=lambda b: (-skeleton.layers[b[-1]], points[b[1]].real))
+            sides: tuple[Side, Side] = ("right", "left")
+            for branch, side in zip((right, left), sides, strict=True):
+                yield branch[0 if _lacks_socket(skeleton, branch[1:count]) else 1 : count], side
+
+
+def _branches(skeleton: Skeleton) -> Iterator[Chain]:
+    """From a fork to an end."""
+    for end in filter(skeleton.is_end, range(len(skeleton.keypoints))):
+        branch = [end, *skeleton.neighbours(end)]
+        while len(onwards := skeleton.neighbours(branch[-1])) == 2:
+            branch.append(sum(onwards) - branch[-2])
+        yield tuple(reversed(branch))

@@ -1,0 +1,259 @@
+"""From a move's channels to where a figure's keypoints are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from charactergan.core.plane import Complex, Floats, unit, wrapped
+from charactergan.motion.presets.figure import Arm, Figure, Leg
+from charactergan.motion.presets.move import Channels
+from charactergan.motion.presets.reaching import reaching
+
+BEARING = 0.12  # of a leg: a foot that is lower than this pulls the body down to where it can reach
+SPLAY, CROOK = np.radians(22), np.radians(25)  # the most that a hanging arm keeps of how it is drawn
+FRONT_FOLD = 0.12  # of the folding of a knee that points at the viewer
+NECK_LINE = 0.8  # of the way from hips to shoulders: a bone that starts above this is the neck's
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    points: Complex  # [frame, keypoint]
+    turns: dict[int, Floats]  # [frame] of hands, feet and heads beyond following their bones; anticlockwise
+    squash: Floats  # [frame, (width, height)]; the points are squashed already
+
+
+def solve(figure: Figure, channels: Channels) -> Solved:
+    """Planted feet are exactly where the channels put them; the body gives way."""
+    stretch = 1 + channels["squash"][:, 0]
+    squash = np.stack([stretch**-0.8, stretch], axis=1)
+    centre = complex(figure.standing.real, figure.ground)
+    solver = _Solver(figure, channels)
+    if figure.kind == "soft_body":
+        solver.shear()
+    else:
+        solver.pose(_scaled(solver.ankles(), centre, 1 / squash))
+    root = channels["root"] @ (1, 1j) * figure.height
+    return Solved(_scaled(solver.points, centre, squash) + root[:, None], solver.turns, squash)
+
+
+def _scaled(points: Complex, centre: complex, factors: Floats) -> Complex:
+    return centre + (points - centre).real * factors[:, :1] + 1j * (points - centre).imag * factors[:, 1:]
+
+
+def hanging(figure: Figure, arm: Arm) -> tuple[float, float]:
+    """The upper arm's angle and the elbow's, while the character stands."""
+    bones = np.diff(figure.points[list(arm.chain)])
+    upper, elbow = arm.sign * np.angle(bones[0] * 1j), arm.sign * np.angle(bones[-1] / (bones[0] or 1))
+    if figure.kind == "bird":
+        return 0, 0
+    return float(np.clip(upper, -SPLAY, SPLAY)), float(np.clip(elbow, -CROOK / 2, CROOK))
+
+
+def splay_share(raised: Floats) -> Floats:
+    """A raised arm is the same on every character, however its arms hang."""
+    return (1 - np.abs(wrapped(raised)) / (np.pi / 2)).clip(0)
+
+
+def rolled(leg: Leg, heel: Floats) -> Complex:
+    """How far the ankle moves as the foot rolls: over the toe with the heel up, else over the heel."""
+    over_toe = leg.sole * (1 - np.exp(-1j * leg.sign * heel))
+    return np.where(
+        heel > 0, over_toe.real + 1j * over_toe.imag.clip(0), -0.35j * abs(leg.sole) * np.sin(heel)
+    )
+
+
+class _Solver:
+    def __init__(self, figure: Figure, channels: Channels) -> None:
+        self.figure, self.channels = figure, channels
+        self.points = np.tile(figure.points, (len(channels["root"]), 1))
+        self.turns: dict[int, Floats] = {}
+
+    def number(self, name: str) -> Floats:
+        return self.channels[name][:, 0]
+
+    def angle(self, name: str, index: int = 0) -> Floats:
+        return np.radians(self.channels[name][:, index])
+
+    def bone(self, keypoint: int) -> Complex:
+        return self.points[:, keypoint] - self.points[:, self.figure.parents[keypoint]]
+
+    def turn(self, keypoint: int, by: Complex) -> None:
+        """Turn the bone that ends in the keypoint, and all that hangs on it."""
+        below, pivot = self.figure.below(keypoint), self.points[:, self.figure.parents[keypoint], None]
+        self.points[:, below] = pivot + (self.points[:, below] - pivot) * by[:, None]
+
+    def place(self, keypoint: int, bone: Complex) -> None:
+        self.turn(keypoint, unit(bone) / unit(self.bone(keypoint)))
+        self.points[:, self.figure.below(keypoint)] += (bone - self.bone(keypoint))[:, None]
+
+    def turn_end(self, keypoint: int, by: Floats) -> None:
+        """Turn what lies beyond the keypoint: other keypoints if it has them, or else its own art."""
+        children = [child for child, parent in self.figure.parents.items() if parent == keypoint]
+        for child in children:
+            self.turn(child, np.exp(1j * by))
+        if self.figure.skeleton.is_end(keypoint):
+            self.turns[keypoint] = self.turns.get(keypoint, 0) + by
+
+    def turned(self, keypoint: int) -> Floats:
+        """By how much the bone that ends in the keypoint is turned from the drawing."""
+        drawn = self.figure.points[keypoint] - self.figure.points[self.figure.parents[keypoint] or 0]
+        return wrapped(np.angle(self.bone(keypoint)) - np.angle(drawn))
+
+    def shear(self) -> None:
+        heights = self.figure.points.imag - self.figure.ground
+        self.points += np.tan(self.angle("lean").clip(-1, 1))[:, None] * heights
+
+    def ankles(self) -> Complex:
+        """[frame, leg]"""
+        ankles = np.zeros((len(self.points), len(self.figure.legs)), np.complex128)
+        for index, leg in enumerate(self.figure.legs):
+            step = self.channels[leg.channel][:, :2] @ (leg.sign, 1j) * self.figure.leg_length
+            home = leg.home + self.number("gather") * (leg.gathered - leg.home)
+            ankles[:, index] = home + step + rolled(leg, self.angle(leg.channel, 2))
+        return ankles
+
+    def pose(self, ankles: Complex) -> None:
+        figure = self.figure
+        self.trunk(ankles)
+        self.head()
+        for index, arm in enumerate(figure.arms):
+            self.arm(arm, 1 - self.channels["shorten"][:, index % 2])
+        for leg, ankle in zip(figure.legs, ankles.T, strict=True):
+            self.leg(leg, ankle)
+        for keypoint in figure.trailing:
+            self.stream(keypoint)
+        for keypoint in figure.trailing:
+            self.keep_above(keypoint, figure.ground)
+
+    def trunk(self, ankles: Complex) -> None:
+        figure = self.figure
+        spine = figure.shoulders - figure.hips
+        limbs = [leg.chain for leg in figure.legs] + [arm.chain for arm in figure.arms]
+        shares = ((figure.points - figure.hips) / (spine or 1)).real
+        own = {keypoint for limb in limbs for keypoint in limb[1:]} | {*figure.neck, *figure.trailing}
+        bent = dict.fromkeys(figure.parents, 0.0)
+        for keypoint, parent in figure.parents.items():
+            if parent is not None:
+                share = float(np.clip((shares[keypoint] + shares[parent]) / 2, 0, 1))
+                bent[keypoint] = bent[parent] if keypoint in own else share
+                self.turn(keypoint, np.exp(-1j * self.angle("bend") * (bent[keypoint] - bent[parent])))
+        for arm, way in zip(figure.arms, (1, -1), strict=False):
+            if len(figure.skeleton.neighbours(arm.chain[0])) == 2:
+                across = abs((figure.points[arm.chain[0]] - figure.shoulders).real)
+                self.points[:, figure.below(arm.chain[0])] += (way * across * self.number("twist"))[:, None]
+
+        hind = [leg.chain[0] for leg in figure.legs if "fore" not in leg.channel] or [
+            next(iter(figure.parents))
+        ]
+        fore = [leg.chain[0] for leg in figure.legs if "fore" in leg.channel]
+        hips = figure.standing + self.channels["hips"] @ (1, 1j) * figure.leg_length
+        lying = figure.ground + figure.girth * (0.5 if fore else 1)
+        hips += 1j * self.number("fallen") * (lying - hips.imag)
+        self.points -= self.points[:, hind].mean(axis=1, keepdims=True)
+        self.points = self.points * np.exp(-1j * self.angle("lean"))[:, None] + hips[:, None]
+        if not fore:
+            self.points -= 1j * self.shortfall(ankles, "")[:, None]
+            return
+        chest = figure.shoulders.imag + self.number("chest") * figure.leg_length
+        chest += self.number("fallen") * (figure.ground + 0.8 * figure.girth - chest)
+        chest -= np.sin(self.angle("lean")) * abs(spine)
+        for _ in range(3):  # tilting the back moves the shoulders a little along it
+            self.points -= 1j * self.shortfall(ankles, "_foot")[:, None]
+            pivot = self.points[:, hind].mean(axis=1, keepdims=True)
+            back = self.points[:, fore].mean(axis=1) - pivot[:, 0]
+            slope = np.arcsin(((chest - pivot[:, 0].imag) / np.abs(back).clip(1)).clip(-0.95, 0.95))
+            self.points = pivot + (self.points - pivot) * (np.exp(1j * slope) / unit(back))[:, None]
+            chest = chest - self.shortfall(ankles, "forefoot")
+        self.points -= 1j * self.shortfall(ankles, "")[:, None]
+
+    def shortfall(self, ankles: Complex, ending: str) -> Floats:
+        """How far the body must sink for those legs to reach the ground."""
+        sinks = [np.zeros(len(ankles))]
+        for leg, ankle in zip(self.figure.legs, ankles.T, strict=True):
+            if leg.channel.endswith(ending):
+                length = np.abs(np.diff(self.figure.points[list(leg.chain)])).sum()
+                way = self.points[:, leg.chain[0]] - ankle
+                bearing = (1 - self.channels[leg.channel][:, 1] / BEARING).clip(0, 1)
+                sinks.append(bearing * (way.imag - np.sqrt((length**2 - way.real**2).clip(0))))
+        return np.max(sinks, axis=0)
+
+    def head(self) -> None:
+        figure = self.figure
+        if not figure.neck:
+            return
+        first, head, wanted = figure.neck[0], figure.neck[-1], -self.angle("head")
+        shares = ((figure.points - figure.hips) / (figure.shoulders - figure.hips or 1)).real
+        upright = figure.kind in ("biped_side", "biped_front")
+        neck = [k for k in figure.neck if not upright or shares[figure.parents[k] or 0] > NECK_LINE]
+        for place, keypoint in enumerate(neck):  # each bone takes a share
+            self.turn(keypoint, np.exp(1j * wrapped(wanted - self.turned(keypoint)) / (len(neck) - place)))
+        self.turn_end(head, wrapped(wanted - self.turned(head)) - self.angle("nod"))
+        if upright:  # a big head props up the trunk of a character that lies down
+            pivot = self.points[:, next(iter(figure.parents)), None].copy()
+            lift = _lifting(
+                self.points[:, head] - pivot[:, 0], figure.ground + figure.head_radius - pivot[:, 0].imag
+            )
+            self.points = pivot + (self.points - pivot) * lift[:, None]
+        else:
+            pivot = self.points[:, figure.parents[first] or 0]
+            self.turn(
+                first, _lifting(self.points[:, head] - pivot, figure.ground + figure.head_radius - pivot.imag)
+            )
+        for keypoint in figure.below(head)[1:]:
+            self.keep_above(keypoint, figure.ground + 0.3 * figure.head_radius)
+
+    def arm(self, arm: Arm, share: Floats) -> None:
+        figure = self.figure
+        raised, elbow, wrist = (self.angle(arm.channel, index) for index in range(3))
+        splay, crook = (angle * splay_share(raised) for angle in hanging(figure, arm))
+        lengths = np.abs(np.diff(figure.points[list(arm.chain)]))
+        bends = [0, 1, *[1.5] * len(lengths)] if len(lengths) > 1 else [0.5]
+        for keypoint, length, bend in zip(arm.chain[1:], lengths, bends, strict=False):
+            angle = raised + splay + bend * (elbow + crook)
+            self.place(keypoint, -1j * length * share * np.exp(1j * arm.sign * angle))
+            self.keep_above(keypoint, figure.ground + 0.4 * figure.girth)
+        self.turn_end(arm.chain[-1], arm.sign * wrist)
+        if arm.held is not None:
+            grip = np.angle(self.bone(arm.held) / unit(self.bone(arm.chain[-1])))
+            aim = self.number("aim") * (arm.channel == "near_arm")
+            self.turn(arm.held, np.exp(-1j * aim * grip))
+            self.keep_above(arm.held, figure.ground)
+
+    def leg(self, leg: Leg, ankle: Complex) -> None:
+        figure = self.figure
+        fold = np.full(len(ankle), FRONT_FOLD if figure.kind == "biped_front" else 1)
+        drawn = np.diff(figure.points[list(leg.chain)])
+        bones = reaching(drawn, leg.bends, ankle - self.points[:, leg.chain[0]], fold)
+        for keypoint, bone in zip(leg.chain[1:], bones.T, strict=True):
+            self.place(keypoint, bone)
+        heel = -leg.sign * self.angle(leg.channel, 2)
+        if leg.toe is None:
+            self.turn_end(leg.chain[-1], wrapped(heel - self.turned(leg.chain[-1])))
+        else:
+            self.turn_end(leg.chain[-1], np.angle(leg.sole * np.exp(1j * heel) / unit(self.bone(leg.toe))))
+
+    def stream(self, keypoint: int) -> None:
+        """Towards straight back, by the wind's angle at most."""
+        if self.figure.parents[keypoint] is not None:
+            wind = self.angle("wind") / 2
+            self.turn(
+                keypoint,
+                np.exp(
+                    1j
+                    * np.angle(-self.bone(keypoint).conj()).clip(-np.abs(wind), np.abs(wind))
+                    * np.sign(wind)
+                ),
+            )
+
+    def keep_above(self, keypoint: int, floor: float) -> None:
+        """Never higher than it is drawn, or a hem that touches the ground would be lifted."""
+        if (parent := self.figure.parents[keypoint]) is not None:
+            floor = min(floor, self.figure.points[keypoint].imag)
+            self.turn(keypoint, _lifting(self.bone(keypoint), floor - self.points[:, parent].imag))
+
+
+def _lifting(bones: Complex, heights: Floats) -> Complex:
+    """The least turn after which each bone rises by that height at least, or is level."""
+    sines = (heights / np.abs(bones).clip(1e-9)).clip(-1, 0.7)
+    lifted = np.where(bones.real < 0, -1, 1) * np.sqrt(1 - sines**2) + 1j * sines
+    return np.where(unit(bones).imag < sines, lifted / unit(bones), 1)
