@@ -8,12 +8,21 @@ from typer import Argument, Option, echo
 
 from charactergan.commands.progress import progress_bar, warn
 from charactergan.errors import CharacterGANError
-from charactergan.sheets.settings import ANIMATIONS, Format, SheetSettings
+from charactergan.sheets.settings import ANIMATIONS, Filter, Format, SheetSettings
 
 
 def sheet(
-    folders: Annotated[list[Path], Argument(metavar="CLIP_DIR...", help="A folder of frames per clip.")],
     output: Annotated[Path, Option("--output", "-o", help="The sheet. Its data goes beside it.")],
+    folders: Annotated[
+        list[Path] | None, Argument(metavar="CLIP_DIR...", help="A folder of frames per clip.")
+    ] = None,
+    view: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=DIR", help="A direction's clip, or a folder of its clips; may be repeated."),
+    ] = None,
+    mirror_view: Annotated[
+        list[str] | None, Option(metavar="NAME=VIEW", help="Add a direction that mirrors another.")
+    ] = None,
     fps: Annotated[float | None, Option(help="Frames a second. Default: each clip's own, or 24.")] = None,
     format: Annotated[Format | None, Option(case_sensitive=False, help="Default: aseprite.")] = None,
     trim: Annotated[bool, Option("--trim", help="Pack tightly, in place of a plain grid.")] = False,
@@ -25,6 +34,15 @@ def sheet(
     in_place: Annotated[bool, Option("--in-place", help="Remove the root motion.")] = False,
     mirror: Annotated[bool, Option("--mirror", help="Add a mirrored copy of each clip.")] = False,
     scale: Annotated[float, Option(help="0.5 halves the frames.")] = SheetSettings.scale,
+    filter: Annotated[
+        Filter, Option(help="For --scale. `auto` keeps pixel art sharp.")
+    ] = SheetSettings.filter,
+    cell: Annotated[
+        tuple[int, int] | None, Option(metavar="WIDTH HEIGHT", help="Every frame's size, in pixels.")
+    ] = None,
+    keep_cell: Annotated[
+        bool, Option(help="Keep the last export's cell and pivot while the frames fit.")
+    ] = SheetSettings.keep_cell,
     pivot: Annotated[
         tuple[float, float] | None,
         Option(metavar="X Y", help="0 to 1 from the top left. Default: the feet."),
@@ -40,7 +58,7 @@ def sheet(
 ) -> None:
     """Pack folders of frames into a sprite sheet for a game engine."""
     from charactergan.core.names import folded
-    from charactergan.sheets.clip_folder import read_clip
+    from charactergan.sheets.clip_folder import clip_folders, read_clip
     from charactergan.sheets.export import export_sheet
 
     settings = SheetSettings(
@@ -59,11 +77,19 @@ def sheet(
         max_size=max_size,
         power_of_two=power_of_two,
         preview=preview,
+        filter=filter,
+        cell=cell,
+        keep_cell=keep_cell,
     )
     steps = {folded(name): number for name, number in map(_step, step or ())}
     loops = {folded(name) for name in loop or ()}
+    places = [("", folder) for folder in folders or ()]
+    for direction, text in (_pair("--view", "NAME=DIR", each) for each in view or ()):
+        places += [(direction, folder) for folder in clip_folders(Path(text).expanduser())]
+    if not places:
+        raise CharacterGANError("Name at least one folder of frames, or a --view.")
     clips = []
-    for folder in folders:
+    for direction, folder in places:
         clip, strays = read_clip(folder)
         for stray in strays:
             warn(
@@ -71,9 +97,12 @@ def sheet(
             )
         name = folded(clip.name)
         rate = clip.fps if fps is None else fps
-        clips.append(
-            replace(clip, fps=rate, loop=clip.loop or name in loops, step=steps.get(name, steps.get("", 1)))
-        )
+        clip = replace(clip, fps=rate, loop=clip.loop or name in loops, view=direction)
+        clips.append(replace(clip, step=steps.get(name, steps.get("", 1))))
+    for direction, other in (_pair("--mirror-view", "NAME=VIEW", each) for each in mirror_view or ()):
+        if not (originals := [clip for clip in clips if folded(clip.view) == folded(other)]):
+            raise CharacterGANError(f'No --view is called "{other}".')
+        clips += [replace(clip, view=direction, mirrored=not clip.mirrored) for clip in originals]
     for unknown in {*steps, *loops} - {"", *(folded(clip.name) for clip in clips)}:
         raise CharacterGANError(f'No clip is called "{unknown}". A clip has the name of its folder.')
 
@@ -81,6 +110,13 @@ def sheet(
         export = export_sheet(clips, output, settings, report)
     warn(*export.warnings)
     echo(export.summary)
+
+
+def _pair(option: str, form: str, text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not (name.strip() and value):
+        raise CharacterGANError(f'{option} takes {form}, not "{text}".')
+    return name.strip(), value
 
 
 def _step(text: str) -> tuple[str, int]:

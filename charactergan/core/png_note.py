@@ -21,5 +21,10 @@ def note_in(png: bytes) -> bytes | None:
     return png[start + len(expected) : end] if png.startswith(expected, start) else None
 
 
+def was_edited(data: bytes) -> bool:
+    """Whether the file still has a note, but no longer the bytes that it had then."""
+    return CHUNK_START in data and note_in(data) is None
+
+
 def _checksum(png: bytes) -> bytes:
     return b"%08x" % zlib.crc32(png)

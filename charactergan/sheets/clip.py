@@ -28,6 +28,8 @@ class Clip:
     origin: tuple[int, int] | None = None  # the pictures' top left corner in the drawings' coordinates
     skeleton: Skeleton | None = None
     poses: tuple[Pose, ...] = ()  # one per frame, or none; they need `origin` and `skeleton`
+    view: str = ""  # the direction, such as "front", where several characters make one sheet
+    mirrored: bool = False  # flipped about the pivot, as the left view is made from the right
 
     def __post_init__(self) -> None:
         require_range(f"number of frames of the clip {self.name!r}", len(self.frames), 1, MAX_FRAMES)

@@ -10,20 +10,32 @@ import numpy as np
 from charactergan.character.layout import PICTURE_SUFFIXES, files_in
 from charactergan.character.pictures import is_animation
 from charactergan.core.from_json import pose_from_json, skeleton_from_json
-from charactergan.core.names import folded
+from charactergan.core.names import folded, natural_order
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.clip import Clip, Event
 from charactergan.sheets.clip_record import RECORD, read_record
 from charactergan.sheets.ownership import is_sheet
 
 
+def clip_folders(folder: Path) -> list[Path]:
+    """The clips in a view's folder, or that folder if it is a clip itself."""
+    if (folder / RECORD).exists() or not folder.is_dir():
+        return [folder]
+    inner = [path for path in folder.iterdir() if not path.name.startswith(".") and _pictures(path)]
+    return sorted(inner, key=lambda path: natural_order(path.name)) or [folder]
+
+
+def _pictures(folder: Path) -> list[Path]:
+    return [
+        path for path in files_in(folder) if path.suffix.lower() in PICTURE_SUFFIXES and not is_sheet(path)
+    ]
+
+
 def read_clip(folder: Path) -> tuple[Clip, list[Path]]:
     """The clip, and the pictures in the folder that its `clip.json` does not list."""
     if not folder.is_dir():
         raise CharacterGANError(f"{folder}: there is no such folder. A clip is a folder of frames.")
-    pictures = [
-        path for path in files_in(folder) if path.suffix.lower() in PICTURE_SUFFIXES and not is_sheet(path)
-    ]
+    pictures = _pictures(folder)
     if not pictures:
         raise CharacterGANError(f"{folder}: there are no frames in this folder.")
     clip = Clip(folder.absolute().name if folder.name != ".." else folder.resolve().name, tuple(pictures))

@@ -1,5 +1,6 @@
 """From clips to a sheet and its data files. Blender's worker and the command line both come through here."""
 
+import io
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,12 +14,14 @@ from PIL.PngImagePlugin import PngInfo
 from charactergan.core.canvas import Pixels
 from charactergan.core.files import replacing_all, write_whole
 from charactergan.core.names import file_name, folded
+from charactergan.core.png_note import with_note
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.animation_file import WRITERS
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.formats import aseprite, clip_data, godot, phaser, pixi, preview
+from charactergan.sheets.framing import last_framing, note_of
 from charactergan.sheets.layout import Sheet, lay_out
-from charactergan.sheets.ownership import mark_of, remove_stale, require_ours
+from charactergan.sheets.ownership import mark_of, picture_mark, remove_stale, require_ours
 from charactergan.sheets.painting import paint
 from charactergan.sheets.settings import SheetSettings
 from charactergan.sheets.timeline import Timeline, Track, build_timeline
@@ -64,14 +67,19 @@ def export_sheet(
         raise CharacterGANError(f"{path}: a sheet is a PNG file, so its name must end in .png.")
     sources = {frame.resolve() for clip in clips for frame in clip.frames}
     total, read = sum(len(clip.frames) for clip in clips), count(1)
-    timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total))
+    last = last_framing(path, settings) if is_sheet and settings.keep_cell else None
+    timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total), last)
 
     mark = mark_of(path, "sheet" if is_sheet else settings.format)
     sheet = lay_out(timeline, path, settings, mark) if is_sheet else None
     texts = {} if settings.format in ("gif", "webp") else clip_data.data_files(timeline, path, mark)
     if sheet:
+        framing = note_of(timeline.framing, settings)
         pictures: Writes = {
-            page.path: partial(_write_png, partial(paint, page, sheet.settings), mark) for page in sheet.pages
+            page.path: partial(
+                _write_png, partial(paint, page, sheet.settings), picture_mark(mark, page.path), framing
+            )
+            for page in sheet.pages
         }
         texts |= DATA_WRITERS[settings.format](sheet)
     else:
@@ -92,6 +100,12 @@ def export_sheet(
         write_whole(previews[0], preview.page(sheet).encode())
     remove_stale(path, mark, files)
 
+    warnings = list(aseprite.warnings(sheet, settings)) if sheet and settings.format == "aseprite" else []
+    if last and last.moved_to(timeline.framing.pivot) != timeline.framing:
+        warnings.append(
+            f"The frames no longer fit the last cell, {last}. It is now {timeline.framing}. "
+            "If you sliced the sheet by cell size, slice it again."
+        )
     pages = sheet.pages if sheet else ()
     covered = sum(rect.width * rect.height for page in pages for _, _, rect in page.contents)
     return Export(
@@ -101,8 +115,20 @@ def export_sheet(
         timeline.pivot,
         len(pages),
         covered / max(sum(page.width * page.height for page in pages), 1),
-        aseprite.warnings(sheet, settings) if sheet and settings.format == "aseprite" else (),
+        (*warnings, *_missing_views(clips)),
     )
+
+
+def _missing_views(clips: Sequence[Clip]) -> list[str]:
+    present = {(clip.name, clip.view) for clip in clips}
+    names = dict.fromkeys(clip.name for clip in clips if clip.view)
+    views = dict.fromkeys(clip.view for clip in clips if clip.view)
+    return [
+        f"The view {view!r} has no clip {name!r}."
+        for view in views
+        for name in names
+        if (name, view) not in present
+    ]
 
 
 def _clip_pictures(timeline: Timeline, path: Path, suffix: str, mark: str) -> Writes:
@@ -119,7 +145,7 @@ def _clip_pictures(timeline: Timeline, path: Path, suffix: str, mark: str) -> Wr
             shown = [index for index, length in enumerate(track.lengths()) for _ in range(length)]
             for number, index in enumerate(shown, 1):
                 file = path.with_name(f"{name}-{number:04}.png")
-                writes[file] = partial(_write_png, partial(draw, index), mark)
+                writes[file] = partial(_write_png, partial(draw, index), picture_mark(mark, file), "")
         else:
             alone = len(timeline.tracks) == 1 and path.suffix.lower() == f".{suffix}"
             file = path if alone else path.with_name(f"{name}.{suffix}")
@@ -129,7 +155,7 @@ def _clip_pictures(timeline: Timeline, path: Path, suffix: str, mark: str) -> Wr
                 draw=partial(map, draw),
                 times=times,
                 loop=track.clip.loop,
-                comment=mark,
+                comment=picture_mark(mark, file),
             )
     return writes
 
@@ -138,7 +164,8 @@ def _draw(timeline: Timeline, track: Track, index: int) -> Pixels:
     return track.sprites[index].on(timeline.canvas)
 
 
-def _write_png(draw: Callable[[], Pixels], mark: str, path: Path) -> None:
+def _write_png(draw: Callable[[], Pixels], mark: str, framing: str, path: Path) -> None:
     info = PngInfo()
     info.add_text("Software", mark)
-    Image.fromarray(draw()).save(path, "PNG", pnginfo=info, compress_level=4)
+    Image.fromarray(draw()).save(png := io.BytesIO(), "PNG", pnginfo=info, compress_level=4)
+    path.write_bytes(with_note(png.getvalue(), framing.encode()))

@@ -45,7 +45,7 @@ class Sheet:
 
 def lay_out(timeline: Timeline, path: Path, settings: SheetSettings, mark: str) -> Sheet:
     """Aseprite's format cannot join pages. So its grid gives way to trimmed frames where they need fewer,
-    and unless a limit was asked for, its page grows if it then holds them all."""
+    unless a cell was set. And unless a limit was asked for, its page grows if it then holds them all."""
     needed = _longest_side(timeline, settings)
     sides = [settings.max_size] if settings.max_size else [s for s in PAGE_SIDES if s >= needed]
     plain = replace(settings, max_size=min(sides, default=PAGE_SIDES[-1]))
@@ -53,7 +53,7 @@ def lay_out(timeline: Timeline, path: Path, settings: SheetSettings, mark: str) 
     if settings.format != "aseprite" or settings.grid:
         return sheet
     for side in sides:
-        packed = replace(plain, trim=True, max_size=side)
+        packed = replace(plain, trim=plain.trim or not plain.cell, max_size=side)
         if len(sheet.pages) > 1 and packed != plain:
             with suppress(CharacterGANError):  # extruded, a frame may no longer fit a page
                 other = _fill_pages(timeline, path, packed, mark)

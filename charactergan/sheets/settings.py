@@ -8,6 +8,7 @@ from charactergan.errors import CharacterGANError, require_range
 
 # The first four are sheets with that tool's data file; the others are a file per clip or per frame.
 Format = Literal["aseprite", "phaser", "pixi", "godot", "gif", "webp", "png"]
+Filter = Literal["auto", "nearest", "bicubic"]
 ANIMATIONS: dict[str, Format] = {".gif": "gif", ".webp": "webp"}  # formats that a file's name asks for
 # Every engine takes the first. The others serve to keep a sheet in Aseprite's format on one page.
 PAGE_SIDES = (2048, 4096, 8192)
@@ -31,6 +32,9 @@ class SheetSettings:
     power_of_two: bool = False
     preview: bool = False  # also an HTML page that plays the sheet
     grid: bool = False  # never trimmed unasked, however many of Aseprite's pages that takes
+    filter: Filter = "auto"  # for scaling; auto is nearest for a clip of pixel art
+    cell: tuple[int, int] | None = None  # every frame's width and height; a set pivot is then put at the feet
+    keep_cell: bool = True  # the cell and pivot of the sheet that is replaced, while the frames fit
 
     def __post_init__(self) -> None:
         if self.format not in get_args(Format):
@@ -39,6 +43,8 @@ class SheetSettings:
             raise CharacterGANError("A sheet is either trimmed or a plain grid. Choose one of the two.")
         for name, (least, most) in RANGES.items():
             require_range(name.replace("_", " "), getattr(self, name) or 0, least, most)
+        for side in self.cell or ():
+            require_range("side of the cell", side, 1, MAX_CANVAS_SIDE)
         for fraction in self.pivot or ():
             require_range("pivot", fraction, 0, 1)
 

@@ -34,14 +34,17 @@ class Sprite:
     def on(self, canvas: Canvas) -> Pixels:
         return reframed(self.read(), self.box, canvas)
 
-    def moved_back(self, travel: int) -> "Sprite":
+    def moved(self, x: int, y: int) -> "Sprite":
         return replace(
             self,
-            box=replace(self.box, left=self.box.left - travel),
-            centre=self.centre - travel,
-            pose=self.pose and self.pose.with_points(self.pose.points - (travel, 0)),
-            travel=travel,
+            box=replace(self.box, left=self.box.left + x, top=self.box.top + y),
+            frame=replace(self.frame, left=self.frame.left + x, top=self.frame.top + y),
+            centre=self.centre + x,
+            pose=self.pose and self.pose.with_points(np.add(self.pose.points, (x, y))),
         )
+
+    def moved_back(self, travel: int) -> "Sprite":
+        return replace(self.moved(-travel, 0), travel=travel)
 
     def flipped(self, axis: int) -> "Sprite":
         return Sprite(
@@ -58,14 +61,14 @@ class Sprite:
         return (self.digest, self.box) == (other.digest, other.box)
 
 
-def scan(clip: Clip, index: int, stage: Canvas, scale: float) -> Sprite:
+def scan(clip: Clip, index: int, stage: Canvas, scale: float, nearest: bool) -> Sprite:
     """Measure one frame. A picture with no origin of its own stands at the bottom centre of `stage`."""
 
     def load() -> tuple[Pixels, Canvas]:
         pixels = read_picture(clip.frames[index])
         height, width = pixels.shape[:2]
         left, top = clip.origin or (stage.left + (stage.width - width) // 2, stage.bottom - height)
-        return _scaled(clip.frames[index], pixels, Canvas(left, top, width, height), scale)
+        return _scaled(clip.frames[index], pixels, Canvas(left, top, width, height), scale, nearest)
 
     def visible(pixels: Pixels, frame: Canvas) -> Pixels:
         cut = np.ascontiguousarray(pixels[box.slices_in(frame)])
@@ -89,7 +92,7 @@ def scan(clip: Clip, index: int, stage: Canvas, scale: float) -> Sprite:
     )
 
 
-def _scaled(path: Path, pixels: Pixels, frame: Canvas, scale: float) -> tuple[Pixels, Canvas]:
+def _scaled(path: Path, pixels: Pixels, frame: Canvas, scale: float, nearest: bool) -> tuple[Pixels, Canvas]:
     """Scaled about the drawings' origin, so that clips with different canvases stay on one pixel grid."""
     if scale == 1:
         return pixels, frame
@@ -103,5 +106,6 @@ def _scaled(path: Path, pixels: Pixels, frame: Canvas, scale: float) -> tuple[Pi
     x0, y0, x1, y1 = np.array([left, top, right, bottom]) / scale - (padded.left, padded.top) * 2
     image = Image.fromarray(reframed(pixels, frame, padded))
     # Pillow weighs colour by alpha, so nothing darkens at the outline.
-    image = image.resize((right - left, bottom - top), Image.Resampling.BICUBIC, (x0, y0, x1, y1))
+    resampling = Image.Resampling.NEAREST if nearest else Image.Resampling.BICUBIC
+    image = image.resize((right - left, bottom - top), resampling, (x0, y0, x1, y1))
     return np.asarray(image), Canvas(left, top, right - left, bottom - top)

@@ -10,10 +10,12 @@ import numpy as np
 
 from charactergan.character.pictures import read_picture
 from charactergan.core.canvas import Canvas, union
-from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_FRAMES
+from charactergan.core.limits import MAX_FRAMES
 from charactergan.core.prefetch import prefetched
 from charactergan.errors import CharacterGANError, require_range
 from charactergan.sheets.clip import Clip, Event
+from charactergan.sheets.framing import Framing, Point, choose_framing
+from charactergan.sheets.pixel_art import is_pixel_art
 from charactergan.sheets.settings import SheetSettings
 from charactergan.sheets.sprite import Sprite, scan
 
@@ -43,24 +45,68 @@ class Track:
 @dataclass(frozen=True, eq=False)
 class Timeline:
     tracks: tuple[Track, ...]
-    canvas: Canvas
-    pivot: tuple[int, int]  # in pixels from the canvas's top left corner
+    framing: Framing
+
+    @property
+    def canvas(self) -> Canvas:
+        return self.framing.cell
+
+    @property
+    def pivot(self) -> tuple[int, int]:
+        """In pixels from the canvas's top left corner."""
+        return self.framing.pivot_in_cell
 
 
-def build_timeline(clips: Sequence[Clip], settings: SheetSettings, tick: Callable[[], None]) -> Timeline:
-    """`tick` is called for each frame that has been read."""
+def build_timeline(
+    clips: Sequence[Clip], settings: SheetSettings, tick: Callable[[], None], last: Framing | None = None
+) -> Timeline:
+    """`tick` is called for each frame that has been read. `last` is kept if the frames fit it."""
     require_range("number of frames", sum(len(clip.frames) for clip in clips), 1, MAX_FRAMES)
-    names = [clip.name for clip in clips] + [_mirrored_name(clip) for clip in clips if settings.mirror]
+    names = [_name(clip) for clip in clips] + [_mirrored_name(clip) for clip in clips if settings.mirror]
     for name, count in Counter(names).items():
         if count > 1:
             raise CharacterGANError(f"{count} clips are called {name!r}. Give each a name of its own.")
 
-    stage = _stage(clips)
-    tracks = []
-    home = None
+    views = [_tracks(view, settings, tick) for view in _views(clips)]
+    feet = _feet(views[0])
+    tracks = [track for view in views for track in _standing_on(feet, view)]
+
+    def all_tracks(axis: int) -> list[Track]:
+        own = [_flipped(track, axis) if track.clip.mirrored else track for track in tracks]
+        copies = (replace(_flipped(track, axis), name=_mirrored_name(track.clip)) for track in own)
+        return [*own, *copies] if settings.mirror else own
+
+    tight, pivot = settings.crop or settings.in_place, feet
+    if settings.pivot and not settings.cell:
+        box, (x, y) = _canvas(tracks, tight), settings.pivot
+        pivot = box.left + round(x * box.width), box.top + round(y * box.height)
+    natural = Framing(_canvas(all_tracks(pivot[0]), tight), pivot)
+    framing = choose_framing(natural, lambda axis: _canvas(all_tracks(axis), tight=True), settings, last)
+    return Timeline(tuple(all_tracks(framing.pivot[0])), framing)
+
+
+def _name(clip: Clip) -> str:
+    return f"{clip.name}_{clip.view}" if clip.view else clip.name
+
+
+def _mirrored_name(clip: Clip) -> str:
+    return f"{_name(clip)}_mirrored"
+
+
+def _views(clips: Sequence[Clip]) -> list[list[Clip]]:
+    """Each view's clips in the same order, so that their feet are found in the same pose."""
+    order = list(dict.fromkeys(clip.name for clip in clips))
+    views: dict[str, list[Clip]] = {clip.view: [] for clip in clips}
+    for clip in sorted(clips, key=lambda clip: order.index(clip.name)):
+        views[clip.view].append(clip)
+    return list(views.values())
+
+
+def _tracks(clips: Sequence[Clip], settings: SheetSettings, tick: Callable[[], None]) -> list[Track]:
+    stage, tracks, home = _stage(clips), [], None
     for clip in clips:
         sprites = []
-        read = partial(scan, clip, stage=stage, scale=settings.scale)
+        read = partial(scan, clip, stage=stage, scale=settings.scale, nearest=_is_sharp(clip, settings))
         for sprite in prefetched(read, range(len(clip.frames)), READERS):
             sprites.append(sprite)
             tick()
@@ -69,24 +115,23 @@ def build_timeline(clips: Sequence[Clip], settings: SheetSettings, tick: Callabl
             home = course[0] if home is None else home
             sprites = [sprite.moved_back(round(x - home)) for sprite, x in zip(sprites, course, strict=True)]
         tracks.append(_timed(clip, sprites, settings.merge_holds))
-
-    x, y = _pivot(tracks, _canvas(tracks, settings), settings)
-    if settings.mirror:
-        tracks += [
-            replace(
-                track, name=_mirrored_name(track.clip), sprites=tuple(s.flipped(x) for s in track.sprites)
-            )
-            for track in tracks
-        ]
-    canvas = _canvas(tracks, settings)
-    require_range(
-        "side of the canvas that holds every clip", max(canvas.width, canvas.height), 1, MAX_CANVAS_SIDE
-    )
-    return Timeline(tuple(tracks), canvas, (x - canvas.left, y - canvas.top))
+    return tracks
 
 
-def _mirrored_name(clip: Clip) -> str:
-    return f"{clip.name}_mirrored"
+def _is_sharp(clip: Clip, settings: SheetSettings) -> bool:
+    """Decided for the whole clip, which would flicker otherwise."""
+    if settings.filter != "auto" or settings.scale == 1:
+        return settings.filter == "nearest"
+    return all(is_pixel_art(read_picture(frame), settings.scale) for frame in clip.frames)
+
+
+def _standing_on(feet: Point, tracks: list[Track]) -> list[Track]:
+    x, y = (there - here for there, here in zip(feet, _feet(tracks), strict=True))
+    return [replace(track, sprites=tuple(s.moved(x, y) for s in track.sprites)) for track in tracks]
+
+
+def _flipped(track: Track, axis: int) -> Track:
+    return replace(track, sprites=tuple(sprite.flipped(axis) for sprite in track.sprites))
 
 
 def _stage(clips: Sequence[Clip]) -> Canvas:
@@ -117,7 +162,7 @@ def _timed(clip: Clip, sprites: list[Sprite], merge_holds: bool) -> Track:
     if merge_holds:
         starts = [0] + [b for a, b in pairwise(starts) if not sprites[a].looks_like(sprites[b])]
     events = sorted((replace(event, frame=event.frame % end) for event in clip.events), key=lambda e: e.frame)
-    return Track(clip.name, clip, tuple(sprites[start] for start in starts), (*starts, end), tuple(events))
+    return Track(_name(clip), clip, tuple(sprites[start] for start in starts), (*starts, end), tuple(events))
 
 
 def _same_pose(a: Sprite, b: Sprite) -> bool:
@@ -129,15 +174,10 @@ def _same_pose(a: Sprite, b: Sprite) -> bool:
     return a.looks_like(b)
 
 
-def _canvas(tracks: list[Track], settings: SheetSettings) -> Canvas:
-    tight = settings.crop or settings.in_place
+def _canvas(tracks: list[Track], tight: bool) -> Canvas:
     return union(sprite.box if tight else sprite.frame for track in tracks for sprite in track.sprites)
 
 
-def _pivot(tracks: list[Track], canvas: Canvas, settings: SheetSettings) -> tuple[int, int]:
-    """On a pixel's corner, so that a game draws the sprite without resampling it."""
-    if settings.pivot:
-        x, y = settings.pivot
-        return canvas.left + round(x * canvas.width), canvas.top + round(y * canvas.height)
+def _feet(tracks: list[Track]) -> Point:
     # Clips begin on the ground more often than they stay there.
     return round(tracks[0].sprites[0].centre), max(track.sprites[0].box.bottom for track in tracks)

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -90,10 +91,9 @@ def test_no_output_destroys_a_file_of_another_kind(here, command):
 def test_an_earlier_output_of_its_own_kind_is_replaced(here, command, suffix):
     run(*command.split(), f"first{suffix}")
     earlier = (here / f"first{suffix}").rename(here / f"out{suffix}")
-    with earlier.open("ab") as file:
-        file.write(b"\n\n\n")
+    os.utime(earlier, (1e9, 1e9))
     run(*command.split(), earlier)
-    assert not earlier.read_bytes().endswith(b"\n\n\n")
+    assert earlier.stat().st_mtime > 1e9
 
 
 @pytest.mark.parametrize(

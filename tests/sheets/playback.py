@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from charactergan.sheets.clip import Clip
 
@@ -29,6 +30,17 @@ def save_clip(folder, name, pictures, **options):
     for path, pixels in zip(paths, pictures, strict=True):
         Image.fromarray(pixels).save(path)
     return Clip(name, paths, **options)
+
+
+def retouch(path):
+    """As a paint program that keeps the file's notes would."""
+    with Image.open(path) as image:
+        notes = PngInfo()
+        for key, text in image.text.items():
+            notes.add_text(key, text)
+        image.putpixel((0, 0), (1, 2, 3, 255))
+        image.save(path, pnginfo=notes)
+    return path.read_bytes()
 
 
 def visible(picture):

@@ -4,7 +4,6 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.commands.app import app
@@ -17,7 +16,7 @@ from charactergan.sheets.clip import Event
 from charactergan.sheets.clip_folder import read_clip
 from charactergan.sheets.clip_record import Source
 from charactergan.sheets.clip_writing import Job, write_frames
-from tests.sheets.playback import AWKWARD_NAMES, assert_frames, play, visible
+from tests.sheets.playback import AWKWARD_NAMES, assert_frames, play, retouch, visible
 
 SKELETON = Skeleton(("Head", "Tail"), ((0, 1),), (0, 0), (("",), ("",)))
 
@@ -32,17 +31,6 @@ def write(folder, names, frames=None, source=("walk.csv", "1"), recipe="", **opt
     job = Job(sources, dict.fromkeys(names, recipe), Canvas(-2, 0, 20, 4), SKELETON, **options)
     write_frames(folder, job, frames or map(frame, range(len(names))))
     return list(read_clip(folder)[0].frames)
-
-
-def retouch(path):
-    """As a paint program that keeps the file's notes would."""
-    with Image.open(path) as image:
-        notes = PngInfo()
-        for key, text in image.text.items():
-            notes.add_text(key, text)
-        image.putpixel((0, 0), (1, 2, 3, 255))
-        image.save(path, pnginfo=notes)
-    return path.read_bytes()
 
 
 def as_release_2_wrote_it(folder):

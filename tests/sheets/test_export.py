@@ -1,4 +1,6 @@
 import json
+import re
+import shutil
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +14,16 @@ from charactergan.errors import CharacterGANError
 from charactergan.sheets.export import export_sheet
 from charactergan.sheets.settings import SheetSettings
 from samples.draw_pip import clip_poses, draw
-from tests.sheets.playback import AWKWARD_NAMES, ENGINES, assert_frames, blob, play, save_clip, visible
+from tests.sheets.playback import (
+    AWKWARD_NAMES,
+    ENGINES,
+    assert_frames,
+    blob,
+    play,
+    retouch,
+    save_clip,
+    visible,
+)
 
 LAYOUTS = st.builds(
     SheetSettings,
@@ -182,6 +193,25 @@ def test_a_file_of_the_users_is_never_overwritten(make_clip, tmp_path, name):
     assert not (tmp_path / "s.png").exists()
 
 
+@pytest.mark.parametrize("format", [*ENGINES, "gif", "png"])
+def test_the_users_copies_of_an_export_are_not_taken_for_its_old_pages(make_clip, tmp_path, format):
+    out, clips = tmp_path / "out", [make_clip("a", 2)]
+    files = export_sheet(clips, out / "s.png", SheetSettings(format)).files
+    copies = [shutil.copy(f, f.with_stem(f.stem + end)) for f in files for end in ("-approved", "-2")]
+    export_sheet(clips, out / "s.png", SheetSettings(format))
+    assert set(out.iterdir()) == {*files, *copies}
+
+
+@pytest.mark.parametrize("format", ["aseprite", "png"])
+def test_a_retouched_picture_is_never_replaced_though_it_kept_the_mark(make_clip, tmp_path, format):
+    clips = [make_clip("a", 2)]
+    picture = export_sheet(clips, tmp_path / "s.png", SheetSettings(format)).files[0]
+    painted = retouch(picture)
+    with pytest.raises(CharacterGANError, match=f"{picture.name} has been edited"):
+        export_sheet(clips, tmp_path / "s.png", SheetSettings(format))
+    assert picture.read_bytes() == painted
+
+
 def test_mistakes_are_named(make_clip, tmp_path):
     clip, sheet = make_clip("a", 2), tmp_path / "s.png"
     for message, attempt in {
@@ -194,3 +224,66 @@ def test_mistakes_are_named(make_clip, tmp_path):
     }.items():
         with pytest.raises(CharacterGANError, match=message):
             attempt()
+
+
+def pixel_art(alphas=(0, 255, 255)):
+    rng = np.random.default_rng(0)
+    colours = [(*rng.integers(0, 256, 3), alpha) for alpha in alphas]
+    return visible(np.array(colours, np.uint8)[rng.integers(len(colours), size=(12, 9))])
+
+
+def scaled(make_clip, tmp_path, pictures, scale, **options):
+    export_sheet([make_clip("a", pictures)], tmp_path / "s.png", SheetSettings(scale=scale, **options))
+    return play(tmp_path / "s.png")["a"]
+
+
+@pytest.mark.parametrize(("drawn", "wanted"), [(1, 4), (4, 1), (2, 3)])
+def test_pixel_art_stays_sharp_at_any_whole_size(make_clip, tmp_path, drawn, wanted):
+    art, sharp = (pixel_art((0, 90, 255)).repeat(size, 0).repeat(size, 1) for size in (drawn, wanted))
+    assert_frames(scaled(make_clip, tmp_path, [art], wanted / drawn), [sharp])
+
+
+@pytest.mark.parametrize(
+    ("others", "scale", "filter", "blended"),
+    [
+        ([pixel_art(range(0, 256, 30))], 3, "auto", True),
+        ([], 0.5, "auto", True),
+        ([], 0.5, "nearest", False),
+        ([], 3, "bicubic", True),
+    ],
+)
+def test_soft_clips_and_dropped_pixels_are_blended_unless_asked(
+    make_clip, tmp_path, others, scale, filter, blended
+):
+    first = scaled(make_clip, tmp_path, [pixel_art(), *others], scale, filter=filter)[0][0]
+    assert (len(np.unique(first.reshape(-1, 4), axis=0)) > 3) == blended
+
+
+def saved_by_godot(path):
+    """What Godot 4.6 changes: the comments go, the resource gets a UID, and paths start at the project."""
+    text = re.sub(r"^;.*\n\n", "", path.read_text(), flags=re.MULTILINE).replace('path="', 'path="res://')
+    path.write_text(re.sub(r"load_steps=\d+ format=3", 'format=3 uid="uid://dtie66euvmwpe"', text))
+
+
+@pytest.mark.parametrize("release", ["0.2.0", "now"])
+def test_a_resource_that_godot_has_saved_is_still_ours_and_keeps_its_uid(make_clip, tmp_path, release):
+    export_sheet([make_clip("a", 2)], tmp_path / "s.png", SheetSettings("godot"))
+    resource = tmp_path / "s.tres"
+    if release == "0.2.0":
+        resource.write_text(resource.read_text().partition("metadata/exported_by")[0])
+    saved_by_godot(resource)
+    export_sheet([clip := make_clip("a", 3)], tmp_path / "s.png", SheetSettings("godot"))
+    assert len(play(tmp_path / "s.png", "godot")["a"]) == len(clip.frames)
+    assert resource.read_text().splitlines()[0].endswith(' uid="uid://dtie66euvmwpe"]')
+
+
+def test_a_clip_may_leave_a_resource_but_one_that_was_added_in_godot_is_never_lost(make_clip, tmp_path):
+    walk, resource = make_clip("walk", 1), tmp_path / "s.tres"
+    for clips in ([walk, make_clip('say "hi"', 1)], [walk]):
+        export_sheet(clips, tmp_path / "s.png", SheetSettings("godot"))
+        saved_by_godot(resource)
+    added = '[{\n"frames": [],\n"loop": true,\n"name": &"mine",\n"speed": 5.0\n}, {'
+    resource.write_text(text := resource.read_text().replace("[{", added, 1))
+    with pytest.raises(CharacterGANError, match='would be lost: "mine"'):
+        export_sheet([walk], tmp_path / "s.png", SheetSettings("godot"))
+    assert resource.read_text() == text

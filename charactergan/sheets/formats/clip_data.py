@@ -12,7 +12,9 @@ from charactergan.sheets.timeline import Timeline, Track
 
 def data_files(timeline: Timeline, path: Path, mark: str) -> dict[Path, str]:
     tracks, canvas = timeline.tracks, timeline.canvas
-    if not any(t.events or t.clip.poses or any(sprite.travel for sprite in t.sprites) for t in tracks):
+    if not any(
+        t.events or t.clip.poses or t.clip.view or any(sprite.travel for sprite in t.sprites) for t in tracks
+    ):
         return {}
     data = {
         "meta": atlas.maker(mark),
@@ -39,7 +41,8 @@ def _clip(timeline: Timeline, track: Track) -> atlas.Json:
         }
         for e in track.events
     ]
-    return {"loop": track.clip.loop, "fps": track.clip.fps, "events": events, "frames": frames}
+    view = {"clip": track.clip.name, "view": track.clip.view} if track.clip.view else {}
+    return view | {"loop": track.clip.loop, "fps": track.clip.fps, "events": events, "frames": frames}
 
 
 def _pose(skeleton: Skeleton, pose: Pose) -> atlas.Json:

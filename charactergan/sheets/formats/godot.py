@@ -1,19 +1,30 @@
 """A SpriteFrames resource for Godot 4."""
 
 import json
+import re
 from pathlib import Path
 
+from charactergan.errors import CharacterGANError
 from charactergan.sheets.layout import Cell, Sheet
 from charactergan.sheets.timeline import Track
+
+UID = re.compile(r'\[gd_resource [^\n]*( uid="uid://\w+")')
+NAME = r'&"(?:[^"\\]|\\.)*"'
+EXPORTED = "metadata/exported_clips"
 
 
 def data_files(sheet: Sheet) -> dict[Path, str]:
     canvas, (x, y) = sheet.timeline.canvas, sheet.timeline.pivot
     numbers = {cell: number for number, cell in enumerate(dict.fromkeys(sheet.cells.values()))}
-    sections = [
-        f'[gd_resource type="SpriteFrames" load_steps={len(sheet.pages) + len(numbers) + 1} format=3]',
-        f"; {sheet.mark}",
-    ]
+    path, names = (
+        sheet.pages[0].path.with_suffix(".tres"),
+        [f"&{_quoted(t.name)}" for t in sheet.timeline.tracks],
+    )
+    earlier = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+    _refuse_added_clips(path, earlier, names)
+    uid = UID.match(earlier)  # Godot adds it, and its scenes then find the resource by it
+    steps = len(sheet.pages) + len(numbers) + 1
+    sections = [f'[gd_resource type="SpriteFrames" load_steps={steps} format=3{uid[1] if uid else ""}]']
     for number, page in enumerate(sheet.pages):  # a relative path is taken from the resource's own folder
         sections.append(f'[ext_resource type="Texture2D" path={_quoted(page.path.name)} id="page_{number}"]')
     for cell, number in numbers.items():
@@ -25,8 +36,23 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
             f"margin = Rect2({left}, {top}, {canvas.width - rect.width}, {canvas.height - rect.height})"
         )
     animations = ", ".join(_animation(sheet, track, numbers) for track in sheet.timeline.tracks)
-    sections.append(f"[resource]\nanimations = [{animations}]\nmetadata/pivot = Vector2({x}, {y})\n")
-    return {sheet.pages[0].path.with_suffix(".tres"): "\n\n".join(sections)}
+    # As metadata, since Godot drops comments when it saves the file.
+    sections.append(
+        f"[resource]\nanimations = [{animations}]\nmetadata/pivot = Vector2({x}, {y})\n"
+        f'metadata/exported_by = "{sheet.mark}"\n{EXPORTED} = [{", ".join(names)}]\n'
+    )
+    return {path: "\n\n".join(sections)}
+
+
+def _refuse_added_clips(path: Path, earlier: str, names: list[str]) -> None:
+    if not earlier.startswith("[gd_resource") or "\n; CharacterGAN " in earlier:  # Godot has not saved it
+        return
+    known = {*names, *re.findall(NAME, earlier.partition(f"\n{EXPORTED} = ")[2])}
+    if added := [name[1:] for name in re.findall(f'\n"name": ({NAME})', earlier) if name not in known]:
+        raise CharacterGANError(
+            f"{path} has animations that no export wrote, and that would be lost: {', '.join(added)}. "
+            "Move it, or choose another name."
+        )
 
 
 def _animation(sheet: Sheet, track: Track, numbers: dict[Cell, int]) -> str:
