@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from charactergan.core.parent import private_input
+from charactergan.core.runtime import missing_runtime
 from charactergan.errors import CharacterGANError
 from server_bridge.protocol import VERSION, Message, ProtocolError, receive, send
 
@@ -24,8 +25,14 @@ def main() -> NoReturn:
     threading.Thread(target=_listen, args=(incoming, requests, cancelled), daemon=True).start()
 
     # Imported late: libraries may print as they load, and the parent may die meanwhile.
-    from server_bridge.jobs.table import JOBS
-    from server_bridge.values import pack, unpack
+    try:
+        from server_bridge.jobs.table import JOBS
+        from server_bridge.values import pack, unpack
+    except (ImportError, OSError) as error:
+        print(
+            missing_runtime(error) or error, file=sys.stderr, flush=True
+        )  # the parent reports the last line
+        os._exit(1)
 
     reported = 0.0
 

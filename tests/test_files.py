@@ -1,6 +1,5 @@
 import errno
 import os
-import resource
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import count
@@ -21,6 +20,7 @@ from tests.sheets.playback import blob, save_clip
 @contextmanager
 def disk_filling(folder, largest, name):
     """The system refuses files over `largest` bytes. That must be told by `name`, and change nothing."""
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of a file")
     before = {path: path.read_bytes() for path in folder.iterdir()}
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     with pytest.raises(OSError, match=f"File too large.*{name}"):

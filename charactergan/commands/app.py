@@ -24,7 +24,10 @@ from charactergan.commands.train import train
 from charactergan.commands.train_transfer import train_transfer
 from charactergan.commands.transfer import transfer
 from charactergan.commands.versions import versions
+from charactergan.core.runtime import missing_runtime
 from charactergan.errors import CharacterGANError
+
+CURE = "Install CharacterGAN again."
 
 app = typer.Typer(
     help="Animate a 2D character from a few drawings.",
@@ -62,4 +65,6 @@ def main() -> None:
     try:
         app()
     except (CharacterGANError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {missing_runtime(error) or error}")
+    except ImportError as error:
+        sys.exit(f"Error: {missing_runtime(error) or f'A library does not load ({error}). {CURE}'}")

@@ -14,18 +14,16 @@ def doctor(
 ) -> None:
     """Check that this machine can render and train, and say on what."""
     print(f"CharacterGAN {__version__}, Python {platform.python_version()}, {platform.platform()}")
-    try:
-        import cv2
-        import numpy as np
-        import PIL
-        import torch
+    import cv2
+    import numpy as np
+    import PIL
+    import torch
 
-        from charactergan.core.device import best_device, has_bfloat16
-        from charactergan.network.generator import Generator, Guided
-        from charactergan.training.settings import PRESETS
-        from charactergan.training.vgg import cached_vgg_weights, vgg_weights
-    except ImportError as error:
-        raise CharacterGANError(f"A library does not load ({error}). Install CharacterGAN again.") from error
+    from charactergan.core.device import best_device, has_bfloat16
+    from charactergan.network.generator import Generator, Guided
+    from charactergan.training.settings import PRESETS
+    from charactergan.training.vgg import cached_vgg_weights, vgg_weights
+
     print(", ".join(f"{library.__name__} {library.__version__}" for library in (torch, np, cv2, PIL)))
 
     device = best_device()

@@ -14,8 +14,12 @@ from charactergan.errors import CharacterGANError
 
 
 def best_device() -> torch.device:
-    """CUDA, then Apple's MPS, then the CPU, unless CHARACTERGAN_DEVICE names one of them."""
-    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    """CUDA or else the CPU, unless CHARACTERGAN_DEVICE names a device.
+
+    Apple's MPS is never the default: it compiles and keeps a graph for each shape of tensor, and nearly every
+    frame brings new shapes.
+    """
+    available = {"cuda": torch.cuda.is_available(), "cpu": True, "mps": torch.backends.mps.is_available()}
     choices = [name for name, present in available.items() if present]
     name = os.environ.get("CHARACTERGAN_DEVICE") or choices[0]
     if name not in choices:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import pytest
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.poses_file import write_poses
 from charactergan.commands.app import main
+from charactergan.core.device import best_device
 from charactergan.model.info import read_info
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
@@ -77,7 +79,7 @@ def test_training_ends_with_the_blender_that_started_it(folder, tmp_path):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as training:
         assert json.loads(training.stdout.readline())["done"] < 1
         # On Windows a library that loads would wait for the thread that reads the pipe.
-        assert Path(f"/proc/{training.pid}/fd/0").resolve() == Path(os.devnull)
+        assert sys.platform != "linux" or Path(f"/proc/{training.pid}/fd/0").resolve() == Path(os.devnull)
         training.stdin.close()  # which is all that a killed parent does
         training.stdout.read()
     assert (training.returncode, model.exists()) == (1, False)
@@ -188,3 +190,22 @@ def test_help_does_not_wait_for_torch():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "typer" in result.stderr
     assert " torch" not in result.stderr
+
+
+def test_a_mac_uses_the_processor_unless_asked(monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: True)
+    monkeypatch.delenv("CHARACTERGAN_DEVICE", raising=False)
+    assert best_device().type == "cpu"
+    monkeypatch.setenv("CHARACTERGAN_DEVICE", "mps")
+    assert best_device().type == "mps"
+
+
+@pytest.mark.parametrize(
+    ("system", "cause"), [("win32", "Visual C++ runtime (absent.dll)"), ("linux", "cv2")]
+)
+def test_a_library_that_does_not_load_is_explained(run, monkeypatch, system, cause):
+    monkeypatch.setitem(sys.modules, "cv2", None)
+    monkeypatch.setattr("charactergan.core.runtime.sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr("charactergan.core.runtime.LIBRARIES", ["absent.dll"])
+    assert cause in run("doctor")[0]

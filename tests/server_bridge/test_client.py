@@ -1,10 +1,11 @@
 """Real worker processes, with the sample's model."""
 
+import ctypes
 import os
-import select
-import shlex
+import re
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -23,31 +24,47 @@ from server_bridge.values import pack, unpack
 
 ROOT = Path(__file__).parents[2]
 MODEL = ROOT / "samples/pip.safetensors"
+WINDOWS = sys.platform == "win32"
+KILLED = "started again" if WINDOWS else "signal 9"
 
 
-def launcher(folder, *lines):
-    """An interpreter as users have them: a script."""
-    path = folder / "my python"
-    path.write_text("\n".join(["#!/bin/sh", *lines, ""]))
-    path.chmod(0o755)
-    return path
+def engine_that_first_runs(folder, code):
+    """A search path with which Python runs `code` as it starts."""
+    (folder / "sitecustomize.py").write_text(code)
+    return Path(f"{folder}{os.pathsep}{ROOT}")
 
 
 @pytest.fixture(scope="module")
 def worker(tmp_path_factory):
     """It prints to its standard output all the time, from before it starts."""
+    folder = tmp_path_factory.mktemp("python")
     chatter = (
-        "import os, runpy, threading, time\n"
+        "import os, pathlib, threading, time\n"
+        "pathlib.Path(__file__).with_name('pid').write_text(str(os.getpid()))\n"
+        "os.write(1, b'Welcome\\nunfinished')\n"
         "def chatter():\n"
         "    while not os.path.sameopenfile(1, 2): time.sleep(0.01)\n"
         "    while True: os.write(1, b'chatter'); time.sleep(0.002)\n"
         "threading.Thread(target=chatter, daemon=True).start()\n"
-        "runpy.run_module('server_bridge.worker', run_name='__main__')"
     )
-    start = shlex.join([sys.executable, "-c", chatter])
-    python = launcher(tmp_path_factory.mktemp("python"), "echo Welcome", "printf unfinished", f"exec {start}")
-    with closing(Worker(python, ROOT)) as worker:
+    with closing(Worker(Path(sys.executable), engine_that_first_runs(folder, chatter))) as worker:
+        # On Windows, `worker.pid` may be that of a virtual environment's launcher.
+        worker.python_pid = lambda: int((folder / "pid").read_text())
         yield worker
+
+
+def freeze(worker, frozen=True):
+    if not WINDOWS:
+        os.kill(worker.python_pid(), signal.SIGSTOP if frozen else signal.SIGCONT)
+        return
+    system, suspend_resume = ctypes.windll, 0x0800
+    process = ctypes.c_void_p(system.kernel32.OpenProcess(suspend_resume, False, worker.python_pid()))
+    assert not (system.ntdll.NtSuspendProcess if frozen else system.ntdll.NtResumeProcess)(process)
+    system.kernel32.CloseHandle(process)
+
+
+def kill(worker):
+    os.kill(worker.python_pid(), 9)
 
 
 def ask(worker, shift=0, channel=None, model=MODEL):
@@ -73,12 +90,12 @@ def until(condition):
 def frozen_in_mid_frame(worker):
     pixels(ask(worker))
     pid = worker.pid
-    os.kill(pid, signal.SIGSTOP)
+    freeze(worker)
     request = ask(worker)
     until(request.running)
     yield request
     if worker.pid == pid and not request.done():
-        os.kill(pid, signal.SIGCONT)
+        freeze(worker, False)
 
 
 def test_printing_to_stdout_garbles_no_frame(worker):
@@ -103,9 +120,9 @@ def test_the_newest_request_wins_and_keeps_its_place_in_line(worker):
 def test_a_worker_killed_in_mid_frame_is_started_again(worker):
     expected = pixels(ask(worker))
     with frozen_in_mid_frame(worker) as request:
-        os.kill(worker.pid, signal.SIGKILL)
+        kill(worker)
         assert np.array_equal(pixels(request), expected)
-    assert "signal 9" in worker.mishaps.pop()
+    assert KILLED in worker.mishaps.pop()
 
 
 def test_drafts_that_are_sent_together_each_get_their_own_answer_even_after_a_crash(worker):
@@ -114,18 +131,18 @@ def test_drafts_that_are_sent_together_each_get_their_own_answer_even_after_a_cr
     with frozen_in_mid_frame(worker) as before:
         jobs = [pack("Draft", {"model": MODEL, "pose": pose, "step": 4}) for pose in poses]
         first, wrong, last = map(worker.submit, jobs)
-        before.add_done_callback(lambda _: os.kill(worker.pid, signal.SIGSTOP))
+        before.add_done_callback(lambda _: freeze(worker))
     until(last.running)
-    os.kill(worker.pid, signal.SIGKILL)
+    kill(worker)
     for request, pose in ((first, poses[0]), (last, poses[2])):
         assert np.array_equal(unpack(request.result(120)).pose.points, pose.points)
     assert "out of range" in str(wrong.exception())
-    assert "signal 9" in worker.mishaps.pop()
+    assert KILLED in worker.mishaps.pop()
 
 
 def test_a_worker_that_hangs_is_started_again(worker):
     expected = pixels(ask(worker))
-    os.kill(worker.pid, signal.SIGSTOP)
+    freeze(worker)
     worker.patience = 0.2
     request = ask(worker)
     until(lambda: worker.mishaps)
@@ -157,35 +174,54 @@ def test_a_model_file_that_is_replaced_is_read_again(worker, tmp_path):
 
 
 def test_the_worker_ends_when_its_parent_is_killed(tmp_path):
-    # The worker inherits the far end of this pipe, so the pipe closes only when the worker ends.
-    os.mkfifo(tmp_path / "alive")
-    python = launcher(
-        tmp_path, f'exec {shlex.quote(sys.executable)} "$@" 9>{shlex.quote(str(tmp_path))}/alive'
+    # The worker locks a database, which every system unlocks only when the worker ends.
+    locking = (
+        "import pathlib, sqlite3\n"
+        "lock = sqlite3.connect(pathlib.Path(__file__).with_name('alive'))\n"
+        "lock.execute('BEGIN EXCLUSIVE')\n"
+        "pathlib.Path(__file__).with_name('locked').touch()\n"
     )
     script = (
         "import sys; from pathlib import Path; from server_bridge.process import WorkerProcess\n"
-        "worker = WorkerProcess(Path(sys.argv[1]), Path.cwd()); input()"
+        "worker = WorkerProcess(Path(sys.executable), Path(sys.argv[1])); input()"
     )
-    with (
-        subprocess.Popen([sys.executable, "-c", script, python], cwd=ROOT, stdin=subprocess.PIPE) as parent,
-        (tmp_path / "alive").open("rb") as alive,
-    ):
-        assert select.select([alive], [], [], 0)[0] == []
-        parent.kill()
-        assert select.select([alive], [], [], 120)[0] == [alive]
+    command = [sys.executable, "-c", script, engine_that_first_runs(tmp_path, locking)]
+    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE) as parent:
+        until((tmp_path / "locked").exists)
+        with closing(sqlite3.connect(tmp_path / "alive", timeout=0)) as lock:
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                lock.execute("BEGIN EXCLUSIVE")
+            parent.kill()
+            lock.execute("PRAGMA busy_timeout = 120000")
+            lock.execute("BEGIN EXCLUSIVE")
+
+
+def failure_to_start(python, engine):
+    with closing(Worker(python, engine)) as worker, pytest.raises(CharacterGANError) as error:
+        pixels(ask(worker))
+    assert str(python) in str(error.value)
+    return str(error.value)
 
 
 @pytest.mark.parametrize(
-    ("script", "cause"),
+    ("code", "cause"),
     [
-        (None, "No such file"),
-        (f'exec {shlex.quote(sys.executable)} -S "$@"', "No module named"),
-        ("exit 3", "exit code 3"),
-        (f"echo '{MARK.decode()}[\"hello\", 999, 0]'; cat", "version 999"),
+        ("import sys; sys.modules['numpy'] = None", "numpy"),
+        ("import os; os._exit(3)", "exit code 3"),
+        (f"import os; os.write(1, {MARK!r} + b'[\"hello\", 999, 0]\\n')", "version 999"),
     ],
 )
-def test_a_worker_that_cannot_start_says_why(tmp_path, script, cause):
-    python = launcher(tmp_path, script) if script else tmp_path / "absent"
-    with closing(Worker(python, ROOT)) as worker, pytest.raises(CharacterGANError, match=cause) as error:
-        pixels(ask(worker))
-    assert str(python) in str(error.value)
+def test_a_worker_that_cannot_start_says_why(tmp_path, code, cause):
+    assert cause in failure_to_start(Path(sys.executable), engine_that_first_runs(tmp_path, code))
+
+
+def test_a_python_that_is_not_there_is_named(tmp_path):
+    assert re.search("No such file|not found|cannot find", failure_to_start(tmp_path / "absent", ROOT))
+
+
+def test_the_python_may_be_a_script(tmp_path):
+    python = tmp_path / "my python.cmd"
+    python.write_text(f'@"{sys.executable}" %*' if WINDOWS else f'#!/bin/sh\nexec "{sys.executable}" "$@"')
+    python.chmod(0o755)
+    with closing(Worker(python, ROOT)) as worker:
+        assert pixels(ask(worker)).any()
