@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from charactergan.commands.progress import progress_bar
@@ -41,8 +41,10 @@ class ClipRenderer:
                 raise CharacterGANError(f"{poses_file}, pose {name}: {error}") from error
         canvas = sequence.renderer.info.canvas
         if fit:
+            # Measured on whole frames, so that the passes of `--layer` lie on one canvas.
+            whole = replace(sequence, settings=replace(settings, layer=None))
             with progress_bar("Measuring") as report:
-                canvas = sequence.canvas(list(poses.values()), canvas, report)
+                canvas = whole.canvas(list(poses.values()), canvas, report)
         longest = max(canvas.width, canvas.height)
         require_range("side of the canvas that holds every pose", longest, 1, MAX_CANVAS_SIDE)
         return cls(model, poses_file, poses, sequence, canvas)

@@ -125,6 +125,14 @@ def test_the_canvas_grows_to_hold_a_pose_unless_the_drawings_own_is_asked_for(ru
     )
 
 
+def test_every_layers_pass_has_the_same_grown_canvas(run, sample, tmp_path):
+    write_poses(tmp_path / "poses.csv", SKELETON, {"away": POSE.with_points(POSE.points - (256, 0))})
+    for layer in sample.info.layers:
+        run("render", MODEL, "--poses", tmp_path / "poses.csv", "-o", tmp_path / str(layer), "--layer", layer)
+    (shape,) = {read_picture(tmp_path / str(layer) / "away.png").shape for layer in sample.info.layers}
+    assert shape[1] > sample.info.canvas.width
+
+
 def test_render_keeps_a_retouched_frame_and_another_clips_frames(run, tmp_path):
     def render(poses, pose):
         write_poses(tmp_path / poses, SKELETON, {"a": pose})
