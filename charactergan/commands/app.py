@@ -15,7 +15,7 @@ from charactergan.commands.import_ import import_
 from charactergan.commands.lipsync import lipsync
 from charactergan.commands.motion import motion
 from charactergan.commands.outputs import sparing_inputs
-from charactergan.commands.preset import preset
+from charactergan.commands.preset import preset, save_preset
 from charactergan.commands.propose import propose
 from charactergan.commands.render import render
 from charactergan.commands.sheet import sheet
@@ -45,6 +45,7 @@ for command in (
     animate,
     sheet,
     preset,
+    save_preset,
     motion,
     transfer,
     train_transfer,

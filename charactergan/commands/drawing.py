@@ -61,7 +61,13 @@ class ClipRenderer:
                     print(f"{name}: the character is torn, and could not be mended.", file=sys.stderr)
                 yield frame
 
-    def write_folder(self, folder: Path, loop: bool | None = None, fps: float | None = None) -> None:
+    def write_folder(
+        self,
+        folder: Path,
+        loop: bool | None = None,
+        fps: float | None = None,
+        events: Sequence[tuple[int, str]] = (),
+    ) -> None:
         info, settings = self.sequence.renderer.info, self.sequence.settings
         # A character stays the same one through its early model and its kept versions.
         trained = model_of(self.model)
@@ -72,7 +78,7 @@ class ClipRenderer:
             Source(trained, info.fingerprint),
         )
         recipes = {name: _digest((key, self.canvas)) for name, key in keys.items()}
-        job = Job(sources, recipes, self.canvas, info.skeleton, loop, fps)
+        job = Job(sources, recipes, self.canvas, info.skeleton, loop, fps, events)
         for file in write_frames(folder, job, self.frames(list(self.poses))):
             print(f"Kept your retouched {folder / file}.")
 

@@ -1,5 +1,6 @@
 """`charactergan follow`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -22,16 +23,17 @@ def follow(
     fps: FpsOption = 24,
 ) -> None:
     """Let a tail, an ear or a scarf lag and settle on a spring."""
-    from charactergan.character.poses_file import by_frame, read_poses, write_poses
+    from charactergan.character.poses_file import by_frame, read_timed_poses, write_poses
     from charactergan.model.info import read_info
-    from charactergan.motion.between import in_betweens
+    from charactergan.motion.between import played
     from charactergan.motion.follow_through import follow_through
 
     springs, skeleton = dict.fromkeys(keypoint, Spring(lag, bounce, limit)), read_info(model).skeleton
-    named = read_poses(poses, skeleton)
-    if between:
-        clip = in_betweens(skeleton, list(named.values()), between, loop)
+    named, timing = read_timed_poses(poses, skeleton)
+    timing = replace(timing, loop=loop or timing.loop)
+    if between or timing.between:
+        clip, timing = played(skeleton, list(named.values()), timing, between)
         named = by_frame(clip)
-    followed = follow_through(skeleton, list(named.values()), springs, fps, loop)
-    write_poses(output, skeleton, dict(zip(named, followed, strict=True)))
+    followed = follow_through(skeleton, list(named.values()), springs, fps, timing.loop)
+    write_poses(output, skeleton, dict(zip(named, followed, strict=True)), timing)
     print(f"Wrote {len(followed)} poses to {output}.")

@@ -26,8 +26,10 @@ def lipsync(
     blink: Annotated[list[int] | None, Option(help="A frame at which to blink; may be repeated.")] = None,
 ) -> None:
     """Make the character speak a line."""
-    from charactergan.character.poses_file import by_frame, read_poses, write_poses
+    from charactergan.character.poses_file import by_frame, read_timed_poses, write_poses
+    from charactergan.character.timing import Timing
     from charactergan.model.info import read_info
+    from charactergan.motion.between import played
     from charactergan.motion.cues import read_cues
     from charactergan.motion.lip_sync import blink_of, mouth_of, spoken
     from charactergan.motion.mouths import match_shapes, read_table, write_table
@@ -35,7 +37,10 @@ def lipsync(
     if save_shapes:
         require_table_output(save_shapes, ("shape", "state"))
     info, line = read_info(model), read_cues(cues)
-    body = list(read_poses(poses, info.skeleton).values()) if poses else [info.rest]
+    keys, timing = read_timed_poses(poses, info.skeleton) if poses else ({"": info.rest}, Timing())
+    body, loop = list(keys.values()), loop or timing.loop
+    if timing.between:
+        body, timing = played(info.skeleton, body, timing)
     lips = mouth_of(info.skeleton, mouth)
     table = match_shapes(line.names, lips.states) | (
         read_table(shapes, line.names, lips.states) if shapes else {}
@@ -55,6 +60,8 @@ def lipsync(
     for feature, states in stretches:
         for frame, state in states.items():
             clip[frame - 1] = feature.shown_in(clip[frame - 1], state)
-    write_poses(output, info.skeleton, by_frame(clip))
+    lap = len(body) if loop else count
+    events = sorted((frame, name) for first, name in timing.events for frame in range(first, count, lap))
+    write_poses(output, info.skeleton, by_frame(clip), Timing(events=tuple(events)))
     matches = ", ".join(f"{shape} as {table[shape] or 'drawn'}" for shape in line.names)
     print(f"Wrote {count} poses to {output}. {lips.name} shows {matches}.")

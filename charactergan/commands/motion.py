@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from charactergan.commands.options import FpsOption, ModelArgument, PosesOutput
+from charactergan.commands.options import FacingOption, FpsOption, ModelArgument, PosesOutput
 from charactergan.commands.outputs import require_table_output
 from charactergan.commands.progress import progress_bar, warn
 from charactergan.errors import CharacterGANError
-from charactergan.motion.capture import Axis, Facing, Motion, MotionSettings
+from charactergan.motion.capture import Axis, Motion, MotionSettings
 
 
 def motion(
@@ -26,7 +26,7 @@ def motion(
     loop: Annotated[bool, Option("--loop", help="Cut one seamless cycle.")] = False,
     joints: Annotated[Path | None, Option(help="Rows of keypoint,joint that correct the match.")] = None,
     save_joints: Annotated[Path | None, Option(help="Write the match here, to be corrected.")] = None,
-    facing: Annotated[Facing | None, Option(help="Of the drawings. Default: worked out.")] = None,
+    facing: FacingOption = None,
     up: Annotated[Axis | None, Option(help="The clip's up axis. Default: worked out.")] = None,
     rest: Annotated[
         Path | None, Option(metavar="A.obj", help="That mesh at rest. Default: its first frame.")
@@ -37,7 +37,9 @@ def motion(
     from charactergan.character.poses_file import by_frame, write_poses
     from charactergan.model.info import read_info
     from charactergan.motion.bvh import read_bvh
+    from charactergan.motion.four_legs import needs_four_legs
     from charactergan.motion.matching import match_joints, read_table, write_table
+    from charactergan.motion.presets.anatomy import figure_of
     from charactergan.motion.retarget import retarget
 
     if save_joints:
@@ -58,7 +60,9 @@ def motion(
         raise CharacterGANError(f"{clip}: {error}") from None
     write_poses(output, info.skeleton, by_frame(poses))
     echo(f"Wrote {len(poses)} poses to {output}.")
-    if idle := [keypoint for keypoint, joint in table.items() if not joint]:
+    if needs_four_legs(figure_of(info.skeleton, info.rest, info.poses.values()), capture, table):
+        echo("The performer's two legs drive all four, in diagonal pairs.")
+    elif idle := [keypoint for keypoint, joint in table.items() if not joint]:
         echo(f"These have no joint, and follow their neighbours: {', '.join(idle)}. See --joints.")
 
 

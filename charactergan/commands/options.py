@@ -7,6 +7,7 @@ from typing import Annotated, cast
 from typer import Argument, Option
 
 from charactergan.commands.outputs import poses_output
+from charactergan.motion.capture import Facing
 from charactergan.training.settings import Feature, PresetName
 
 ModelArgument = Annotated[Path, Argument(help="A trained model.")]
@@ -14,6 +15,7 @@ PosesOutput = Annotated[
     Path, Option("--output", "-o", metavar="POSES.csv", help="The poses.", callback=poses_output)
 ]
 FpsOption = Annotated[float, Option(help="Frames a second.")]
+FacingOption = Annotated[Facing | None, Option(help="Of the drawings. Default: worked out.")]
 FixOption = Annotated[bool, Option(help="Pull runaway keypoints' neighbours along, so that nothing tears.")]
 RefineOption = Annotated[bool, Option(help="Rebuild each frame from patches of the drawings.")]
 

@@ -20,11 +20,11 @@ def render(
     layer: Annotated[int | None, Option(help="Draw only this layer, as a pass of its own.")] = None,
 ) -> None:
     """Draw each pose as an RGBA PNG."""
-    from charactergan.character.poses_file import read_poses
+    from charactergan.character.poses_file import read_timed_poses
     from charactergan.model.info import read_info
     from charactergan.rendering.frame import RenderSettings
 
-    named = read_poses(poses, read_info(model).skeleton)
+    named, timing = read_timed_poses(poses, read_info(model).skeleton)
 
     from charactergan.commands.drawing import (
         ClipRenderer,
@@ -32,5 +32,5 @@ def render(
 
     settings = RenderSettings(fix=fix, refine=refine, layer=layer)
     clip = ClipRenderer.load(model, poses, named, settings, fit=canvas == "fit")
-    clip.write_folder(output)
+    clip.write_folder(output, timing.loop or None, events=timing.events)
     print(clip.summary(output))

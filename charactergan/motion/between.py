@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
+from charactergan.character.timing import Timing
+from charactergan.core.easing import EASINGS, Ease
 from charactergan.core.limits import MAX_FRAMES
 from charactergan.core.plane import as_complex, as_pairs, wrapped
 from charactergan.core.pose import Pose
@@ -18,17 +20,30 @@ STILL = 0.02  # of the character's size: a keypoint that moves less than this is
 
 def in_betweens(skeleton: Skeleton, keys: Sequence[Pose], between: int, loop: bool = False) -> list[Pose]:
     """The keys with `between` poses from each to the next. A loop stops just short of its first key."""
+    return played(skeleton, keys, Timing(loop), between)[0]
+
+
+def played(
+    skeleton: Skeleton, keys: Sequence[Pose], timing: Timing, between: int = 0, ease: Ease = "linear"
+) -> tuple[list[Pose], Timing]:
+    """A pose for each frame, and the events on those frames. A key's own timing overrules the last two."""
     require_range("number of in-betweens", between, 0, MAX_FRAMES)
-    if loop and not (len(keys) > 1 and _same(keys[0], keys[-1])):
+    if timing.loop and not (len(keys) > 1 and _same(keys[0], keys[-1])):
         keys = [*keys, keys[0]]
-    require_range("number of frames", (len(keys) - 1) * (between + 1) + (not loop), 1, MAX_FRAMES)
-    parents = skeleton.parents()
-    poses = [
-        replace(_blend(skeleton, parents, a, b, time), switches=_switches(a, b, time)) if time else a
-        for a, b in pairwise(keys)
-        for time in (step / (between + 1) for step in range(between + 1))
-    ]
-    return poses if loop else [*poses, keys[-1]]
+    gaps = [timing.between.get(place, between) + 1 for place in range(len(keys) - 1)]
+    if not timing.loop:
+        gaps.append(timing.between.get(len(gaps), 0) + 1)  # the last key is held
+    require_range("number of frames", sum(gaps), 1, MAX_FRAMES)
+    parents, poses = skeleton.parents(), []
+    for place, (gap, (a, b)) in enumerate(zip(gaps, pairwise([*keys, keys[-1]]), strict=False)):
+        for time in (EASINGS[timing.ease.get(place, ease)](step / gap) for step in range(gap)):
+            still = not time or a is b
+            poses.append(
+                a if still else replace(_blend(skeleton, parents, a, b, time), switches=_switches(a, b, time))
+            )
+    starts = [0, *accumulate(gaps)]
+    events = sorted({(starts[place] % len(poses), name) for place, name in timing.events})
+    return poses, Timing(timing.loop, tuple(events))
 
 
 def _same(a: Pose, b: Pose) -> bool:

@@ -1,6 +1,7 @@
 """From a recorded motion to a character's poses. All of it needs only numpy, so Blender can call it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from charactergan.motion.body import Body, body_of
 from charactergan.motion.bones import Camera, Casting, posed
 from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.cycle import repeated_cycle
+from charactergan.motion.four_legs import STAND_IN, needs_four_legs, on_four_legs
 from charactergan.motion.ground import grounded
-from charactergan.motion.matching import landmarks_of
+from charactergan.motion.matching import landmarks_of, match_joints
+from charactergan.motion.presets.anatomy import figure_of
 from charactergan.motion.steps import steps_of
 from charactergan.motion.terrain import levelled
 from charactergan.motion.view import view_of
@@ -32,6 +35,14 @@ def retarget(
     settings: MotionSettings,
 ) -> list[Pose]:
     """A pose for each frame. `table` names each keypoint's joint; `rest` and `drawn` are the model's."""
+    drawn = list(drawn)
+    figure = figure_of(skeleton, rest, drawn, None if settings.facing == "front" else settings.facing)
+    if needs_four_legs(figure, motion, table):
+        settings, stand_in = replace(settings, facing="right"), STAND_IN.drawn
+        table = match_joints(STAND_IN.skeleton, motion)
+        return on_four_legs(
+            figure, retarget(motion, table, STAND_IN.skeleton, stand_in, [], settings), settings
+        )
     body = body_of(skeleton, rest, drawn)
     casting = _casting(motion, table, skeleton, body)
     limbs = {limb: [joint for joint in joints if joint is not None] for limb, joints in casting.limbs.items()}

@@ -31,6 +31,7 @@ class Job:
     skeleton: Skeleton
     loop: bool | None = None  # None keeps what the folder's record says
     fps: float | None = None
+    events: Sequence[tuple[int, str]] = ()  # by frame; those that were typed into the record stay too
 
 
 def write_frames(folder: Path, job: Job, frames: Iterable[Frame]) -> list[str]:
@@ -51,10 +52,13 @@ def write_frames(folder: Path, job: Job, frames: Iterable[Frame]) -> list[str]:
     unedited = {file for file in present if _is_unedited(folder / file, earlier)}
     kept = _retouched(folder, earlier, recipes, unedited)
 
+    given = [{"name": name, "frame": frame} for frame, name in job.events]
+    typed = [e for e in earlier.get("events", []) if e not in (*given, *earlier.get("poses_events", ()))]
     record = {
         "loop": earlier.get("loop", False) if job.loop is None else job.loop,
         "fps": job.fps or earlier.get("fps", DEFAULT_FPS),
-        "events": earlier.get("events", []),
+        "events": [*typed, *given],
+        "poses_events": given,
     }
     # Claimed first, so that after an interruption the next run still knows which files are its own.
     claim = {"unfinished": True, "frames": sorted({*unedited, *recipes}), "drawn": kept}

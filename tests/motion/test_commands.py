@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from charactergan.character.poses_file import read_poses, write_poses
+from charactergan.character.poses_file import read_poses, read_timed_poses, write_poses
 from charactergan.commands.app import app
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
@@ -77,3 +77,26 @@ def test_motion_writes_poses_and_obeys_a_corrected_table(tmp_path):
     )
     assert len(swinging) == 13
     assert np.ptp(swinging[:, 0]) > 50 > 1 > np.ptp(still[:, 0])
+
+
+def test_a_presets_loop_and_footsteps_reach_the_clip_folder_and_typed_events_stay(tmp_path):
+    poses, record = tmp_path / "run.csv", tmp_path / "run" / "clip.json"
+    run("preset", MODEL, "Run", "-o", poses, "--fps", 6)
+    run("animate", MODEL, "--poses", poses, "-o", record.parent)
+    written = json.loads(record.read_text())
+    assert written["loop"] and written["events"] == [{"name": "footstep", "frame": frame} for frame in (0, 2)]
+    record.write_text(json.dumps(written | {"events": [*written["events"], {"name": "dust", "frame": 1}]}))
+    run("preset", MODEL, "run", "-o", poses, "--fps", 3)
+    run("animate", MODEL, "--poses", poses, "-o", record.parent)
+    events = sorted((event["frame"], event["name"]) for event in json.loads(record.read_text())["events"])
+    assert events == [(0, "footstep"), (1, "dust"), (1, "footstep")]
+
+
+def test_key_poses_saved_as_a_preset_are_played_again(tmp_path):
+    skeleton = read_info(MODEL).skeleton
+    run("preset", MODEL, "hurt", "-o", tmp_path / "a.csv")
+    run("save-preset", MODEL, "--poses", tmp_path / "a.csv", "-o", tmp_path / "ouch.json")
+    run("preset", MODEL, tmp_path / "ouch.json", "-o", tmp_path / "b.csv")
+    (first, timing), (second, again) = (read_timed_poses(tmp_path / f, skeleton) for f in ("a.csv", "b.csv"))
+    assert timing == again and timing.events == ((1, "hurt"),)
+    np.testing.assert_allclose(first["0004"].points[:17], second["0004"].points[:17], atol=1)

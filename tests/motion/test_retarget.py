@@ -12,6 +12,7 @@ from charactergan.motion.matching import match_joints
 from charactergan.motion.retarget import retarget
 from samples.draw_pip import SKELETON, drawn_poses
 from tests.motion.performer import STRIDE_SECONDS, walk
+from tests.motion.presets.figures import CHARACTERS
 
 DRAWN = list(drawn_poses().values())
 HEIGHT = np.ptp(DRAWN[0].points[:, 1])
@@ -187,3 +188,17 @@ def test_joints_in_one_place_do_not_fling_the_head_about():
     rounded = positions + np.random.default_rng(0).normal(0, 1e-5, positions.shape)
     exact, noisy = (driven(replace(motion, positions=each)) for each in (positions, rounded))
     np.testing.assert_allclose(noisy, exact, atol=0.5)
+
+
+@pytest.mark.parametrize("loop", [False, True])
+def test_a_persons_walk_moves_all_four_legs_of_a_quadruped_and_keeps_its_back_level(loop):
+    skeleton, pose = CHARACTERS["quadruped"]
+    points = driven(walk(), skeleton, [pose], loop=loop)
+    feet = [
+        skeleton.index_of(f"{side}-{end}-Foot") for end in ("Front", "Hind") for side in ("Left", "Right")
+    ]
+    assert (np.ptp(points[:, feet, 0], axis=0) > 50).all()
+    assert np.corrcoef(points[:, feet[0], 0], points[:, feet[3], 0])[0, 1] > 0.95
+    back = points[:, skeleton.index_of("Chest")] - points[:, skeleton.index_of("Pelvis")]
+    assert np.abs(np.degrees(np.arctan2(back[:, 1], back[:, 0]))).max() < 8
+    assert worst_slide(driven(walk(), skeleton, [pose], root_motion=True), feet[:1]) < 4

@@ -8,6 +8,7 @@ import numpy as np
 from charactergan.core.plane import Complex, Floats, as_complex, unit
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
+from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Facing
 from charactergan.motion.joint_names import Side
 from charactergan.motion.presets import words
@@ -34,6 +35,8 @@ def figure_of(skeleton: Skeleton, rest: Pose, drawn: Iterable[Pose], facing: Fac
     way = facing or _facing(skeleton, seen, best, sides, legs, kind)
     if kind == "biped_side" and way == "front":
         kind = "biped_front"
+    if kind == "quadruped" and way == "front":
+        raise CharacterGANError("A quadruped has moves only from the side. Say that it faces right or left.")
     direction = -1 if way == "left" else 1
     points = seen[best] if direction > 0 else -seen[best].conj()
     drawing = replace(rest, points=drawings[best].points)
@@ -94,7 +97,7 @@ def figure_of(skeleton: Skeleton, rest: Pose, drawn: Iterable[Pose], facing: Fac
         _centre(points, upper) if upper else complex((points[neck[-1] if neck else pelvis] + hips) / 2)
     )
     ground = min(
-        ((leg.home + leg.sole).imag if leg.toe is not None else leg.home.imag for leg in own_legs),
+        ((leg.home + leg.to_tip).imag for leg in own_legs),
         default=points.imag.min(),
     )
     trailing = _trailing(skeleton, parents, list(sides), neck)

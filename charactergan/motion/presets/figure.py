@@ -6,9 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from charactergan.core.plane import Complex
+from charactergan.core.plane import Complex, Floats, wrapped
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
+
+NECK_LINE = 0.8  # of the way from hips to shoulders: a bone that starts above this is the neck's
 
 Kind = Literal["biped_side", "biped_front", "quadruped", "bird", "soft_body"]
 KINDS: dict[Kind, str] = {
@@ -40,6 +42,15 @@ class Leg:
     home: complex  # the ankle, while the character stands
     gathered: complex  # the ankle, midway through a stride
     sole: complex  # from the ankle to the toe, while the foot is flat
+
+    @property
+    def to_tip(self) -> complex:
+        """From the ankle to the last keypoint, which is what stays planted."""
+        return 0 if self.toe is None else self.sole
+
+    @property
+    def is_fore(self) -> bool:
+        return self.channel.endswith("forefoot")
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +94,54 @@ class Figure:
     def girth(self) -> float:
         """A guess at half the trunk's thickness, for lying down."""
         sockets = self.points[[limb.chain[0] for limb in self.arms]].real
-        return max(0.25 * abs(self.shoulders - self.hips), 0.4 * float(np.ptp(sockets)) if self.arms else 0)
+        return max(0.25 * abs(self.shoulders - self.hips), 0.55 * float(np.ptp(sockets)) if self.arms else 0)
+
+    @property
+    def upright(self) -> bool:
+        return self.kind in ("biped_side", "biped_front")
+
+    @cached_property
+    def hind(self) -> list[int]:
+        """The keypoints whose middle is the hips."""
+        return [leg.chain[0] for leg in self.legs if not leg.is_fore] or [next(iter(self.parents))]
+
+    @cached_property
+    def fore(self) -> list[int]:
+        """A quadruped's shoulders."""
+        return [leg.chain[0] for leg in self.legs if leg.is_fore]
+
+    @property
+    def lying(self) -> float:
+        """The height of the hips when it lies on the ground."""
+        return self.ground + self.girth * (0.5 if self.fore else 1)
+
+    @cached_property
+    def neck_bones(self) -> list[int]:
+        """By their ends, those that turn with the head. A bone from the chest to the head is the trunk's."""
+        return [k for k in self.neck if not self.upright or self._along(self.parents[k] or 0) > NECK_LINE]
+
+    @cached_property
+    def spine(self) -> dict[int, float]:
+        """The trunk's bones by their ends, with the share of the spine's bend that each takes."""
+        firsts = [leg.chain[1] for leg in self.legs] + [arm.chain[1] for arm in self.arms]
+        others = {k for first in (*firsts, *self.neck_bones, *self.trailing) for k in self.below(first)}
+        others |= set(self.below(self.neck[-1])[1:] if self.neck else ())
+        return {
+            keypoint: float(np.clip((self._along(keypoint) + self._along(parent)) / 2, 0, 1))
+            for keypoint, parent in self.parents.items()
+            if parent is not None and keypoint not in others
+        }
+
+    def _along(self, keypoint: int) -> float:
+        return float(((self.points[keypoint] - self.hips) / (self.shoulders - self.hips or 1)).real)
+
+    def turned(self, points: Complex, keypoint: int) -> Floats:
+        """By how much the bone that ends in the keypoint is turned from the drawing, at each frame."""
+        ends = [self.parents[keypoint] or 0, keypoint]
+        return wrapped(np.angle(np.diff(points[:, ends])) - np.angle(np.diff(self.points[ends])))[:, 0]
+
+    def children(self, keypoint: int) -> list[int]:
+        return [child for child, parent in self.parents.items() if parent == keypoint]
 
     def below(self, keypoint: int) -> list[int]:
         """It, and all that hangs on it."""
@@ -93,8 +151,11 @@ class Figure:
                 found.append(child)
         return found
 
-    def to_picture(self, points: Complex) -> Complex:
+    def reflected(self, points: Complex) -> Complex:
+        """From the figure's space to the picture's, and back again."""
         return points.conj() if self.direction > 0 else -points
 
-    def from_picture(self, points: Complex) -> Complex:
-        return self.to_picture(points)
+    @property
+    def clockwise(self) -> int:
+        """The factor between a pose's turns and anticlockwise ones in the figure's space."""
+        return -self.direction * (-1 if self.drawn.mirrored else 1)

@@ -79,8 +79,11 @@ class Move:
 
     def at(self, times: Floats) -> Channels:
         period = self.length if self.loop else None
-        still = {name: np.zeros((len(times), size)) for name, size in CHANNELS.items()}
-        return still | {name: curve.at(times, period) for name, curve in self.curves.items()}
+        return still(len(times)) | {name: curve.at(times, period) for name, curve in self.curves.items()}
+
+
+def still(frames: int) -> Channels:
+    return {name: np.zeros((frames, size)) for name, size in CHANNELS.items()}
 
 
 def key(time: float, **values: Value) -> Key:

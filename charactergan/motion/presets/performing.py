@@ -11,7 +11,7 @@ from charactergan.errors import require_range
 from charactergan.motion.follow_through import follow_through
 from charactergan.motion.presets.figure import Figure
 from charactergan.motion.presets.move import RATE, Channels, Move
-from charactergan.motion.presets.solving import Solved, solve
+from charactergan.motion.presets.solving import solve
 from charactergan.motion.spring import Spring
 
 RANGES = {
@@ -52,20 +52,20 @@ class Performance:
 def perform(move: Move, figure: Figure, fps: float, style: Style, root_motion: bool = False) -> Performance:
     require_range("frame rate", fps, 1, MAX_FPS)
     times = _times(move, fps / RATE / style.speed)
-    solved = solve(figure, _styled(move, times, style))
-    poses = _trailed(figure, poses_of(figure, solved), fps, move.loop)
+    poses = poses_of(figure, _styled(move, times, style), fps, move.loop)
     step = move.pace * style.stride * figure.leg_length * move.length / len(times)
     if root_motion:
         way = (figure.direction * step, 0)
-        poses = [pose.with_points(pose.points + np.multiply(way, at)) for at, pose in enumerate(poses)]
+        poses = [
+            pose.with_points((pose.points + np.multiply(way, at)).round(2)) for at, pose in enumerate(poses)
+        ]
 
     def frame_of(time: float) -> int:
         return int(np.abs(np.append(times, [move.length] * move.loop) - time).argmin()) % len(times)
 
     events = sorted({(frame_of(time), name) for time, name in move.events})
-    rounded = [pose.with_points(pose.points.round(2)) for pose in poses]
     return Performance(
-        rounded, move.loop, tuple(sorted(set(map(frame_of, move.beats)))), tuple(events), step * fps
+        poses, move.loop, tuple(sorted(set(map(frame_of, move.beats)))), tuple(events), step * fps
     )
 
 
@@ -85,6 +85,7 @@ def _times(move: Move, scale: float) -> Floats:
 def _styled(move: Move, times: Floats, style: Style) -> Channels:
     """A loop is exaggerated about its mean, and any other move about standing."""
     channels = move.at(times)
+    lowest = channels["hips"][:, 1].clip(max=-0.65)  # no bounce puts the hips below the knees
 
     def exaggerate(name: str, numbers: int | slice, factor: float) -> None:
         values = channels[name][:, numbers]
@@ -104,23 +105,22 @@ def _styled(move: Move, times: Floats, style: Style) -> Channels:
             channels[name] += (
                 (style.energy - 1) * upright * np.degrees(np.sin(np.radians(channels[name]))) / 2
             )
-    channels["hips"][:, 1] = channels["hips"][:, 1].clip(-0.65)
+    channels["hips"][:, 1] = channels["hips"][:, 1].clip(lowest)
     channels["squash"] = channels["squash"].clip(-0.85, 1)
     channels["lean"] += style.lean * upright
     channels["head"] += style.lean * upright / 2
     return channels
 
 
-def poses_of(figure: Figure, solved: Solved) -> list[Pose]:
-    clockwise = -figure.direction * (-1 if figure.drawn.mirrored else 1)
-    poses = []
-    for frame, points in enumerate(as_pairs(figure.to_picture(solved.points))):
+def poses_of(figure: Figure, channels: Channels, fps: float, loop: bool) -> list[Pose]:
+    solved, poses = solve(figure, channels), []
+    for frame, points in enumerate(as_pairs(figure.reflected(solved.points))):
         width, height = solved.squash[frame].round(3).tolist()
         pose = replace(figure.drawn, points=points, squash=(width, height))
         for keypoint, turns in solved.turns.items():
-            pose = pose.with_end(keypoint, round(clockwise * float(np.degrees(turns[frame])), 1) + 0.0)
+            pose = pose.with_end(keypoint, round(figure.clockwise * float(np.degrees(turns[frame])), 1) + 0.0)
         poses.append(pose)
-    return poses
+    return [pose.with_points(pose.points.round(2)) for pose in _trailed(figure, poses, fps, loop)]
 
 
 def _trailed(figure: Figure, poses: list[Pose], fps: float, loop: bool) -> list[Pose]:

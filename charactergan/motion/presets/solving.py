@@ -12,7 +12,6 @@ from charactergan.motion.presets.reaching import reaching
 BEARING = 0.12  # of a leg: a foot that is lower than this pulls the body down to where it can reach
 SPLAY, CROOK = np.radians(22), np.radians(25)  # the most that a hanging arm keeps of how it is drawn
 FRONT_FOLD = 0.12  # of the folding of a knee that points at the viewer
-NECK_LINE = 0.8  # of the way from hips to shoulders: a bone that starts above this is the neck's
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +30,12 @@ def solve(figure: Figure, channels: Channels) -> Solved:
     if figure.kind == "soft_body":
         solver.shear()
     else:
-        solver.pose(_scaled(solver.ankles(), centre, 1 / squash))
+        solver.pose(solver.ankles(centre, squash))
     root = channels["root"] @ (1, 1j) * figure.height
-    return Solved(_scaled(solver.points, centre, squash) + root[:, None], solver.turns, squash)
+    return Solved(scaled_about(solver.points, centre, squash) + root[:, None], solver.turns, squash)
 
 
-def _scaled(points: Complex, centre: complex, factors: Floats) -> Complex:
+def scaled_about(points: Complex, centre: complex, factors: Floats) -> Complex:
     return centre + (points - centre).real * factors[:, :1] + 1j * (points - centre).imag * factors[:, 1:]
 
 
@@ -88,28 +87,26 @@ class _Solver:
 
     def turn_end(self, keypoint: int, by: Floats) -> None:
         """Turn what lies beyond the keypoint: other keypoints if it has them, or else its own art."""
-        children = [child for child, parent in self.figure.parents.items() if parent == keypoint]
-        for child in children:
+        for child in self.figure.children(keypoint):
             self.turn(child, np.exp(1j * by))
         if self.figure.skeleton.is_end(keypoint):
             self.turns[keypoint] = self.turns.get(keypoint, 0) + by
 
     def turned(self, keypoint: int) -> Floats:
-        """By how much the bone that ends in the keypoint is turned from the drawing."""
-        drawn = self.figure.points[keypoint] - self.figure.points[self.figure.parents[keypoint] or 0]
-        return wrapped(np.angle(self.bone(keypoint)) - np.angle(drawn))
+        return self.figure.turned(self.points, keypoint)
 
     def shear(self) -> None:
         heights = self.figure.points.imag - self.figure.ground
         self.points += np.tan(self.angle("lean").clip(-1, 1))[:, None] * heights
 
-    def ankles(self) -> Complex:
-        """[frame, leg]"""
+    def ankles(self, centre: complex, squash: Floats) -> Complex:
+        """[frame, leg], such that the feet are in place once they are squashed."""
         ankles = np.zeros((len(self.points), len(self.figure.legs)), np.complex128)
         for index, leg in enumerate(self.figure.legs):
             step = self.channels[leg.channel][:, :2] @ (leg.sign, 1j) * self.figure.leg_length
             home = leg.home + self.number("gather") * (leg.gathered - leg.home)
-            ankles[:, index] = home + step + rolled(leg, self.angle(leg.channel, 2))
+            tip = scaled_about((home + step + leg.to_tip)[:, None], centre, 1 / squash)[:, 0]
+            ankles[:, index] = tip - leg.to_tip + rolled(leg, self.angle(leg.channel, 2))
         return ankles
 
     def pose(self, ankles: Complex) -> None:
@@ -127,28 +124,17 @@ class _Solver:
 
     def trunk(self, ankles: Complex) -> None:
         figure = self.figure
-        spine = figure.shoulders - figure.hips
-        limbs = [leg.chain for leg in figure.legs] + [arm.chain for arm in figure.arms]
-        shares = ((figure.points - figure.hips) / (spine or 1)).real
-        own = {keypoint for limb in limbs for keypoint in limb[1:]} | {*figure.neck, *figure.trailing}
-        bent = dict.fromkeys(figure.parents, 0.0)
-        for keypoint, parent in figure.parents.items():
-            if parent is not None:
-                share = float(np.clip((shares[keypoint] + shares[parent]) / 2, 0, 1))
-                bent[keypoint] = bent[parent] if keypoint in own else share
-                self.turn(keypoint, np.exp(-1j * self.angle("bend") * (bent[keypoint] - bent[parent])))
+        for keypoint, share in figure.spine.items():
+            before = figure.spine.get(figure.parents[keypoint] or 0, 0)
+            self.turn(keypoint, np.exp(-1j * self.angle("bend") * (share - before)))
         for arm, way in zip(figure.arms, (1, -1), strict=False):
             if len(figure.skeleton.neighbours(arm.chain[0])) == 2:
                 across = abs((figure.points[arm.chain[0]] - figure.shoulders).real)
                 self.points[:, figure.below(arm.chain[0])] += (way * across * self.number("twist"))[:, None]
 
-        hind = [leg.chain[0] for leg in figure.legs if "fore" not in leg.channel] or [
-            next(iter(figure.parents))
-        ]
-        fore = [leg.chain[0] for leg in figure.legs if "fore" in leg.channel]
+        hind, fore = figure.hind, figure.fore
         hips = figure.standing + self.channels["hips"] @ (1, 1j) * figure.leg_length
-        lying = figure.ground + figure.girth * (0.5 if fore else 1)
-        hips += 1j * self.number("fallen") * (lying - hips.imag)
+        hips += 1j * self.number("fallen") * (figure.lying - hips.imag)
         self.points -= self.points[:, hind].mean(axis=1, keepdims=True)
         self.points = self.points * np.exp(-1j * self.angle("lean"))[:, None] + hips[:, None]
         if not fore:
@@ -156,7 +142,7 @@ class _Solver:
             return
         chest = figure.shoulders.imag + self.number("chest") * figure.leg_length
         chest += self.number("fallen") * (figure.ground + 0.8 * figure.girth - chest)
-        chest -= np.sin(self.angle("lean")) * abs(spine)
+        chest -= np.sin(self.angle("lean")) * abs(figure.shoulders - figure.hips)
         for _ in range(3):  # tilting the back moves the shoulders a little along it
             self.points -= 1j * self.shortfall(ankles, "_foot")[:, None]
             pivot = self.points[:, hind].mean(axis=1, keepdims=True)
@@ -175,21 +161,19 @@ class _Solver:
                 way = self.points[:, leg.chain[0]] - ankle
                 bearing = (1 - self.channels[leg.channel][:, 1] / BEARING).clip(0, 1)
                 sinks.append(bearing * (way.imag - np.sqrt((length**2 - way.real**2).clip(0))))
-        return np.max(sinks, axis=0)
+        return np.max(sinks, axis=0) * (1 - self.number("fallen"))
 
     def head(self) -> None:
         figure = self.figure
         if not figure.neck:
             return
         first, head, wanted = figure.neck[0], figure.neck[-1], -self.angle("head")
-        shares = ((figure.points - figure.hips) / (figure.shoulders - figure.hips or 1)).real
-        upright = figure.kind in ("biped_side", "biped_front")
-        neck = [k for k in figure.neck if not upright or shares[figure.parents[k] or 0] > NECK_LINE]
+        neck = figure.neck_bones
         for place, keypoint in enumerate(neck):  # each bone takes a share
             self.turn(keypoint, np.exp(1j * wrapped(wanted - self.turned(keypoint)) / (len(neck) - place)))
         self.turn_end(head, wrapped(wanted - self.turned(head)) - self.angle("nod"))
-        if upright:  # a big head props up the trunk of a character that lies down
-            pivot = self.points[:, next(iter(figure.parents)), None].copy()
+        if figure.upright:  # a big head props up the trunk of a character that lies down
+            pivot = self.points[:, figure.hind].mean(axis=1, keepdims=True)
             lift = _lifting(
                 self.points[:, head] - pivot[:, 0], figure.ground + figure.head_radius - pivot[:, 0].imag
             )
@@ -226,6 +210,7 @@ class _Solver:
         bones = reaching(drawn, leg.bends, ankle - self.points[:, leg.chain[0]], fold)
         for keypoint, bone in zip(leg.chain[1:], bones.T, strict=True):
             self.place(keypoint, bone)
+            self.keep_above(keypoint, min(figure.ground, leg.home.imag) - 1e-3)  # a knee that points down
         heel = -leg.sign * self.angle(leg.channel, 2)
         if leg.toe is None:
             self.turn_end(leg.chain[-1], wrapped(heel - self.turned(leg.chain[-1])))
