@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from charactergan.motion.presets.move import Curve, Key, Move, cycle
+from charactergan.motion.presets.move import Curve, Key, Move, cycle, partner
 
 SAMPLES = 96  # of one stride
 
@@ -52,10 +52,6 @@ def gait(length: float, steps: Mapping[str, tuple[Step, float]], *keys: Key) -> 
 def alternating(half: float, keys: Sequence[Key], opposite: Sequence[str] = ("twist",)) -> list[Key]:
     """The keys, and then the same with near and far swapped and the `opposite` channels negated."""
 
-    def other(name: str) -> str:
-        side, _, limb = name.partition("_")
-        return {"near": f"far_{limb}", "far": f"near_{limb}"}.get(side, name)
-
     def swapped(name: str, value: float | tuple[float, ...]) -> float | tuple[float, ...]:
         numbers = tuple(np.atleast_1d(value))
         return (
@@ -64,5 +60,5 @@ def alternating(half: float, keys: Sequence[Key], opposite: Sequence[str] = ("tw
 
     return [
         *keys,
-        *((time + half, {other(n): swapped(n, v) for n, v in values.items()}) for time, values in keys),
+        *((time + half, {partner(n): swapped(n, v) for n, v in values.items()}) for time, values in keys),
     ]

@@ -82,6 +82,12 @@ class Move:
         return still(len(times)) | {name: curve.at(times, period) for name, curve in self.curves.items()}
 
 
+def partner(channel: str) -> str:
+    """The same limb's on the other side. Any other channel is its own partner."""
+    side, _, limb = channel.partition("_")
+    return {"near": f"far_{limb}", "far": f"near_{limb}"}.get(side, channel)
+
+
 def still(frames: int) -> Channels:
     return {name: np.zeros((frames, size)) for name, size in CHANNELS.items()}
 

@@ -22,7 +22,13 @@ def write_move(path: Path, move: Move, kind: Kind) -> None:
         raise CharacterGANError(f"{path}: a preset's name ends in {SUFFIX}.")
     require_replaceable(path, "preset", lambda file: VERSION_KEY.encode() in head_of(file, 100))
     curves = {name: np.column_stack([c.times, c.values]).tolist() for name, c in move.curves.items()}
-    fields = {VERSION_KEY: VERSION, "kind": kind, "length": move.length, "loop": move.loop, "pace": move.pace}
+    fields: dict[str, object] = {
+        VERSION_KEY: VERSION,
+        "kind": kind,
+        "length": move.length,
+        "loop": move.loop,
+        "pace": move.pace,
+    }
     fields |= {"beats": move.beats, "events": move.events, "curves": curves}
     write_whole(path, json.dumps(fields).encode())
 
