@@ -3,15 +3,15 @@
 from pathlib import Path
 
 import bpy
-from bpy.types import Context
+from bpy.types import Context, Scene
 
 from charactergan.character.poses_file import read_poses
 from charactergan.training.settings import finished_name
 
 from ..rig.clips import add_clip
 from ..rig.empties import attach_empties
+from ..rig.keying import key_poses
 from ..rig.posing import apply_pose
-from ..rig.switches import key_switches, set_switches
 from ..scene import surface
 from ..scene.characters import Character, all_characters, model_info
 from ..scene.properties import FORMAT_VERSION
@@ -47,13 +47,10 @@ def add_character(context: Context, model: Path, set_up: bool) -> Character:
     return character
 
 
-def keyframe_file(character: Character, path: Path, start: int, loop: bool) -> range:
+def keyframe_file(character: Character, scene: Scene, path: Path, start: int, loop: bool) -> range:
     """One pose a frame from `start` on, as a new clip named after the file."""
-    poses = read_poses(path, character.info.skeleton)
+    poses = list(read_poses(path, character.info.skeleton).values())
     frames = range(start, start + len(poses))
-    for frame, pose in zip(frames, poses.values(), strict=True):
-        apply_pose(character, pose, key_at=frame)
-        set_switches(character, pose)
-        key_switches(character, frame)
+    key_poses(character, scene, poses, frames, name=path.stem, switches=True)
     add_clip(character, path.stem, frames, loop)
     return frames

@@ -11,6 +11,7 @@ from ..locations import SAMPLE, SAMPLE_MODEL
 from ..preview import live, watch
 from ..rig.empties import attach_empties
 from ..rig.sampling import sample_poses, scene_frames
+from ..rig.timeline import free_frame
 from ..scene.characters import active_character, all_characters
 from ..scene.duplicates import duplicate
 from ..scene.paths import PATH_OPTIONS, absolute
@@ -68,25 +69,30 @@ class AddSample(CharacterOperator):
         scene, alone = context.scene, not all_characters(context.scene)
         character, start = add_character(context, SAMPLE_MODEL, set_up=True), scene.frame_start
         for name, loop in SAMPLE_CLIPS.items():
-            start = keyframe_file(character, SAMPLE / "clips" / f"{name}.csv", start, loop).stop
+            start = keyframe_file(character, scene, SAMPLE / "clips" / f"{name}.csv", start, loop).stop
         if alone:
             scene.frame_end = start - 1
 
 
 class ImportPoses(FileOperator):
-    """Keyframe a poses file from the current frame on, one pose a frame, as a new clip"""
+    """Keyframe a poses file as a new clip, one pose a frame"""
 
     bl_idname = "charactergan.import_poses"
     bl_label = "Import Poses"
 
     filter_glob: StringProperty(default="*.csv", options={"HIDDEN"})
     loop: BoolProperty(name="Loop")
+    replace: BoolProperty(
+        name="Replace Keyframes",
+        description="Start at the current frame even if clips or keyframes are there, instead of after them",
+        options={"SKIP_SAVE"},
+    )
 
     def act(self, context: Context) -> None:
-        scene = context.scene
-        frames = keyframe_file(
-            active_character(context), absolute(self.filepath), scene.frame_current, self.loop
-        )
+        character, scene = active_character(context), context.scene
+        start = scene.frame_current if self.replace else free_frame(character, scene, switches=True)
+        frames = keyframe_file(character, scene, absolute(self.filepath), start, self.loop)
+        self.report({"INFO"}, f"Keyframed frames {frames[0]} to {frames[-1]}")
         scene.frame_end = max(scene.frame_end, frames[-1])
 
 

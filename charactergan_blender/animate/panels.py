@@ -4,8 +4,8 @@ from bpy.types import Context, UILayout
 
 from .. import engine
 from ..preview import live, marks
-from ..rig.armature import ik_rules
 from ..rig.clips import armature_of
+from ..rig.controls import FLIP, FLIP_PATH, ik_limbs
 from ..rig.reading import LooseKeypoints
 from ..scene.characters import Character, all_characters, selected_character
 from ..ui.sidebar import SidebarPanel, Step, paragraph
@@ -48,11 +48,22 @@ def _draw_posing(layout: UILayout, character: Character) -> None:
     column.operator("charactergan.turn_around", icon="MOD_MIRROR")
     armature = armature_of(character)
     if armature is None:
-        column.operator("charactergan.add_armature", icon="ARMATURE_DATA")
-    elif rules := ik_rules(armature):
-        row, using_ik = column.row(align=True), any(rule.influence for rule in rules)
+        column.operator("charactergan.add_armature", icon="ARMATURE_DATA").plant_feet = True
+        return
+    column = layout.column(align=True)
+    for limb in ik_limbs(armature):
+        row = column.split(factor=0.48, align=True)
+        row.label(text=limb.name, translate=False)
+        row = row.row(align=True)
         for text, use_ik in (("FK", False), ("IK", True)):
-            row.operator("charactergan.switch_ik", text=text, depress=use_ik == using_ik).use_ik = use_ik
+            button = row.operator(
+                "charactergan.switch_ik", text=text, depress=use_ik == (limb.rule.influence > 0)
+            )
+            button.use_ik, button.limb = use_ik, limb.name
+        if FLIP in limb.handle:
+            flip = row.row(align=True)
+            flip.active = limb.rule.influence > 0
+            flip.prop(limb.handle, FLIP_PATH, text="", icon="ARROW_LEFTRIGHT")
 
 
 def _draw_status(layout: UILayout, character: Character) -> None:

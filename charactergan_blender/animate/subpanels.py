@@ -6,7 +6,7 @@ from bpy.types import Context, UILayout, UIList
 
 from ..preview import library, live
 from ..rig.clips import armature_of
-from ..rig.reading import is_attached
+from ..rig.controls import is_attached
 from ..scene.characters import Character, selected_character
 from ..scene.properties import Clip, Keypoint
 from ..ui.sidebar import AnimatePart, SidebarPanel, paragraph

@@ -1,7 +1,5 @@
 """Putting the chosen motion on a character's timeline, as ordinary keyframes."""
 
-import math
-
 import bpy
 import numpy as np
 from bpy.types import Context, Scene
@@ -17,9 +15,9 @@ from server_bridge import calls
 from .. import engine
 from ..preview import watch
 from ..rig.clips import add_clip
-from ..rig.keyframes import keyed_frames
-from ..rig.posing import apply_pose
+from ..rig.keying import key_poses
 from ..rig.reading import read_pose
+from ..rig.timeline import free_frame
 from ..scene.characters import Character, active_character, find_character
 from ..scene.paths import absolute
 from ..ui.tasks import ReportingOperator, Steps, TaskOperator
@@ -35,12 +33,9 @@ def keyframe_motion(context: Context, character: Character, found: Found | None)
     scene, options = context.scene, options_of(character)
     tracked = options.source == "TRACKS"
     name, poses = _tracked(context, character) if tracked else _retargeted(scene, character, found)
-    start = scene.frame_current
-    if not options.replace:
-        start = max([start, *(math.floor(frame) + 1 for frame in keyed_frames(character))])
+    start = scene.frame_current if options.replace else free_frame(character, scene)
     frames = range(start, start + len(poses))
-    for frame, pose in zip(frames, poses, strict=True):
-        apply_pose(character, pose, key_at=frame)
+    key_poses(character, scene, poses, frames, name=name)
     add_clip(character, name, frames, options.loop and not tracked)
     scene.frame_end = max(scene.frame_end, frames[-1])
     return frames

@@ -13,9 +13,11 @@ from charactergan.motion.follow_through import follow_through
 
 from ..capture.sources import scene_rate
 from ..rig.clips import required_armature, sample_clips
-from ..rig.follow_channels import Channel, channels_of, remove_keys, targets_of, write_keys
+from ..rig.follow_channels import FollowChannel, channels_of, key_channel, remove_keys, targets_of
 from ..rig.keyframes import curves_on
+from ..rig.posing import unkeyed_edits_kept
 from ..rig.sampling import action_alone, sample_poses, scratch_scene
+from ..rig.timeline import frame_length
 from ..scene.characters import Character
 from ..scene.space import PIXELS_PER_UNIT
 from .bones import add_bones, remove_bones
@@ -50,14 +52,16 @@ def remove_follow_through(character: Character) -> None:
 
 @contextmanager
 def follow_through_lifted(character: Character, scene: Scene) -> Iterator[None]:
-    """For a block that copies the keyframes to another rig, which then gets follow-through of its own."""
+    """For a block that copies keyframes to other controls, which then get follow-through of their own."""
     if baked := bool(channels_of(character)):
-        remove_keys(character)
+        with unkeyed_edits_kept(character):
+            remove_keys(character)
     try:
         yield
     finally:
         if baked and springs_of(character):
-            bake_follow_through(character, scene)
+            with unkeyed_edits_kept(character):
+                bake_follow_through(character, scene)
 
 
 def _moves_by_action(character: Character, scene: Scene) -> dict[Action | None, Moves]:
@@ -77,7 +81,7 @@ def _moves_by_action(character: Character, scene: Scene) -> dict[Action | None, 
 
 def _keyframe(character: Character, scene: Scene, moves: Moves, action: Action | None) -> None:
     labels = character.info.skeleton.keypoints
-    values: dict[Channel, dict[int, Vector]] = {}
+    values: dict[FollowChannel, dict[int, Vector]] = {}
     with scratch_scene(scene, character.plane) as scratch:
         for frame, (keyed, wanted) in moves.items():
             scratch.frame_set(frame)
@@ -101,4 +105,4 @@ def _keyframe(character: Character, scene: Scene, moves: Moves, action: Action |
     beside = {near for frame in moves for near in (frame - 1, frame + 1) if first <= near <= last}
     rest = dict.fromkeys(beside | moves.keys(), Vector())
     for channel, added in values.items():
-        write_keys(channel, rest | added)
+        key_channel(channel, rest | added, frame_length(scene))

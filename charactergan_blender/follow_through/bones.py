@@ -1,13 +1,10 @@
 """A bone has no delta transform, so it gets a hidden bone whose keyframes a constraint adds to its own."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
-import bpy
 from bpy.types import Object
 
-from charactergan.errors import CharacterGANError
-
+from ..rig.editing import editing
 from ..rig.follow_channels import NAME, added_bone
 
 
@@ -16,7 +13,7 @@ def add_bones(armature: Object, bones: Collection[str]) -> None:
     lacking = [name for name in sorted(bones) if not added_bone(armature.pose.bones[name])]
     if not lacking:
         return
-    with _editing(armature):
+    with editing(armature):
         made, edit_bones = {}, armature.data.edit_bones
         for name in lacking:
             bone = edit_bones.new(f"Follow {name}")
@@ -38,41 +35,10 @@ def remove_bones(armature: Object) -> None:
     pairs = [(bone.name, added.name) for bone in armature.pose.bones if (added := added_bone(bone))]
     if not pairs:
         return
-    with _editing(armature):
+    with editing(armature):
         for name, added in pairs:
             rules = armature.pose.bones[name].constraints
             rules.remove(rules[NAME])  # first, or Blender prints that it points at nothing
             armature.data.edit_bones.remove(armature.data.edit_bones[added])
     if collection := armature.data.collections.get(NAME):
         armature.data.collections.remove(collection)
-
-
-@contextmanager
-def _editing(armature: Object) -> Iterator[None]:
-    """The active object, its mode and what is hidden are as before afterwards."""
-    objects = bpy.context.view_layer.objects
-    if armature.data.library or armature.data.override_library or objects.get(armature.name) != armature:
-        raise CharacterGANError(
-            f"{armature.name} is linked or left out of this view layer, so it cannot swing"
-        )
-    active, selected = objects.active, set(objects.selected)
-    mode, hidden = active.mode if active else "OBJECT", (armature.hide_viewport, armature.hide_get())
-    if mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-    try:
-        armature.hide_viewport = False
-        armature.hide_set(False)
-        if not armature.visible_get():
-            raise CharacterGANError(f"{armature.name} is in a hidden collection. Show that first")
-        objects.active = armature
-        bpy.ops.object.mode_set(mode="EDIT")
-        try:
-            yield
-        finally:
-            bpy.ops.object.mode_set(mode="OBJECT")
-    finally:
-        armature.select_set(armature in selected)
-        armature.hide_set(hidden[1])
-        armature.hide_viewport, objects.active = hidden[0], active
-        if mode != "OBJECT":
-            bpy.ops.object.mode_set(mode=mode)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from bpy.types import Depsgraph, Object, PoseBone
 from mathutils import Matrix, Vector
 
-from ..rig.follow_channels import Channel
-from ..rig.posing import SAME_PLACE
-from ..rig.reading import follows_bone
+from ..rig.bone_solver import SAME_PLACE
+from ..rig.controls import Role, follows_bone, role_of
+from ..rig.follow_channels import FollowChannel
+from ..rig.reading import squash_of
 from ..scene.characters import Character
 from ..scene.space import FRONT, in_plane_space
 
@@ -16,7 +17,7 @@ Ends = Mapping[tuple[str, str], Vector]  # each keypoint's shift in the armature
 
 def offsets(
     character: Character, depsgraph: Depsgraph, shifts: Mapping[str, Vector]
-) -> dict[Channel, Vector]:
+) -> dict[FollowChannel, Vector]:
     """`shifts` has every keypoint's, in the plane's space. Channels with nothing to add are left out."""
     plane = character.plane.evaluated_get(depsgraph)
     armatures: dict[Object, dict[tuple[str, str], Vector]] = {}
@@ -32,15 +33,15 @@ def offsets(
         seen = target.evaluated_get(depsgraph)
         parent_space = (in_plane_space(seen, plane) @ seen.matrix_basis.inverted_safe()).to_3x3()
         own = shift - _carried(target.parent, objects)
-        found[Channel(target, "delta_location")] = parent_space.inverted_safe() @ own
+        found[FollowChannel(target, "delta_location")] = parent_space.inverted_safe() @ own
     for armature, ends in armatures.items():
         seen = armature.evaluated_get(depsgraph)
-        inward = in_plane_space(seen, plane).to_3x3().inverted_safe()
+        inward = (in_plane_space(seen, plane) @ squash_of(seen)).to_3x3().inverted_safe()
         inner = {end: inward @ shift for end, shift in ends.items()}
         for bone, before, after in _changed_bones(seen, inner, (inward @ FRONT).normalized()):
             turn = after.to_quaternion() @ before.to_quaternion().inverted()
-            found[Channel(armature, "location", bone)] = after.translation - before.translation
-            found[Channel(armature, "rotation_euler", bone)] = Vector(turn.to_euler())
+            found[FollowChannel(armature, "location", bone)] = after.translation - before.translation
+            found[FollowChannel(armature, "rotation_euler", bone)] = Vector(turn.to_euler())
     rounded = {
         channel: Vector([v * (abs(v) > SAME_PLACE) for v in value]) for channel, value in found.items()
     }
@@ -55,7 +56,8 @@ def _carried(parent: Object | None, shifts: Mapping[Object, Vector]) -> Vector:
 
 def _changed_bones(armature: Object, ends: Ends, normal: Vector) -> Iterator[tuple[str, Matrix, Matrix]]:
     """Each bone's transform in its own space, as keyed and as wanted."""
-    bones = sorted(armature.pose.bones, key=lambda bone: len(bone.parent_recursive))
+    posed = (bone for bone in armature.pose.bones if role_of(bone) != Role.SHOWN)
+    bones = sorted(posed, key=lambda bone: len(bone.parent_recursive))
     keyed = {bone.name: bone.matrix.copy() for bone in bones}
     wanted = dict(keyed)
     for bone in bones:

@@ -12,13 +12,14 @@ from server_bridge import calls
 from .. import engine
 from ..animate.operators import CharacterOperator
 from ..follow_through.baking import follow_through_lifted
-from ..rig.armature import add_armature, switch_ik
 from ..rig.clips import required_armature
+from ..rig.controls import ik_limbs
 from ..rig.follow_channels import own_motion
-from ..rig.keyframes import key_pose
-from ..rig.posing import apply_pose
+from ..rig.ik_switch import switch_ik
+from ..rig.posing import apply_pose, key_pose
 from ..rig.reading import read_pose
 from ..rig.switches import key_switches
+from ..rig.takeover import add_armature
 from ..scene.characters import Character, active_character, find_character
 from ..ui.tasks import Steps, TaskOperator
 
@@ -37,30 +38,46 @@ def auto_key_frame(context: Context) -> int | None:
 
 
 class AddArmature(CharacterOperator):
-    """Drive the character with bones. They take over its pose and keyframes"""
+    """Drive the character with bones. They take over its pose and animation"""
 
     bl_idname = "charactergan.add_armature"
     bl_label = "Add Armature"
 
+    plant_feet: BoolProperty(
+        name="Plant Feet", description="Start with IK on the legs", options={"SKIP_SAVE"}
+    )
+
     def act(self, context: Context) -> None:
         with follow_through_lifted(character := active_character(context), context.scene):
-            add_armature(context, character)
+            add_armature(context, character, self.plant_feet)
         if self.options.is_invoke:
             bpy.ops.object.mode_set(mode="POSE")
 
 
 class SwitchIk(CharacterOperator):
-    """FK: turn each bone. IK: drag the hands and feet. The pose stays as it is"""
+    """FK: turn each bone. IK: drag the hand or foot. Holds for this clip, or with Auto Keying from here on"""
 
     bl_idname = "charactergan.switch_ik"
     bl_label = "Switch FK and IK"
 
     use_ik: BoolProperty(name="IK", default=True)
+    limb: StringProperty(
+        name="Limb", description="The bone of its hand or foot; empty for all", options={"SKIP_SAVE"}
+    )
 
     def act(self, context: Context) -> None:
         character = active_character(context)
-        with own_motion(character):
-            switch_ik(context, character, required_armature(character), self.use_ik)
+        limbs = ik_limbs(required_armature(character))
+        chosen = [limb for limb in limbs if self.limb in ("", limb.name)]
+        if not chosen:
+            names = ", ".join(limb.name for limb in limbs)
+            raise CharacterGANError(
+                f'No limb ends in "{self.limb}", only in {names}'
+                if limbs
+                else f"{character.name} has no limbs"
+            )
+        with follow_through_lifted(character, context.scene):
+            switch_ik(character, context.scene, chosen, self.use_ik)
 
 
 class UseDrawing(CharacterOperator):

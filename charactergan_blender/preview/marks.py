@@ -8,7 +8,7 @@ from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.frame import Frame
 
-from ..rig.empties import layer_colours
+from ..rig.layer_colours import layer_colours
 
 FAR = 1.0  # the novelty from which a limb is tinted
 NOTICEABLE = 0.5  # pixels that the correction must move a keypoint to be marked

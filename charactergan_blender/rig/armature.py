@@ -1,136 +1,110 @@
-"""A bone per keypoint, with its head on that keypoint, so that `Elbow` swings the forearm."""
+"""A bone per keypoint, with its head on that keypoint, so that `Elbow` swings the forearm.
+
+Above them are a root and controls for the hips and the chest.
+"""
 
 import bpy
-from bpy.types import Constraint, Context, Object
+from bpy.types import Context, EditBone, Object
 from mathutils import Vector
 
-from charactergan.core.skeleton import Skeleton
-from charactergan.errors import CharacterGANError
-
 from ..scene.characters import Character
-from ..scene.selection import select_only
-from ..scene.space import FRONT, PIXELS_PER_UNIT, to_local
-from .empties import layer_colours
-from .keyframes import keyed_frames
-from .posing import apply_pose
-from .reading import follows_bone, is_attached, read_pose
-from .sampling import sample_poses
-from .switches import hand_over_switches
+from ..scene.space import PIXELS_PER_UNIT, to_local
+from .anatomy import anatomy_of, ground_of
+from .bones import UP, NewBones, Style
+from .controls import Role, is_attached
+from .editing import editing
+from .ik import add_ik_bones, add_ik_rules
+from .layer_colours import layer_colours
 
 STUB = 0.04  # the length of a bone that leads to no keypoint, as a share of the canvas's height
-IK_COLLECTION = "IK"
+BODY, BODY_PALETTE = "Body", "THEME02"
 
 
-def add_armature(context: Context, character: Character) -> None:
-    """The bones take over the pose and its keyframes. The empties are kept, out of sight."""
-    keypoints = character.settings.keypoints
-    if any(is_attached(keypoint) and follows_bone(keypoint) for keypoint in keypoints):
-        raise CharacterGANError(f"{character.name} already has an armature")
-    now, frames = read_pose(character, context.evaluated_depsgraph_get()), keyed_frames(character)
-    keyed = sample_poses(character, context.scene, frames)
-
-    armature, bones = _build(context, character)
-    for label, bone in zip(character.info.skeleton.keypoints, bones, strict=True):
-        keypoint = keypoints[label]
-        keypoint.target, keypoint.bone, keypoint.end = armature, bone, "HEAD"
-        if keypoint.empty:
-            keypoint.empty.hide_viewport = True
-    character.settings.armature = armature
-    hand_over_switches(character)
-    character.learn_looks()
-    for frame, pose in zip(frames, keyed, strict=True):
-        apply_pose(character, pose, key_at=frame)
-    apply_pose(character, now)
-
-
-def ik_rules(armature: Object) -> list[Constraint]:
-    return [rule for bone in armature.pose.bones for rule in bone.constraints if rule.type == "IK"]
-
-
-def switch_ik(context: Context, character: Character, armature: Object, use_ik: bool) -> None:
-    """The pose stays as it is."""
-    pose = read_pose(character, context.evaluated_depsgraph_get())
-    for rule in ik_rules(armature):
-        rule.influence = use_ik
-    if handles := armature.data.collections.get(IK_COLLECTION):
-        handles.is_visible = use_ik
-    apply_pose(character, pose)
-
-
-def _build(context: Context, character: Character) -> tuple[Object, list[str]]:
-    info, name = character.info, f"{character.name} Armature"
+def build_armature(context: Context, character: Character) -> tuple[Object, list[str]]:
+    """At rest. Returns it with each keypoint's bone."""
+    name, anatomy = f"{character.name} Armature", anatomy_of(character.info)
     armature = bpy.data.objects.new(name, bpy.data.armatures.new(name))
-    armature.parent, armature.show_in_front, armature.data.display_type = character.plane, True, "STICK"
+    armature.parent, armature.show_in_front = character.plane, True
     character.plane.users_collection[0].objects.link(armature)
+    new, size = NewBones(armature), anatomy.size / PIXELS_PER_UNIT
+    with editing(armature):
+        made: dict[int, EditBone] = {}
+        for (
+            keypoint,
+            parent,
+        ) in anatomy.parents.items():  # first, so that they get their keypoints' very names
+            made[keypoint] = _keypoint_bone(
+                new, character, keypoint, None if parent is None else made[parent]
+            )
+        ground = to_local(character.plane, ground_of(character.info))
+        root = new.add("Root", ground, ground + UP * size / 10, None, Role.ROOT)
+        base = new.add("Base", root.head, root.tail, root, Role.BASE)
+        new.show(root, Style(BODY, BODY_PALETTE, "Ground", 0.4 * size))
+        for keypoint, bone in made.items():
+            bone.parent = bone.parent or base
+            _show_keypoint(new, character, keypoint, bone)
+        if anatomy.hips:
+            _split_trunk(new, made[anatomy.centre], [made[k] for k in anatomy.hips], size)
+        limbs = [add_ik_bones(new, character, limb, made, base) for limb in anatomy.limbs]
+        names = [made[keypoint].name for keypoint in sorted(made)]
+    new.finish()
+    for limb in limbs:
+        add_ik_rules(armature, limb)
+    return armature, names
+
+
+def add_keypoint_bone(character: Character, keypoint: int, parent: str) -> str:
+    """For a keypoint that the model has gained, or whose bone was deleted. Returns the bone's name."""
+    armature, labels, keypoints = (
+        character.settings.armature,
+        character.info.skeleton.keypoints,
+        character.settings.keypoints,
+    )
+    new, below = (
+        NewBones(armature),
+        (keypoints[labels[k]] for k in anatomy_of(character.info).children(keypoint)),
+    )
+    children = [child.bone for child in below if child.target == armature and is_attached(child)]
+    with editing(armature):
+        bones = armature.data.edit_bones
+        bone = _keypoint_bone(new, character, keypoint, bones[parent])
+        for child in children:
+            bones[child].parent = bone
+        _show_keypoint(new, character, keypoint, bone)
+        name = bone.name
+    new.finish()
+    return name
+
+
+def _keypoint_bone(new: NewBones, character: Character, keypoint: int, parent: EditBone | None) -> EditBone:
+    """It points at the next keypoint of its limb or its first child, or else the way that it came."""
+    info, anatomy = character.info, anatomy_of(character.info)
     joints = [to_local(character.plane, point) for point in info.rest.points]
-    stub, children = STUB * info.canvas.height / PIXELS_PER_UNIT, _children(info.skeleton)
-
-    select_only(context, armature)
-    bpy.ops.object.mode_set(mode="EDIT")
-    made = [armature.data.edit_bones.new(label) for label in info.skeleton.keypoints]
-    for keypoint, parent in info.skeleton.parents().items():
-        bone, joint = made[keypoint], joints[keypoint]
-        bone.parent, bone.inherit_scale = None if parent is None else made[parent], "NONE"
-        onward = Vector((0, 0, 1)) if parent is None else made[parent].vector.normalized()
-        apart = (joints[child] for child in children[keypoint] if (joints[child] - joint).length > stub / 100)
-        bone.head, bone.tail = joint, next(apart, joint + stub * onward)
-    limbs = []
-    for middle, end in _limbs(children):
-        handle = armature.data.edit_bones.new(f"IK {made[end].name}")
-        handle.head, handle.tail = joints[end], joints[end] + Vector((stub, 0, 0))
-        limbs.append(
-            (made[middle].name, handle.name, character.settings.keypoints[info.skeleton.keypoints[end]].empty)
-        )
-    for bone in armature.data.edit_bones:
-        bone.align_roll(FRONT)
-    bones = [bone.name for bone in made]  # Blender shortens long names
-    bpy.ops.object.mode_set(mode="OBJECT")
-
-    _keep_flat(armature)
-    _group_by_layer(armature, bones, info.skeleton.layers)
-    _add_ik(armature, limbs)
-    return armature, bones
+    joint, stub = joints[keypoint], STUB * info.canvas.height / PIXELS_PER_UNIT
+    onward = [limb.end for limb in anatomy.limbs if limb.middle == keypoint] + anatomy.children(keypoint)
+    apart = (joints[child] for child in onward if (joints[child] - joint).length > stub / 100)
+    way = (joint - parent.head).normalized() if parent and joint != parent.head else UP
+    return new.add(info.skeleton.keypoints[keypoint], joint, next(apart, joint + stub * way), parent)
 
 
-def _children(skeleton: Skeleton) -> dict[int, list[int]]:
-    parents = skeleton.parents()
-    return {keypoint: [child for child in parents if parents[child] == keypoint] for keypoint in parents}
+def _show_keypoint(new: NewBones, character: Character, keypoint: int, bone: EditBone) -> None:
+    anatomy, layer = anatomy_of(character.info), character.info.skeleton.layers[keypoint]
+    collection, palette, size = f"Layer {layer}", layer_colours(layer)[1], anatomy.size / PIXELS_PER_UNIT
+    if keypoint == anatomy.centre:
+        new.show(bone, Style(collection, BODY_PALETTE, "Box", 0.2 * size))
+    elif anatomy.children(keypoint):
+        new.show(bone, Style(collection, palette, "Bone"))
+    else:
+        new.show(bone, Style(collection, palette, "Dial", 0.03 * size))
 
 
-def _limbs(children: dict[int, list[int]]) -> list[tuple[int, int]]:
-    """The elbow and hand, so to speak, of every chain of three keypoints that starts at a fork."""
-    forks = [keypoint for keypoint in children if len(children[keypoint]) > 1]
-    shoulders = [child for fork in forks for child in children[fork] if len(children[child]) == 1]
-    elbows = [children[shoulder][0] for shoulder in shoulders]
-    return [(elbow, children[elbow][0]) for elbow in elbows if len(children[elbow]) == 1]
-
-
-def _keep_flat(armature: Object) -> None:
-    for bone in armature.pose.bones:
-        bone.rotation_mode = "XYZ"
-        bone.lock_location, bone.lock_rotation = (False, False, True), (True, True, False)
-        bone.lock_ik_x = bone.lock_ik_y = True
-
-
-def _group_by_layer(armature: Object, bones: list[str], layers: tuple[int, ...]) -> None:
-    collections = {layer: armature.data.collections.new(f"Layer {layer}") for layer in sorted(set(layers))}
-    for name, layer in zip(bones, layers, strict=True):
-        collections[layer].assign(armature.data.bones[name])
-        armature.data.bones[name].color.palette = layer_colours(layer)[1]
-
-
-def _add_ik(armature: Object, limbs: list[tuple[str, str, Object]]) -> None:
-    handles = armature.data.collections.new(IK_COLLECTION)
-    handles.is_visible = False
-    for bone, handle, shape in limbs:
-        handles.assign(armature.data.bones[handle])
-        armature.data.bones[handle].color.palette = "THEME01"
-        ring = armature.pose.bones[handle]
-        ring.custom_shape, ring.use_custom_shape_bone_size, ring.custom_shape_scale_xyz = (
-            shape,
-            False,
-            (2.5, 2.5, 2.5),
-        )
-        rule = armature.pose.bones[bone].constraints.new("IK")
-        rule.target, rule.subtarget = armature, handle
-        rule.chain_count, rule.use_stretch, rule.influence = 2, False, 0
+def _split_trunk(new: NewBones, centre: EditBone, hips: list[EditBone], size: float) -> None:
+    """Both turn about the centre, as in Rigify, and the centre's own bone still turns the whole body."""
+    chest = [child for child in centre.children if child not in hips]
+    for name, children in (("Hips Control", hips), ("Chest Control", chest)):
+        away = sum((child.head - centre.head for child in children), Vector())
+        tail = centre.head + (away.normalized() if away.length > 1e-4 else UP) * size / 7
+        bone = new.add(name, centre.head, tail, centre, Role.TRUNK, scaled=True)
+        new.show(bone, Style(BODY, BODY_PALETTE, "Arch"))
+        for child in children:
+            child.parent = bone

@@ -13,8 +13,8 @@ from charactergan.errors import CharacterGANError
 from charactergan.sheets.clip import Event
 
 from ..scene.characters import Character
+from .controls import follows_bone
 from .keyframes import curves_of
-from .reading import follows_bone
 from .sampling import action_alone, frame_range, sample_poses, scene_frames
 
 

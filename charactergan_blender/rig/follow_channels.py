@@ -9,15 +9,15 @@ import numpy as np
 from bpy.types import Action, FCurve, Object, PoseBone
 
 from ..scene.characters import Character
-from .keyframes import curves_of, curves_on
+from .channels import Channel
+from .keyframes import LINEAR, curve_lists, new_curve, new_keys, played_curves, strips_on, write_keys
 
 NAME = "Follow-Through"  # of our curves' group, our constraints and our bones' collection
 BONE_CHANNELS = ("location", "rotation_euler")
-LINEAR = 1  # in `Keyframe.interpolation`
 
 
 @dataclass(frozen=True)
-class Channel:
+class FollowChannel:
     target: Object
     name: str  # of the property
     bone: str = ""  # the animator's, which our own bone adds to
@@ -36,18 +36,21 @@ def targets_of(character: Character) -> set[Object]:
     return {part for k in character.settings.keypoints for part in (k.target, k.empty) if part}
 
 
-def channels_of(character: Character) -> list[Channel]:
+def channels_of(character: Character) -> list[FollowChannel]:
     """Those that follow-through is on."""
     channels = []
     for target in targets_of(character):
-        if any(is_ours(curve) and curve.data_path == "delta_location" for curve in curves_on(target)):
-            channels.append(Channel(target, "delta_location"))
+        if any(
+            is_follow_through(curve) and curve.data_path == "delta_location"
+            for curve in played_curves(target)
+        ):
+            channels.append(FollowChannel(target, "delta_location"))
         for bone in filter(added_bone, target.pose.bones if target.pose else ()):
-            channels += [Channel(target, name, bone.name) for name in BONE_CHANNELS]
+            channels += [FollowChannel(target, name, bone.name) for name in BONE_CHANNELS]
     return channels
 
 
-def is_ours(curve: FCurve) -> bool:
+def is_follow_through(curve: FCurve) -> bool:
     return curve.group is not None and curve.group.name == NAME
 
 
@@ -66,30 +69,23 @@ def own_motion(character: Character) -> Iterator[None]:
             setattr(holder, name, value)
 
 
-def write_keys(channel: Channel, values: Mapping[int, Sequence[float]]) -> None:
+def key_channel(channel: FollowChannel, values: Mapping[int, Sequence[float]], step: float) -> None:
     """Into the target's active action, by frame. An axis that never moves gets no curve."""
     frames = sorted(values)
-    holder, table = channel.holder, np.array([values[frame] for frame in frames])
+    table = np.array([values[frame] for frame in frames])
     for axis in np.flatnonzero(table.any(axis=0)).tolist():
-        holder.keyframe_insert(channel.name, index=axis, frame=frames[0], group=NAME)
-        address = holder.path_from_id(channel.name), axis
-        curve = next(c for c in curves_on(channel.target) if (c.data_path, c.array_index) == address)
+        curve = new_curve(Channel(channel.holder, channel.name), axis, NAME)
         moving = np.convolve(table[:, axis] != 0, [1, 1, 1])[1:-1] > 0  # with the rest on either side
-        keys = np.column_stack([frames, table[:, axis]])[moving]
-        curve.keyframe_points.add(len(keys) - 1)
-        curve.keyframe_points.foreach_set("co", keys.astype(np.float32).ravel())
-        curve.keyframe_points.foreach_set("interpolation", [LINEAR] * len(keys))
-        curve.update()
-    channel.target.animation_data.action.update_tag()
+        write_keys(curve, new_keys(np.array(frames)[moving] * step, table[moving, axis], LINEAR))
 
 
 def remove_keys(character: Character) -> None:
-    """From every action that the character's clips play."""
+    """From every action that the character's clips or NLA strips play."""
     channels = channels_of(character)
     for target in {channel.target for channel in channels}:
-        animation = target.animation_data
-        if animation and animation.action:
-            _remove_curves(animation.action, getattr(animation, "action_slot", None))
+        for player in (target.animation_data, *strips_on(target)):
+            if player and player.action:
+                _remove_curves(player.action, getattr(player, "action_slot", None))
     for clip in character.settings.clips:
         if clip.action:
             _remove_curves(clip.action, None)
@@ -99,8 +95,6 @@ def remove_keys(character: Character) -> None:
 
 
 def _remove_curves(action: Action, slot: object) -> None:
-    ours = list(filter(is_ours, curves_of(action, slot)))
-    layers = getattr(action, "layers", ())
-    for owner in [bag for layer in layers for strip in layer.strips for bag in strip.channelbags] or [action]:
-        for curve in [curve for curve in getattr(owner, "fcurves", ()) if curve in ours]:
-            owner.fcurves.remove(curve)
+    for curves in curve_lists(action, slot):
+        for curve in list(filter(is_follow_through, curves)):
+            curves.remove(curve)

@@ -1,38 +1,118 @@
-"""Actions as Blender 4.2 to 5 spell them, and keyframing a character."""
+"""Actions as Blender 4.2 to 5 spell them, and their keyframes in bulk."""
 
-from bisect import bisect_left
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
-from bpy.types import Action, FCurve, Object
+import numpy as np
+from bpy.types import Action, FCurve, NlaStrip, Object
+from numpy.typing import ArrayLike, NDArray
 
-from charactergan.core.pose import Pose
+from charactergan.core.plane import Floats
 
-from ..scene.characters import Character
-from ..scene.properties import BARE_STATE
-from .reading import follows_bone
+from .channels import Channel
 
-ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
-LOOK_PATHS = ("charactergan.looks", "charactergan.mirrored")
+Keys = dict[str, NDArray[Any]]  # by the name of a keyframe's property, with a row for each keyframe
+
+CONSTANT, LINEAR, BEZIER = range(3)  # in `Keyframe.interpolation`
+AUTOMATIC, ALIGNED, CLAMPED = 1, 3, 4  # in `Keyframe.handle_left_type`
+SAME_TIME = 0.01  # frames
+POINTS = ("co", "handle_left", "handle_right")
+NEW_KEY = {
+    "interpolation": BEZIER,
+    "easing": 0,
+    "type": 0,
+    "handle_left_type": CLAMPED,
+    "handle_right_type": CLAMPED,
+    "back": 1.70158,
+    "amplitude": 0.8,
+    "period": 4.1,
+}
+
+
+def curve_lists(action: Action, slot: Any = None) -> list[Any]:
+    """The collections that hold its curves, to add to or remove from."""
+    if not getattr(action, "layers", None):
+        return [action.fcurves] if hasattr(action, "fcurves") else []
+    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
+    return [bag.fcurves for bag in bags if slot in (None, bag.slot)]
 
 
 def curves_of(action: Action, slot: Any = None) -> list[FCurve]:
-    if not getattr(action, "layers", None):
-        return list(getattr(action, "fcurves", ()))
-    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
-    return [curve for bag in bags if slot in (None, bag.slot) for curve in bag.fcurves]
+    return [curve for curves in curve_lists(action, slot) for curve in curves]
 
 
 def curves_on(animated: Object) -> list[FCurve]:
+    """Those of its active action."""
+    return curves_in(animated.animation_data)
+
+
+def curves_in(player: Any) -> list[FCurve]:
+    """Of an object's animation data or of an NLA strip."""
+    return curves_of(player.action, getattr(player, "action_slot", None)) if player and player.action else []
+
+
+def strips_on(animated: Object) -> list[NlaStrip]:
+    """Those that play."""
     animation = animated.animation_data
+    tracks = animation.nla_tracks if animation and animation.use_nla else ()
+    return [strip for track in tracks if not track.mute for strip in track.strips if not strip.mute]
+
+
+def played_curves(animated: Object) -> list[FCurve]:
+    return [
+        curve for player in (animated.animation_data, *strips_on(animated)) for curve in curves_in(player)
+    ]
+
+
+def quoted(bone: str) -> str:
+    """How the data paths of the bone of that name begin."""
+    return f'pose.bones["{bpy.utils.escape_identifier(bone)}"]'
+
+
+def idle_actions(armature: Object, bones: tuple[str, ...] = ()) -> list[tuple[Action, Any]]:
+    """With their curves, the actions that move its bones, but for its active one and other objects' own."""
+    bones, own = bones or tuple(map(quoted, armature.pose.bones.keys())), _actions_on(armature)
+    taken = {action for other in bpy.data.objects for action in _actions_on(other)} - own
+    taken.add(armature.animation_data and armature.animation_data.action)
+    return [
+        (action, curves)
+        for action in bpy.data.actions
+        if action not in taken and not action.library
+        for curves in curve_lists(action)
+        if any(curve.data_path.startswith(bones) for curve in curves)
+    ]
+
+
+def _actions_on(animated: Object) -> set[Action]:
+    animation = animated.animation_data
+    strips = [strip for track in animation.nla_tracks for strip in track.strips] if animation else []
+    return {player.action for player in (animation, *strips) if player and player.action}
+
+
+def animated_paths(animated: Object) -> set[str]:
+    drivers = animated.animation_data.drivers if animated.animation_data else ()
+    return {curve.data_path for curve in (*played_curves(animated), *drivers)}
+
+
+def curve_of(holder: Any, name: str, axis: int = 0) -> FCurve | None:
+    animation, path = holder.id_data.animation_data, Channel(holder, name).path
     if not (animation and animation.action):
-        return []
-    return curves_of(animation.action, getattr(animation, "action_slot", None))
+        return None
+    lists = curve_lists(animation.action, getattr(animation, "action_slot", None))
+    return next(filter(None, (curves.find(path, index=axis) for curves in lists)), None)
 
 
-def curve_of(holder: Any, name: str) -> FCurve | None:
-    path = holder.path_from_id(name)
-    return next((curve for curve in curves_on(holder.id_data) if curve.data_path == path), None)
+def new_curve(channel: Channel, axis: int, group: str = "") -> FCurve:
+    """With no keyframes, in the active action."""
+    is_array = hasattr(value := channel.holder.path_resolve(channel.name), "__len__") and not isinstance(
+        value, str
+    )
+    channel.holder.keyframe_insert(channel.name, index=axis if is_array else -1, group=group or channel.group)
+    curve = curve_of(channel.holder, channel.name, axis)
+    assert curve
+    curve.keyframe_points.clear()
+    return curve
 
 
 def assign_action(animated: Object, action: Action | None, slot: Any = None) -> None:
@@ -42,87 +122,43 @@ def assign_action(animated: Object, action: Action | None, slot: Any = None) -> 
         animation.action_slot = slot or animation.action_slot or next(iter(action.slots), None)
 
 
-def keyed_frames(character: Character) -> list[float]:
-    """Where the keypoints' own objects, or their looks, have a keyframe. Speech and props do not count."""
-    targets = {keypoint.target for keypoint in character.settings.keypoints}
-    curves = [curve for target in targets if target for curve in curves_on(target)]
-    curves = [curve for curve in curves if not curve.data_path.startswith("charactergan.switches")]
-    curves += [curve for curve in curves_on(character.plane) if curve.data_path.startswith(LOOK_PATHS)]
-    return sorted({key.co.x for curve in curves for key in curve.keyframe_points})
+def read_keys(curve: FCurve, fields: Iterable[str] = (*POINTS, *NEW_KEY)) -> Keys:
+    keys, points = {}, curve.keyframe_points
+    for field in fields:
+        kind = np.int32 if isinstance(NEW_KEY.get(field), int) else np.float32
+        keys[field] = np.empty((len(points), 2) if field in POINTS else len(points), kind)
+        points.foreach_get(field, keys[field].ravel())
+    return keys
 
 
-def key_pose(character: Character, frame: float) -> None:
-    """Keyframe every keypoint's object or bone, and its look, as they are now."""
-    _key_looks(character, frame)
-    bones = set()
-    for keypoint in character.settings.keypoints:
-        if keypoint.target and follows_bone(keypoint):
-            bones.add(keypoint.target.pose.bones[keypoint.bone])
-        elif keypoint.target:
-            keypoint.target.keyframe_insert("location", frame=frame, group="Object Transforms")
-    for rule in [rule for bone in bones for rule in bone.constraints if rule.type == "IK"]:
-        if rule.target == rule.id_data and rule.subtarget in rule.target.pose.bones:
-            bones.add(rule.target.pose.bones[rule.subtarget])
-    for bone in sorted(bones, key=lambda bone: bone.name):
-        for channel in ("location", ROTATIONS.get(bone.rotation_mode, "rotation_euler"), "scale"):
-            bone.keyframe_insert(channel, frame=frame, group=bone.name)
-    _hold_until_turns(character, frame)
+def key_times(curves: Iterable[FCurve]) -> Floats:
+    """In order, and each once."""
+    return np.unique(np.concatenate([[], *(read_keys(curve, ["co"])["co"][:, 0] for curve in curves)]))
 
 
-def _hold_until_turns(character: Character, frame: float) -> None:
-    """Half way to its mirror image a character has no width, so a turn gets no in-betweens."""
-    facing = curve_of(character.looks_owner.charactergan, "mirrored")
-    if facing is None:
-        return
-
-    def turns_at(time: float) -> bool:
-        return facing.evaluate(time - 1) != facing.evaluate(time)
-
-    here = _key_index(facing, frame)
-    if not any(turns_at(key.co.x) for key in facing.keyframe_points[here : here + 3]):
-        return
-    usual = bpy.context.preferences.edit.keyframe_new_interpolation_type
-    targets = {keypoint.target for keypoint in character.settings.keypoints if keypoint.target}
-    for curve in (curve for target in targets for curve in curves_on(target)):
-        keys, index = curve.keyframe_points, _key_index(curve, frame)
-        if curve.data_path.startswith("charactergan.") or index == len(keys) or keys[index].co.x != frame:
-            continue
-        for at in range(max(index - 1, 0), index + 1):  # a new key has copied the hold of the one before
-            held = at + 1 < len(keys) and turns_at(keys[at + 1].co.x)
-            keys[at].interpolation = "CONSTANT" if held else usual
+def new_keys(times: ArrayLike, values: ArrayLike, interpolation: ArrayLike = BEZIER) -> Keys:
+    points = np.column_stack([np.asarray(times), np.asarray(values)]).astype(np.float32)
+    keys: Keys = {field: points.copy() for field in POINTS}
+    for field, usual in (NEW_KEY | {"interpolation": interpolation}).items():
+        keys[field] = np.full(len(points), usual, np.int32 if isinstance(NEW_KEY[field], int) else np.float32)
+    return keys
 
 
-def _key_index(curve: FCurve, frame: float) -> int:
-    return bisect_left(curve.keyframe_points, frame, key=lambda key: key.co.x)
+def write_keys(curve: FCurve, *parts: Keys) -> None:
+    """In place of all that it has."""
+    points, count = curve.keyframe_points, sum(len(part["co"]) for part in parts)
+    points.clear()
+    points.add(count)
+    for field in (*NEW_KEY, *POINTS):
+        points.foreach_set(field, np.concatenate([part[field] for part in parts]).ravel())
+    curve.update()
+    curve.id_data.update_tag()
 
 
-def look_values(character: Character, pose: Pose) -> list[tuple[Any, str, object]]:
-    """Each property that holds a state, a layer or the like, with the value that `pose` gives it."""
-    owner = character.looks_owner.charactergan
-    values: list[tuple[Any, str, object]] = [(owner, "mirrored", pose.mirrored)]
-    for index, label in enumerate(character.info.skeleton.keypoints):
-        look = owner.looks[label]
-        values.append((look, "state", pose.states[index] or BARE_STATE))
-        values.append((look, "layer", str(pose.layers[index])))
-        values.append((look, "hidden", bool(pose.hidden[index])))
-    return values
-
-
-def _key_looks(character: Character, frame: float) -> None:
-    """Those that have never left their default are left without keyframes."""
-    animated = {curve.data_path for curve in curves_on(character.looks_owner)}
-    skeleton = character.info.skeleton
-    for holder, name, default in look_values(character, Pose.of(skeleton, character.info.rest.points)):
-        value = getattr(holder, name)
-        if holder.path_from_id(name) not in animated:
-            if value == default:
-                continue
-            # Or it would reach back over earlier poses, and flip the art of later ones.
-            keyed = keyed_frames(character)
-            beside = [frame - 1] if min(keyed, default=frame) < frame else []
-            beside += [later for later in keyed if later > frame][:1] if name == "mirrored" else []
-            setattr(holder, name, default)
-            for other in beside:
-                holder.keyframe_insert(name, frame=other)
-            setattr(holder, name, value)
-        holder.keyframe_insert(name, frame=frame)
+def copy_modifiers(source: FCurve, copy: FCurve) -> None:
+    copy.extrapolation = source.extrapolation
+    for original in source.modifiers:
+        modifier = copy.modifiers.new(original.type)
+        for setting in original.bl_rna.properties:
+            if not setting.is_readonly:
+                setattr(modifier, setting.identifier, getattr(original, setting.identifier))

@@ -1,106 +1,134 @@
-"""Putting a character's empties or bones into a pose."""
+"""Putting a character's empties or bones into one pose, and keyframing it."""
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import bpy
-from bpy.types import Object, PoseBone
-from mathutils import Matrix, Vector
+from bpy.types import FCurve
 
 from charactergan.core.pose import Pose
 
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
-from ..scene.space import FRONT, in_plane_space, is_plain_child, to_local
-from .follow_channels import own_motion
-from .keyframes import key_pose, look_values
-from .reading import PoseReader, follows_bone
-
-SAME_PLACE = 1e-5
-Goals = Mapping[tuple[str, str], Vector]  # by bone and end, in the armature's space
+from ..scene.properties import BARE_STATE
+from .channels import Channel, control_channels, current_values, mirrored_channel
+from .controls import FLIP_PATH, animated_objects, ik_limbs, root_of
+from .follow_channels import is_follow_through, own_motion
+from .keyframes import animated_paths, curve_of, curves_on
+from .looks import LOOK_PROPERTIES, SWITCH_PROPERTIES, Setting, look_settings, setting_of
+from .reading import PoseReader
+from .solver import solve
+from .timeline import LOOKS, frame_length, keyed_frames
 
 
 def apply_pose(character: Character, pose: Pose, key_at: float | None = None) -> None:
-    """Hidden keypoints stay where they are. Nothing is keyframed unless `key_at` is given."""
+    """Hidden keypoints go with their neighbours. Nothing is keyframed unless `key_at` gives a frame."""
     PoseReader(character)  # says what the rig lacks
-    plane, labels = character.plane, character.info.skeleton.keypoints
     with unwatched(), own_motion(character):
-        bpy.context.view_layer.update()
-        armatures: dict[Object, dict[tuple[str, str], Vector]] = {}
-        objects = {}
-        for label, point, hidden in zip(labels, pose.points, pose.hidden, strict=True):
-            keypoint = character.settings.keypoints[label]
-            if not hidden and follows_bone(keypoint):
-                goal = in_plane_space(keypoint.target, plane).inverted_safe() @ to_local(plane, point)
-                armatures.setdefault(keypoint.target, {})[keypoint.bone, keypoint.end] = goal
-            elif not hidden:
-                objects[keypoint.target] = to_local(plane, point)
-        for armature, goals in armatures.items():
-            _pose_armature(armature, goals, in_plane_space(armature, plane).to_3x3().inverted_safe() @ FRONT)
-        for target in sorted(objects, key=_ancestors):
-            _move_object(target, plane, objects[target])
-        for holder, name, value in look_values(character, pose):
-            if getattr(holder, name) != value:
-                setattr(holder, name, value)
+        apply_body(character, pose)
+        animated = animated_paths(character.looks_owner)
+        for channel, (value,) in look_settings(character, [pose]).items():
+            if setting_of(channel, channel.path in animated) != value:
+                unkeyed = value == BARE_STATE and channel.name == "layer" and channel.path not in animated
+                setattr(channel.holder, channel.name, str(channel.holder.usual_layer) if unkeyed else value)
         if key_at is not None:
-            key_pose(character, key_at)
+            key_pose(character, key_at, pose.pinned)
 
 
-def _ancestors(target: Object) -> int:
-    return 1 + _ancestors(target.parent) if target.parent else 0
-
-
-def _move_object(target: Object, plane: Object, goal: Vector) -> None:
-    if is_plain_child(target, plane):
-        target.location = target.matrix_parent_inverse.inverted_safe() @ goal - target.delta_location
-        return
+def apply_body(character: Character, pose: Pose) -> None:
+    """All but its states, layers and hiding. Follow-through must be lifted."""
     bpy.context.view_layer.update()
-    parent_space = in_plane_space(target, plane) @ target.matrix_basis.inverted_safe()
-    target.location = parent_space.inverted_safe() @ goal - target.delta_location
-
-
-def _pose_armature(armature: Object, goals: Goals, normal: Vector) -> None:
-    with _without_ik(armature):
-        for bone in sorted(armature.pose.bones, key=lambda bone: len(bone.parent_recursive)):
-            head, tail = goals.get((bone.name, "HEAD")), _tail_goal(bone, goals)
-            if head is not None or tail is not None:
-                bpy.context.view_layer.update()
-                _place_bone(bone, head, tail, normal)
-
-
-def _tail_goal(bone: PoseBone, goals: Goals) -> Vector | None:
-    joined = (c for c in bone.children if (c.bone.head_local - bone.bone.tail_local).length < SAME_PLACE)
-    ends = [(bone.name, "TAIL"), *((child.name, "HEAD") for child in joined)]
-    return next((goals[end] for end in ends if end in goals), None)
-
-
-def _place_bone(bone: PoseBone, head: Vector | None, tail: Vector | None, normal: Vector) -> None:
-    """Turn it within the plane, as an animator would, so that in-betweens swing in arcs."""
-    head = bone.head.copy() if head is None or bone.bone.use_connect else head
-    matrix, euler = bone.matrix.to_3x3(), bone.rotation_euler.copy()
-    if tail is not None and (tail - head).length > SAME_PLACE and bone.length > SAME_PLACE:
-        now, wanted = bone.vector, tail - head
-        turn = Vector((now.dot(wanted), now.cross(wanted).dot(normal.normalized())))
-        matrix = Matrix.Rotation(turn.angle_signed((1, 0), 0), 3, normal) @ matrix
-        if all(child.bone.inherit_scale == "NONE" for child in bone.children):
-            matrix @= Matrix.Diagonal((1, wanted.length / now.length, 1))
-    bone.matrix = Matrix.Translation(head) @ matrix.to_4x4()
-    bone.rotation_euler.make_compatible(euler)
+    for channel, (value,) in solve(character, [pose], current_values(character)).items():
+        channel.set(value)
 
 
 @contextmanager
-def _without_ik(armature: Object) -> Iterator[None]:
-    """Afterwards each IK target sits on the end of its limb, so that the pose is the same with IK on."""
-    rules = [(bone, rule) for bone in armature.pose.bones for rule in bone.constraints if rule.type == "IK"]
-    rules = [(bone, rule) for bone, rule in rules if rule.enabled]
-    for _, rule in rules:
-        rule.enabled = False
+def unkeyed_edits_kept(character: Character) -> Iterator[None]:
+    """For a block that changes an action, which makes Blender play it over the animator's edits."""
+    bpy.context.view_layer.update()
+    values, owner = current_values(character), character.looks_owner.charactergan
+    looks = [(look, name) for look in owner.looks for name in LOOK_PROPERTIES]
+    looks += [(look, name) for look in owner.switches for name in SWITCH_PROPERTIES]
+    kept = [(look, name, getattr(look, name)) for look, name in looks]
     try:
         yield
-        bpy.context.view_layer.update()
-        for bone, rule in rules:
-            if rule.target == armature and (handle := armature.pose.bones.get(rule.subtarget)):
-                handle.matrix = Matrix.Translation(bone.tail - handle.head) @ handle.matrix
     finally:
-        for _, rule in rules:
-            rule.enabled = True
+        bpy.context.view_layer.update()
+        for channel, (value,) in values.items():
+            channel.set(value)
+        for look, name, setting in kept:
+            if getattr(look, name) != setting:
+                setattr(look, name, setting)
+
+
+def key_pose(character: Character, frame: float, pinned: tuple[int, ...] = ()) -> None:
+    """Keyframe every control and every look that is in use, as they are now."""
+    step = frame_length(bpy.context.scene)
+    time = frame * step
+    _key_looks(character, time, step, pinned)
+    channels = control_channels(character)
+    for armature in (target for target in animated_objects(character) if target.pose):
+        switches = (Channel(limb.rule, "influence") for limb in ik_limbs(armature))
+        channels += [channel for channel in switches if curve_of(channel.holder, channel.name)]
+    for channel in channels:
+        value = channel.get()
+        axes = [axis for axis in range(len(value)) if curve_of(channel.holder, channel.name, axis)]
+        for axis in {*axes, *channel.axes_in_use(value)}:
+            index = axis if len(value) > 1 else -1
+            channel.holder.keyframe_insert(channel.name, index=index, frame=time, group=channel.group)
+    _hold_until_turns(character, time, step)
+
+
+def _hold_until_turns(character: Character, time: float, step: float) -> None:
+    """Half way to its mirror image a character has no width, so a turn gets no in-betweens."""
+    facing = curve_of(character.looks_owner.charactergan, "mirrored")
+    if facing is None:
+        return
+
+    def turns_at(time: float) -> bool:
+        return facing.evaluate(time - step) != facing.evaluate(time)
+
+    here = _key_index(facing, time)
+    if not any(turns_at(key.co.x) for key in facing.keyframe_points[here : here + 3]):
+        return
+    usual = bpy.context.preferences.edit.keyframe_new_interpolation_type
+    for curve in (curve for target in animated_objects(character) for curve in curves_on(target)):
+        keys, index, path = curve.keyframe_points, _key_index(curve, time), curve.data_path
+        if path.startswith(LOOKS) or path.endswith((FLIP_PATH, "influence")) or is_follow_through(curve):
+            continue
+        if index < len(keys) and abs(keys[index].co.x - time) < 0.01:
+            for at in range(max(index - 1, 0), index + 1):  # a new key has copied the hold of the one before
+                held = at + 1 < len(keys) and turns_at(keys[at + 1].co.x)
+                keys[at].interpolation = "CONSTANT" if held else usual
+
+
+def _key_index(curve: FCurve, time: float) -> int:
+    return bisect_left(curve.keyframe_points, time - 0.01, key=lambda key: key.co.x)
+
+
+def _key_looks(character: Character, time: float, step: float, pinned: tuple[int, ...]) -> None:
+    """Those that have never left their default are left without keyframes."""
+    owner, skeleton = character.looks_owner, character.info.skeleton
+    plain = look_settings(character, [Pose.of(skeleton, character.info.rest.points)])
+    defaults: dict[Channel, Setting | tuple[float, float]] = {mirrored_channel(character): False}
+    defaults |= {channel: value for channel, (value,) in plain.items()}
+    if root_of(character) is None:
+        defaults[Channel(owner.charactergan, "squash")] = (1, 1)
+    pins = {Channel(owner.charactergan.looks[skeleton.keypoints[k]], "layer") for k in pinned}
+    animated, keyed = animated_paths(owner), None
+    for channel, default in defaults.items():
+        holder, name = channel.holder, channel.name
+        if channel.path not in animated:
+            value = tuple(holder.squash) if name == "squash" else setting_of(channel, channel in pins)
+            if value == default:
+                continue
+            # Or it would reach back over earlier poses, and flip the art of later ones.
+            keyed = keyed_frames(character) if keyed is None else keyed
+            earlier, later = [t for t in keyed if t < time], [t for t in keyed if t > time]
+            beside = earlier[-1:] if name == "squash" else [time - step] * bool(earlier)
+            setattr(holder, name, default)
+            for other in beside + later[:1] * (name in ("mirrored", "squash")):
+                holder.keyframe_insert(name, frame=other)
+            setattr(holder, name, value)
+        holder.keyframe_insert(name, frame=time)

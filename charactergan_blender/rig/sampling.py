@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import Action, Object, Scene
+from bpy.types import Action, Depsgraph, Object, Scene
 from mathutils import Matrix
 
 from charactergan.core.limits import MAX_FRAMES
@@ -15,11 +15,10 @@ from charactergan.errors import CharacterGANError
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
 from ..scene.properties import BARE_STATE
+from .controls import FLIP
 from .keyframes import assign_action, curves_of, curves_on
+from .looks import LOOK_PROPERTIES, SWITCH_PROPERTIES
 from .reading import PoseReader
-from .switches import SWITCH_PROPERTIES
-
-LOOK_PROPERTIES = ("state", "layer", "hidden")
 
 
 def frame_range(first: int, last: int, name: str) -> range:
@@ -42,16 +41,24 @@ def sample_poses(character: Character, scene: Scene, frames: Iterable[float]) ->
 @contextmanager
 def sampling(character: Character, scene: Scene, frames: Iterable[float]) -> Iterator[Iterator[Pose]]:
     reader = PoseReader(character)
+    with stepping(character, scene, frames) as depsgraphs:
+        yield map(reader.read, depsgraphs)
 
-    def poses() -> Iterator[Pose]:
+
+@contextmanager
+def stepping(character: Character, scene: Scene, frames: Iterable[float]) -> Iterator[Iterator[Depsgraph]]:
+    """The rig as it is at each frame."""
+
+    def depsgraphs() -> Iterator[Depsgraph]:
         for frame in frames:
-            scratch.frame_set(int(frame // 1), subframe=frame % 1)
-            yield reader.read(scratch.view_layers[0].depsgraph)
+            whole, part = divmod(round(frame, 4), 1)
+            scratch.frame_set(int(whole), subframe=part)
+            yield scratch.view_layers[0].depsgraph
 
     with scratch_scene(scene, character.plane) as scratch:
         if character.settings.armature:  # in files of release 0.1, the plane depends on its bones alone
             scratch.collection.objects.link(character.settings.armature)
-        yield poses()
+        yield depsgraphs()
 
 
 @contextmanager
@@ -90,12 +97,16 @@ def action_alone(character: Character, armature: Object, action: Action) -> Iter
     unkeyed += [(look, name) for look in owner.switches for name in SWITCH_PROPERTIES]
     unkeyed += [(rule, "influence") for bone in armature.pose.bones for rule in bone.constraints]
     kept += [(part, name, getattr(part, name)) for part, name in [*unkeyed, (owner, "mirrored")]]
+    kept.append((owner, "squash", tuple(owner.squash)))
+    flips = {bone: bone[FLIP] for bone in armature.pose.bones if FLIP in bone}
     before, use_nla = (animation.action, getattr(animation, "action_slot", None)), animation.use_nla
     with unwatched():
         try:
             animation.use_nla = False
             for bone in armature.pose.bones:
                 bone.matrix_basis = Matrix()
+            for bone in flips:
+                bone[FLIP] = bone.id_properties_ui(FLIP).as_dict()["default"]
             _reset_keyed_looks(character, armature)
             assign_action(armature, action)
             yield
@@ -105,6 +116,8 @@ def action_alone(character: Character, armature: Object, action: Action) -> Iter
             bpy.context.view_layer.update()  # the action overwrites the unkeyed edits now, not later
             for part, name, value in kept:
                 setattr(part, name, value)
+            for bone, flip in flips.items():
+                bone[FLIP] = flip
 
 
 def _reset_keyed_looks(character: Character, armature: Object) -> None:
@@ -115,7 +128,7 @@ def _reset_keyed_looks(character: Character, armature: Object) -> None:
     }
     owner, skeleton = armature.charactergan, character.info.skeleton
     layers = dict(zip(skeleton.keypoints, map(str, skeleton.layers), strict=True))
-    defaults: list[tuple[Any, dict[str, object]]] = [(owner, {"mirrored": False})]
+    defaults: list[tuple[Any, dict[str, object]]] = [(owner, {"mirrored": False, "squash": (1, 1)})]
     defaults += [(look, {"state": BARE_STATE, "layer": BARE_STATE, "turn": 0}) for look in owner.switches]
     defaults += [
         (look, {"state": BARE_STATE, "layer": layers.get(look.name, look.layer), "hidden": False})

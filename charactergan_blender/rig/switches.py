@@ -2,43 +2,25 @@
 
 import math
 
+import bpy
 from bpy.types import FCurve
 
-from charactergan.core.pose import Pose
 from charactergan.core.switches import Choice, checked
 
 from ..scene.characters import Character
 from ..scene.properties import BARE_STATE, Look, SwitchLook
-from .keyframes import curve_of, keyed_frames
-
-SWITCH_PROPERTIES = ("state", "layer", "turn")
-KEY_FIELDS = (
-    "interpolation",
-    "easing",
-    "handle_left_type",
-    "handle_right_type",
-    "handle_left",
-    "handle_right",
-)
-
-
-def set_switches(character: Character, pose: Pose) -> None:
-    choices = {choice.switch: choice for choice in pose.switches}
-    for look in _looks(character):
-        choice = choices.get(look.name)
-        look.state = choice.state if choice else BARE_STATE
-        if choice:
-            look.layer = BARE_STATE if choice.layer is None else str(choice.layer)
-            look.turn = math.radians(choice.turn)
+from .keyframes import curve_of
+from .timeline import frame_length, keyed_frames
 
 
 def key_switches(character: Character, frame: float) -> None:
     """Keyframe those that are in use as they are now. A new curve does not reach back over earlier poses."""
     kinds = {switch.name: switch.kind for switch in character.info.skeleton.switches}
+    first = min(keyed_frames(character), default=math.inf) / frame_length(bpy.context.scene)
     for look in _looks(character):
         for name in ("state", "layer"):
             value, curve = getattr(look, name), curve_of(look, name)
-            if not curve and value != BARE_STATE and min(keyed_frames(character), default=frame) < frame:
+            if not curve and value != BARE_STATE and first < frame:
                 _key(look, name, BARE_STATE, frame - 1)
             if curve or value != BARE_STATE:
                 _key(look, name, value, frame)
@@ -71,28 +53,8 @@ def key_stretch(character: Character, switch: str, state: str, frames: range) ->
 
 def state_at(look: Look | SwitchLook, curve: FCurve, frame: float) -> str:
     """A key that was dragged past the last state stands for the default one."""
-    states, number = look.states.splitlines(), round(curve.evaluate(frame))
+    states, number = look.states.splitlines(), round(curve.evaluate(frame * frame_length(bpy.context.scene)))
     return states[number if 0 <= number < len(states) else 0]
-
-
-def hand_over_switches(character: Character) -> None:
-    """From the plane to its new armature, key for key."""
-    for old in character.settings.switches:
-        new = character.looks_owner.charactergan.switches.add()
-        new.name, new.states = old.name, old.states
-        for name in SWITCH_PROPERTIES:
-            setattr(new, name, getattr(old, name))
-            if (source := curve_of(old, name)) and source.keyframe_points:
-                _copy_keys(source, new, name)
-
-
-def _copy_keys(source: FCurve, look: SwitchLook, name: str) -> None:
-    _key(look, name, getattr(look, name), 0)
-    keys = curve_of(look, name).keyframe_points  # type: ignore[union-attr]
-    keys.add(len(source.keyframe_points) - 1)
-    for original, copy in zip(source.keyframe_points, keys, strict=True):
-        for field in ("co", *KEY_FIELDS):
-            setattr(copy, field, getattr(original, field))
 
 
 def _looks(character: Character) -> SwitchLook:
@@ -102,4 +64,4 @@ def _looks(character: Character) -> SwitchLook:
 
 def _key(look: SwitchLook, name: str, value: object, frame: float) -> None:
     setattr(look, name, value)
-    look.keyframe_insert(name, frame=frame, group=look.name)
+    look.keyframe_insert(name, frame=frame * frame_length(bpy.context.scene), group=look.name)

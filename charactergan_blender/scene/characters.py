@@ -17,6 +17,7 @@ from server_bridge.until_changed import until_changed
 
 from .paths import absolute, relative
 from .properties import BARE_STATE, FORMAT_VERSION, CharacterSettings, Look, SwitchLook
+from .renaming import follow_renamed_keypoints
 
 _info_of = until_changed(read_info, 32)
 
@@ -75,7 +76,7 @@ class Character:
         return RenderSettings(fix=settings.fix, refine=settings.refine, share=round(settings.share, 3))
 
     def use_model(self, path: Path) -> None:
-        """Keyframes are kept: keypoints and states go by their names."""
+        """Keyframes are kept: states go by their names, and keypoints by their names or their places."""
         self.settings.fingerprint = model_info(path).fingerprint
         self.remember_model(path, bpy.data.filepath)
         self.learn_looks()
@@ -86,6 +87,7 @@ class Character:
 
     def learn_looks(self) -> None:
         """Add the keypoints, switches and states that the model has gained, and follow its layers."""
+        follow_renamed_keypoints(self.plane, self.info)
         skeleton, owner = self.info.skeleton, self.looks_owner.charactergan
         looks = owner.looks
         for label, layer, drawn in zip(skeleton.keypoints, skeleton.layers, skeleton.states, strict=True):
@@ -97,10 +99,17 @@ class Character:
                     look.layer = str(layer)
                 look.usual_layer = layer
             _learn_states(look, drawn)
+        self._unlock_older_empties()
         for switch in skeleton.switches:
             if switch.name not in owner.switches:
                 owner.switches.add().name = switch.name
             _learn_states(owner.switches[switch.name], ("", *switch.states))
+
+    def _unlock_older_empties(self) -> None:
+        """Before 0.3 they could not be turned or scaled."""
+        for empty in () if self.settings.root else filter(None, (k.empty for k in self.settings.keypoints)):
+            if all(empty.lock_rotation) and all(empty.lock_scale):
+                empty.lock_rotation, empty.lock_scale = (True, False, True), (False, True, False)
 
 
 def _learn_states(look: Look | SwitchLook, states: Iterable[str]) -> None:

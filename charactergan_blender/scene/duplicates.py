@@ -55,6 +55,8 @@ def duplicate(context: Context, character: Character) -> Character:
     for keypoint in copy.settings.keypoints:
         if keypoint.empty and keypoint.empty != keypoint.target:
             keypoint.empty.hide_viewport = True
+    if copy.settings.root and copy.settings.armature:
+        copy.settings.root.hide_viewport = True
     copy.plane.delta_location.x += character.plane.dimensions.x
     select_only(context, copy.plane)
     separate_duplicates([copy])

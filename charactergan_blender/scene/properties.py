@@ -16,7 +16,7 @@ from bpy.props import (
 )
 from bpy.types import Action, Context, Image, Object, PropertyGroup
 
-from charactergan.core.limits import MAX_LAYERS, MAX_TURN
+from charactergan.core.limits import MAX_LAYERS, MAX_SCALE, MAX_TURN, MIN_SCALE
 from charactergan.rendering.frame import RenderSettings
 
 from .sheet_options import SheetOptions
@@ -53,6 +53,7 @@ class Keypoint(PropertyGroup):
         name="End", items=[("HEAD", "Head", ""), ("TAIL", "Tail", "")], options=set(), update=changed
     )
     empty: PointerProperty(type=Object)  # the one that we made, kept with its keyframes to go back to
+    spots: StringProperty()  # JSON: where it is in some drawings, to know it by under another name
 
 
 class Look(PropertyGroup):
@@ -67,8 +68,8 @@ class Look(PropertyGroup):
     )
     layer: EnumProperty(
         name="Layer",
-        description="Higher layers are drawn in front",
-        items=[(str(layer), str(layer), "") for layer in range(MAX_LAYERS)],
+        description="Higher layers are drawn in front. A keyed one holds even against the drawings' order",
+        items=[(layer, layer, "") for layer in (*map(str, range(MAX_LAYERS)), BARE_STATE)],
         update=changed,
     )
     usual_layer: IntProperty(default=-1)  # the model's, when last seen
@@ -130,16 +131,26 @@ class CharacterSettings(PropertyGroup):
     keypoints: CollectionProperty(type=Keypoint)
     keypoint_index: IntProperty(name="Keypoint", options=set())
     armature: PointerProperty(type=Object)
+    root: PointerProperty(type=Object)  # the empty that the others hang on; none in files before 0.3
     preview: PointerProperty(type=Image)
     bake: PointerProperty(type=BakeRecord)
     clips: CollectionProperty(type=Clip)
     clip_index: IntProperty(name="Clip", options=set())
     sheet: PointerProperty(type=SheetOptions)
 
-    # These three are read from `armature` if there is one, so that each of its actions can key them.
+    # These four are read from `armature` if there is one, so that each of its actions can key them.
     looks: CollectionProperty(type=Look)
     switches: CollectionProperty(type=SwitchLook)
     mirrored: BoolProperty(name="Mirrored", description="The art faces the other way", update=changed)
+    squash: FloatVectorProperty(  # only for a rig with no root to scale
+        name="Squash",
+        description="The art's width and height. The keypoints stay where they are",
+        size=2,
+        default=(1, 1),
+        min=MIN_SCALE,
+        max=MAX_SCALE,
+        update=changed,
+    )
 
     fix: BoolProperty(
         name="Keep Connected",

@@ -1,7 +1,5 @@
 """Between the drawings' pixels and the plane's own space, where the character stands upright facing -Y."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
@@ -13,9 +11,14 @@ PIXELS_PER_UNIT = 256  # a power of two, so that single precision loses nothing 
 FRONT = Vector((0, -1, 0))
 
 
-def to_local(plane: Object, point: Sequence[float]) -> Vector:
-    left, bottom = plane.charactergan.origin
-    return Vector((point[0] - left, 0, bottom - point[1])) / PIXELS_PER_UNIT
+def to_local(plane: Object, point: ArrayLike) -> Vector:
+    return Vector(to_places(plane, point))
+
+
+def to_places(plane: Object, points: ArrayLike) -> Points:
+    """[..., 3] from [..., 2]."""
+    flat = (np.asarray(points) - tuple(plane.charactergan.origin)) / PIXELS_PER_UNIT
+    return flat @ np.array([(1, 0, 0), (0, 0, -1)])
 
 
 def to_pixels(plane: Object, places: ArrayLike) -> Points:
@@ -24,11 +27,15 @@ def to_pixels(plane: Object, places: ArrayLike) -> Points:
     return (flat + tuple(plane.charactergan.origin)).round(2) + 0.0
 
 
-def is_plain_child(target: Object, plane: Object) -> bool:
-    return target.parent == plane and target.parent_type == "OBJECT" and not target.constraints
-
-
-def in_plane_space(target: Object, plane: Object) -> Matrix:
-    if is_plain_child(target, plane):  # exact wherever the plane is, and even if it is scaled to nothing
-        return target.matrix_parent_inverse @ target.matrix_basis
-    return plane.matrix_world.inverted_safe() @ target.matrix_world
+def in_plane_space(target: Object, plane: Object, known: dict[Object, Matrix] | None = None) -> Matrix:
+    """Exact for the plane's plain descendants, wherever it stands and even if it is scaled to nothing."""
+    if target == plane:
+        return Matrix()
+    known = {} if known is None else known
+    if target not in known:
+        if (parent := target.parent) and target.parent_type == "OBJECT" and not target.constraints:
+            above = in_plane_space(parent, plane, known)
+            known[target] = above @ target.matrix_parent_inverse @ target.matrix_basis
+        else:
+            known[target] = plane.matrix_world.inverted_safe() @ target.matrix_world
+    return known[target]

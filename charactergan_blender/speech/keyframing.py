@@ -8,6 +8,7 @@ from ..animate.operators import CharacterOperator
 from ..capture.sources import scene_rate
 from ..rig.keyframes import curve_of
 from ..rig.switches import state_at
+from ..rig.timeline import frame_length
 from ..scene.characters import Character, active_character
 from ..scene.properties import BARE_STATE
 from .options import cues_of, options_of, shape_table, speaker
@@ -35,15 +36,15 @@ def key_states(
     shown = {frame: state or BARE_STATE for frame, state in states.items()}
     keys = {frame: state for frame, state in shown.items() if state != shown.get(frame - 1)}
     keys[stop], now = earlier(stop), shown.get(scene.frame_current) or earlier(scene.frame_current)
-    points = curve.keyframe_points if curve else []
-    if not any(key.co.x < start for key in points):
+    points, step = curve.keyframe_points if curve else [], frame_length(scene)
+    if not any(key.co.x < start * step for key in points):
         keys[start - 1] = earlier(start - 1)  # or the first key would reach back
     for key in reversed(points):
-        if start <= key.co.x < stop:
+        if start * step <= key.co.x < stop * step:
             points.remove(key)
     for frame, state in keys.items():
         look.state = state
-        look.keyframe_insert("state", frame=frame, group=look.name)
+        look.keyframe_insert("state", frame=frame * step, group=look.name)
     look.state = now
 
 

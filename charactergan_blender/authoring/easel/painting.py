@@ -8,7 +8,7 @@ from charactergan.core.canvas import Canvas
 from charactergan.core.pose import Points
 from charactergan.core.skeleton import Skeleton
 
-from ...rig.empties import layer_colours
+from ...rig.layer_colours import layer_colours
 from ..desk import Desk
 from . import brush, prompts
 from .arrangement import Arrangement, Box, Placing, interface_scale, main_region

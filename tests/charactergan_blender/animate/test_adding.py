@@ -112,7 +112,7 @@ def test_a_duplicate_has_its_own_pose_picture_and_bake(pip, how):
     if how == "our button":
         bpy.ops.charactergan.duplicate()
     else:
-        for part in original.children:
+        for part in original.children_recursive:
             part.select_set(True)
         bpy.ops.object.duplicate()
     assert pip.character.plane != original

@@ -141,7 +141,7 @@ def test_a_source_that_will_not_do_is_named_and_changes_nothing(pip, options, wr
         with pytest.raises(RuntimeError, match=cause):
             bpy.ops.charactergan.keyframe_motion()
         assert not pip.settings.clips
-        assert not pip.addon("rig.keyframes").keyed_frames(pip.character)
+        assert not pip.addon("rig.timeline").keyed_frames(pip.character)
 
     refused("Choose a BVH file")
     options.filepath = str(pip.folder / "gone.bvh")

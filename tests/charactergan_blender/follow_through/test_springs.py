@@ -85,7 +85,7 @@ def test_an_armature_takes_over_the_animators_keys_and_swings_on_its_own(hopping
     operators.add_armature()
     swinging = played(hopping)
     operators.remove_follow_through()
-    assert hopping.addon("rig.keyframes").keyed_frames(hopping.character) == [1, 4, 8]
+    assert hopping.addon("rig.timeline").keyed_frames(hopping.character) == [1, 4, 8]
     assert apart(swinging, on_springs(hopping, played(hopping))) < 0.1
 
 
