@@ -22,8 +22,7 @@ def test_the_wheel_holds_the_whole_engine_and_trains_and_renders_outside_the_che
     assert str(site) in python("-c", "import charactergan; print(charactergan.__file__)")
 
     write_character(tmp_path / "pip", drawn_poses(3, 48), 48)
-    python(site / "bin/charactergan", "train", "pip", "-o", "pip.safetensors", "--minutes", "0.01")
-    python(
-        site / "bin/charactergan", "render", "pip.safetensors", "--poses", "pip/keypoints.csv", "-o", "frames"
-    )
+    (program,) = site.glob("bin/charactergan*")  # Windows' .exe ends in a zip file, which Python can run
+    python(program, "train", "pip", "-o", "pip.safetensors", "--minutes", "0.01")
+    python(program, "render", "pip.safetensors", "--poses", "pip/keypoints.csv", "-o", "frames")
     assert len(list((tmp_path / "frames").glob("*.png"))) == 3

@@ -1,5 +1,7 @@
 """From the pictures that artists save to a model that shows them."""
 
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -259,6 +261,7 @@ def test_a_strangers_table_brings_only_pictures_from_inside_its_folder(folder, t
     assert any("C:/b.png" in note and "Name one inside" in note for note in notes)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="No file can have that name there")
 def test_a_picture_whose_name_windows_forbids_is_listed_under_another(folder, model):
     overlay(folder, "a/b\\c?.png")
     add_attachments(model, folder, [{"kind": "frame", "label": "odd", "file": str(folder / "a/b\\c?.png")}])

@@ -3,6 +3,7 @@ import io
 import json
 import re
 import shutil
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -86,7 +87,8 @@ def page_of(path):
 
 
 def test_the_comparison_shows_each_clip_before_and_after_and_marks_what_changed(model, tmp_path):
-    info, clip, page = read_info(model), tmp_path / "<!--<script>.csv", tmp_path / "changes.html"
+    name = "clip.csv" if sys.platform == "win32" else "<!--<script>.csv"  # which Windows forbids
+    info, clip, page = read_info(model), tmp_path / name, tmp_path / "changes.html"
     write_poses(clip, info.skeleton, info.poses)
     run("compare", model, "--poses", clip, "-o", page)
     assert "<!--" not in page.read_text()
