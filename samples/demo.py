@@ -40,6 +40,7 @@ def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with blender_with_addon() as bpy:
         operators, scene = bpy.ops.charactergan, bpy.context.scene
+        bpy.context.preferences.filepaths.save_version = 0
         operators.add_character(filepath=str(SAMPLES / "pip.safetensors"))
         pip = bpy.context.object.charactergan
 
@@ -50,12 +51,13 @@ def main(folder: Path) -> None:
             scene.frame_set(scene.frame_end + 1)
         scene.frame_set(1)
 
+        bpy.ops.wm.save_as_mainfile(filepath=str(folder / "pip.blend"))  # so that the frames are this file's
         operators.bake(directory=str(folder / "frames"))
         pip.sheet.format = "gif"
         operators.export_sheet(filepath=str(folder / "pip.gif"))
         pip.sheet.format, pip.sheet.trim, pip.sheet.preview = "aseprite", True, True
         operators.export_sheet(filepath=str(folder / "pip.png"))
-        bpy.ops.wm.save_as_mainfile(filepath=str(folder / "pip.blend"))
+        bpy.ops.wm.save_mainfile()
     print(f"\nIn {folder}:", *sorted(path.name for path in folder.iterdir()), sep="\n  ")
 
 

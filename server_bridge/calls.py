@@ -62,6 +62,8 @@ class Bake(Call[Sequence[Path]]):
     settings: RenderSettings
     canvas: Canvas
     poses: Mapping[Path, Pose]
+    blend: str  # as the stamps name it
+    replacing: Sequence[str | None]  # the other names whose frames may be replaced
 
 
 @dataclass(frozen=True)

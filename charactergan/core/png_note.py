@@ -15,10 +15,17 @@ def with_note(png: bytes, note: bytes) -> bytes:
 
 def note_in(png: bytes) -> bytes | None:
     """None unless the file is, byte for byte, one that we wrote: paint programs may keep the note."""
-    start = HEADER_BYTES + 4
-    end = start + 4 + int.from_bytes(png[HEADER_BYTES:start])
-    expected = CHUNK_START + _checksum(png[:HEADER_BYTES] + png[end + 4 :])
-    return png[start + len(expected) : end] if png.startswith(expected, start) else None
+    start, expected = HEADER_BYTES + 4, CHUNK_START + _checksum(without_note(png))
+    return png[start + len(expected) : _note_end(png)] if png.startswith(expected, start) else None
+
+
+def without_note(png: bytes) -> bytes:
+    """Of a file that has one."""
+    return png[:HEADER_BYTES] + png[_note_end(png) + 4 :]
+
+
+def _note_end(png: bytes) -> int:
+    return HEADER_BYTES + 8 + int.from_bytes(png[HEADER_BYTES : HEADER_BYTES + 4])
 
 
 def was_edited(data: bytes) -> bool:

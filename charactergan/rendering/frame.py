@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.pose import Pose
 
+# Raise it when a release draws a stored model differently: a bake never mixes two renderers' frames.
+RENDERER = 2
+
 
 @dataclass(frozen=True)
 class RenderSettings:

@@ -1,6 +1,7 @@
 """A character's bake: which file is which frame, and whether it still shows that frame's pose."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -8,24 +9,26 @@ import bpy
 from bpy.types import Scene
 
 from charactergan.core.canvas import Canvas
+from charactergan.core.files import head_of
+from charactergan.core.png_note import HEADER_BYTES
 from charactergan.core.pose import Pose
+from charactergan.rendering.frame import RENDERER
 from server_bridge.stamps import Stamp, png_size, read_stamp
 from server_bridge.until_changed import until_changed
 
-from ..rig.sampling import sampling, scene_frames
 from ..scene import surface
-from ..scene.characters import Character
+from ..scene.characters import Character, characters_among
 from ..scene.handlers import playing
 from ..scene.paths import absolute, relative
 
 FRAME_NAME = re.compile(r"(?P<prefix>.*_)(?P<frame>\d+)\.png")
 
 stamp_in = until_changed(read_stamp, 4096)
-_shown_versions: dict[Path, int] = {}  # each file's time when Blender last showed it
+_shown_versions: dict[int, dict[Path, int]] = {}  # by the image's uid: each file's time when last shown
 
 
 @dataclass(frozen=True)
-class Sequence:
+class ImageSequence:
     """Files that are numbered by scene frame."""
 
     folder: Path
@@ -36,14 +39,24 @@ class Sequence:
 
     def files(self) -> dict[int, Path]:
         names = (FRAME_NAME.fullmatch(path.name) for path in self.folder.glob("*.png"))
-        frames = (int(name["frame"]) for name in names if name and name["prefix"] == self.prefix)
+        frames = sorted(int(name["frame"]) for name in names if name)
         return {frame: self.path(frame) for frame in frames if self.path(frame).is_file()}
+
+    def stamp_at(self, frame: int) -> Stamp | None:
+        """None if the file is missing, painted over or somebody else's."""
+        try:
+            return stamp_in(self.path(frame))
+        except (FileNotFoundError, NotADirectoryError):  # a farm's other machine may have just removed it
+            return None
+
+    def stamps(self) -> dict[int, Stamp]:
+        return {frame: stamp for frame in self.files() if (stamp := self.stamp_at(frame))}
 
 
 @dataclass(frozen=True)
 class Bake:
     character: Character
-    sequence: Sequence
+    sequence: ImageSequence
     canvas: Canvas
     frames: range
 
@@ -54,54 +67,98 @@ class Bake:
         if not (name := FRAME_NAME.fullmatch(path.name)):
             return None
         frames = range(record.first, record.first + len(record.stamps))
-        return cls(character, Sequence(path.parent, name["prefix"]), Canvas(*record.canvas), frames)
+        return cls(character, ImageSequence(path.parent, name["prefix"]), Canvas(*record.canvas), frames)
 
-    def stamp_for(self, pose: Pose) -> Stamp:
-        return Stamp.of(self.character.info.fingerprint, self.character.render_settings, self.canvas, pose)
+    def stamp_for(self, pose: Pose, fingerprint: str = "") -> Stamp:
+        fingerprint = fingerprint or self.character.info.fingerprint
+        return Stamp.of(fingerprint, self.character.render_settings, self.canvas, pose)
 
-    def stamp_at(self, frame: int) -> Stamp | None:
-        """What the frame's file shows. One that was painted over stands for the pose that was baked there."""
-        path = self.sequence.path(frame)
-        if frame not in self.frames or not path.is_file():
+    def painting_at(self, frame: int) -> Stamp | None:
+        """If the frame's file was painted over, what it showed before."""
+        path, record = self.sequence.path(frame), self.character.settings.bake
+        if self.sequence.stamp_at(frame) or not path.is_file():
             return None
-        if (stamp := stamp_in(path)) or png_size(path) != (self.canvas.width, self.canvas.height):
-            return stamp
-        return Stamp.parse(self.character.settings.bake.stamps[frame - self.frames.start].name)
+        if frame in self.frames:
+            return Stamp.parse(record.stamps[frame - self.frames.start].name)
+        return next((Stamp.parse(entry.name) for entry in record.paintings if entry.frame == frame), None)
+
+    def paintings(self) -> dict[int, Stamp]:
+        return {frame: stamp for frame in self.sequence.files() if (stamp := self.painting_at(frame))}
+
+    def was_painted_for(self, painting: Stamp, pose: Pose) -> bool:
+        """A painting outlasts a change of model, settings or renderer."""
+        settings = self.character.settings
+        return self.stamp_for(pose, settings.bake.fingerprint or settings.fingerprint).same_pose(painting)
 
     def has(self, frame: int, pose: Pose) -> bool:
-        return self.stamp_for(pose).matches(self.stamp_at(frame))
+        """By whichever renderer: see `usable`."""
+        if painting := self.painting_at(frame):
+            size = png_size(head_of(self.sequence.path(frame), HEADER_BYTES))
+            return size == (self.canvas.width, self.canvas.height) and self.was_painted_for(painting, pose)
+        return self.stamp_for(pose).matches(self.sequence.stamp_at(frame))
 
-    def first_stale_frame(self, scene: Scene) -> int | None:
-        """Frames near the current one are tried first, since that is where an edit shows."""
-        frames = sorted(scene_frames(scene), key=lambda frame: abs(frame - scene.frame_current))
-        with sampling(self.character, scene, frames) as poses:
-            return next((f for f, pose in zip(frames, poses, strict=True) if not self.has(f, pose)), None)
+    def renderer_at(self, frame: int) -> int | None:
+        stamp = self.sequence.stamp_at(frame)
+        return stamp.renderer if stamp else None
 
-    def store(self, poses: list[Pose]) -> None:
-        """Make this the character's bake. `poses` has one pose for each frame."""
+    def is_old(self, frame: int) -> bool:
+        """Another release's renderer drew it, and nobody has painted over it."""
+        return self.renderer_at(frame) not in (None, RENDERER)
+
+    def usable(self, wanted: Sequence[tuple[int, Pose]]) -> list[bool]:
+        """Two renderers' frames are never mixed: old ones do only if nothing has to be drawn."""
+        matching = [self.has(frame, pose) for frame, pose in wanted]
+        if all(matching) and len({self.renderer_at(frame) for frame, _ in wanted} - {None}) <= 1:
+            return matching
+        return [match and not self.is_old(frame) for match, (frame, _) in zip(matching, wanted, strict=True)]
+
+    def store(self, poses: Mapping[int, Pose], paintings: Mapping[int, Stamp]) -> None:
+        """Make this the character's bake. `poses` has one for each frame, and `paintings` may lie outside."""
         record, plane = self.character.settings.bake, self.character.plane
         if record.image is None:
             record.image = bpy.data.images.new(f"{plane.name} Bake", 1, 1, alpha=True)
         record.image.filepath = relative(self.sequence.path(self.frames.start), bpy.data.filepath)
         record.image.source = "SEQUENCE"
-        record.canvas, record.first, record.fresh = astuple(self.canvas), self.frames.start, False
-        record.blend = Path(bpy.data.filepath).name
+        record.blend, record.borrowed = Path(bpy.data.filepath).name, False
         self.character.settings.fingerprint = self.character.info.fingerprint
-        record.stamps.clear()
-        for pose in poses:
-            record.stamps.add().name = self.stamp_for(pose).text()
-        timing = surface.texture_of(plane).image_user
-        timing.frame_start, timing.frame_duration = self.frames.start, len(self.frames)
-        timing.frame_offset = self.frames.start - 1
+        stamps = {frame: self.stamp_for(poses[frame]) for frame in self.frames} | dict(paintings)
+        texts = {frame: stamp.text() for frame, stamp in stamps.items()}
+        for bake in self.sharing():
+            record = bake.character.settings.bake
+            record.canvas, record.first, record.fresh = astuple(self.canvas), self.frames.start, False
+            record.fingerprint = self.character.info.fingerprint
+            record.stamps.clear()
+            record.paintings.clear()
+            for frame, text in texts.items():
+                if frame in self.frames:
+                    record.stamps.add().name = text
+                else:
+                    entry = record.paintings.add()
+                    entry.name, entry.frame = text, frame
 
-    def show(self, frame: int) -> None:
-        image, path = self.character.settings.bake.image, self.sequence.path(frame)
+    def note_files(self) -> None:
+        """Painting over a frame destroys its stamp, so the .blend keeps a copy of each."""
+        stamps = {frame: stamp for frame in self.frames if (stamp := self.sequence.stamp_at(frame))}
+        for bake in self.sharing():
+            record = bake.character.settings.bake
+            record.renderer = min((stamp.renderer for stamp in stamps.values()), default=RENDERER)
+            for frame, entry in zip(bake.frames, record.stamps, strict=True):
+                if frame in stamps:
+                    entry.name = stamps[frame].text()
+
+    def sharing(self) -> list["Bake"]:
+        """Its own character's bake, and those of its duplicates until they are baked themselves."""
+        return [bake for bake in all_bakes() if bake.sequence == self.sequence]
+
+    def show(self, scene: Scene) -> None:
+        image, frame = self.character.settings.bake.image, scene.frame_current
+        path, shown = self.sequence.path(frame), _shown_versions.setdefault(image.session_uid, {})
         version = path.stat().st_mtime_ns if path.is_file() else 0
         texture = surface.texture_of(self.character.plane)
-        rewritten = _shown_versions.setdefault(path, version) != version
+        rewritten = shown.setdefault(path, version) != version
         if rewritten:
-            _shown_versions.clear()
-            _shown_versions[path] = version
+            shown.clear()
+            shown[path] = version
             image.reload()
         # After any change to the material, the viewport falls back on this number until the frame changes.
         # Setting it is such a change, which plain playback can do without.
@@ -109,4 +166,9 @@ class Bake:
             rewritten or texture.image != image or not playing()
         ):
             texture.image_user.frame_current = frame
+        surface.number_by_scene_frame(self.character.plane, scene)
         surface.show(self.character.plane, image, self.canvas)
+
+
+def all_bakes() -> list[Bake]:
+    return [bake for character in characters_among(bpy.data.objects) if (bake := Bake.of(character))]

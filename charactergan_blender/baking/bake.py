@@ -1,22 +1,27 @@
 """Baking a frame range to an image sequence, touching only what has changed and only what is ours."""
 
-import glob
-import re
-from collections.abc import Collection, Generator
+import contextlib
+from collections.abc import Collection, Generator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
 from bpy.types import Scene
 
+from charactergan.core.canvas import Canvas, union
+from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
+from server_bridge.stamps import UNSAVED
 
-from ..baked.record import Bake, Sequence, stamp_in
+from ..baked.record import Bake
 from ..rig.sampling import frame_range, sample_poses
-from ..scene.characters import Character, characters_among, find_character
-from ..ui.tasks import Progress
+from ..scene.characters import Character, find_character
+from ..ui.tasks import USERS_ERRORS, Progress
 from .drawing import Drawer
-from .paintings import keep_paintings
+from .ownership import bake_in, owner_in
+from .paintings import Outdated, padded_to, place_paintings, read_paintings
+
+TORN = "The character is in pieces"
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Outcome:
 
 
 def bake_frames(
-    character: Character, scene: Scene, folder: Path, wanted: range
+    character: Character, scene: Scene, folder: Path, wanted: range, outdated: Outdated = Outdated.KEEP
 ) -> Generator[Progress, None, Outcome]:
     """The canvas holds the scene's whole range even if only part is `wanted`, so a farm's pieces agree."""
     if wanted.start < 0:
@@ -34,64 +39,52 @@ def bake_frames(
             f"An image sequence cannot start before frame 0, as this does: {wanted.start}"
         )
     frames = frame_range(min(scene.frame_start, wanted[0]), max(scene.frame_end, wanted[-1]), "The bake")
-    poses = dict(zip(frames, sample_poses(character, scene, frames), strict=True))
     uid, drawer, earlier = character.uid, Drawer.of(character), Bake.of(character)
-    unbaked = [pose for frame, pose in poses.items() if not (earlier and earlier.has(frame, pose))]
-    canvas = yield from drawer.canvas_for(list(poses.values()), unbaked, earlier.canvas if earlier else None)
+    painted = earlier.paintings() if earlier else {}
+    sampled = sorted({*frames, *painted})
+    poses = dict(zip(sampled, sample_poses(character, scene, sampled), strict=True))
+    paintings = read_paintings(earlier, painted, poses) if earlier else {}
+    canvas = yield from _canvas_for(drawer, {f: poses[f] for f in frames}, earlier, bool(paintings))
+    paintings = yield from padded_to(canvas, paintings)
 
-    character = find_character(uid)
-    bake, earlier = Bake(character, _sequence_in(folder, character), canvas, frames), Bake.of(character)
-    painted = keep_paintings(bake, earlier)
-    outdated = [f for f in sorted(painted) if earlier and not earlier.has(f, poses[f])]
-    bake.store(list(poses.values()))
-    todo = {bake.sequence.path(f): poses[f] for f in wanted if f not in painted and not bake.has(f, poses[f])}
-    for frame, path in bake.sequence.files().items():
-        if frame not in frames and stamp_in(path):
-            path.unlink(missing_ok=True)
-    numbers = {bake.sequence.path(frame): frame for frame in wanted}
+    bake = bake_in(folder, find_character(uid), canvas, frames, poses)
+    sequence, found = bake.sequence, bake.sequence.stamps()
+    placed = place_paintings(bake, paintings, poses, wanted, outdated)
+    bake.store(poses, placed.stamps)
+    usable = dict(zip(frames, bake.usable([(frame, poses[frame]) for frame in frames]), strict=True))
+    todo = {sequence.path(f): poses[f] for f in wanted if not usable[f] and f not in placed.stamps}
+    for frame in found.keys() - {*frames, *placed.stamps}:
+        sequence.path(frame).unlink(missing_ok=True)
+    owner = owner_in(folder, bpy.data.filepath)
+    try:
+        torn = yield from drawer.draw(todo, canvas, owner, {UNSAVED, *(s.blend for s in found.values())})
+    finally:
+        with contextlib.suppress(*USERS_ERRORS):  # the character may be gone
+            if stored := Bake.of(find_character(uid)):
+                stored.note_files()
+                stored.character.settings.bake.fresh = all(usable.values())
 
-    torn = yield from drawer.draw(todo, canvas)
-    warnings = {
-        "The pose or model has changed, but your painted-over picture was kept, at frame": outdated,
-        "The character is in pieces at frame": [numbers[path] for path in torn],
-    }
+    notes = placed.notes | {TORN: [frame for frame in wanted if sequence.path(frame) in torn]}
     return Outcome(
-        f"Baked {len(todo)} of {len(wanted)} frames to {folder}",
-        [f"{text} {listed(found)}" for text, found in warnings.items() if found],
+        f"Baked {len(todo)} of {len(wanted)} frames to {folder / sequence.prefix}####.png",
+        [f"{text} at frame {listed(numbers)}" for text, numbers in notes.items() if numbers],
     )
+
+
+def _canvas_for(
+    drawer: Drawer, poses: Mapping[int, Pose], earlier: Bake | None, painted: bool
+) -> Generator[Progress, None, Canvas]:
+    """It does not shrink under a painting, nor change under old frames that all still do."""
+    if earlier is None:
+        return (yield from drawer.canvas_for(list(poses.values()), [], None))
+    usable = earlier.usable(list(poses.items()))
+    if all(usable) and any(map(earlier.is_old, poses)):
+        return earlier.canvas
+    unbaked = [pose for pose, baked in zip(poses.values(), usable, strict=True) if not baked]
+    canvas = yield from drawer.canvas_for(list(poses.values()), unbaked, earlier.canvas)
+    return union([canvas, earlier.canvas]) if painted else canvas
 
 
 def listed(names: Collection[object], most: int = 8) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(map(str, list(names)[:most])) + more
-
-
-def default_folder(character: Character) -> Path | None:
-    """After Save As it is a new one, since the earlier .blend still needs its frames.
-
-    A .blend may be a stranger's, so outside its own folder it can only go on with frames that we baked.
-    """
-    bake, blend = Bake.of(character), Path(bpy.data.filepath)
-    if bake and character.settings.bake.blend in ("", blend.name):
-        folder = bake.sequence.folder
-        frames = folder.glob(f"{glob.escape(bake.sequence.prefix)}*.png")
-        if folder.is_relative_to(blend.parent) or any(map(stamp_in, frames)):
-            return folder
-    return blend.with_name(f"{blend.stem}_frames") / file_name(character) if bpy.data.filepath else None
-
-
-def file_name(character: Character) -> str:
-    return re.sub(r"[^\w-]", "_", character.name)
-
-
-def _sequence_in(folder: Path, character: Character) -> Sequence:
-    """Renaming the character does not rename its files, and no two characters share any."""
-    bakes = {c.uid: bake.sequence for c in characters_among(bpy.data.objects) if (bake := Bake.of(c))}
-    own = bakes.pop(character.uid, None)
-    if own and own.folder == folder:
-        return own
-    taken = {other.prefix.casefold() for other in bakes.values() if other.folder == folder}
-    prefix = f"{file_name(character)}_"
-    while prefix.casefold() in taken:
-        prefix += "_"
-    return Sequence(folder, prefix)

@@ -1,7 +1,7 @@
 """The steps that baking and exporting share: finding a canvas, and having the worker fill files."""
 
 import math
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.frame_cache import frame_key
 from server_bridge import calls
+from server_bridge.stamps import UNSAVED
 
 from .. import engine
 from ..baked.estimate import in_words
@@ -57,10 +58,16 @@ class Drawer:
             )
         return canvas
 
-    def draw(self, poses: Mapping[Path, Pose], canvas: Canvas) -> Generator[Progress, None, list[Path]]:
+    def draw(
+        self,
+        poses: Mapping[Path, Pose],
+        canvas: Canvas,
+        blend: str = UNSAVED,
+        replacing: Collection[str | None] = (),
+    ) -> Generator[Progress, None, set[Path]]:
         """First prints what that will take. Returns the files in which the character is in pieces."""
         if not poses:
-            return []
+            return set()
         files, torn = list(poses.items()), set[Path]()
         trials = [pose for _, pose in files[:: math.ceil(len(files) / TRIAL_POSES)]]
         cost = calls.FrameCost(self.model, self.settings, canvas, trials)
@@ -73,9 +80,9 @@ class Drawer:
             batch = dict(files[first : first + per_job])
             span = (first / len(files), (first + len(batch)) / len(files))
             title = f"Frame {first + 1} of {len(files)}"
-            call = calls.Bake(self.model, self.settings, canvas, batch)
+            call = calls.Bake(self.model, self.settings, canvas, batch, blend, list(replacing))
             torn.update((yield from engine.run(title, call, span)))
-        return [path for path in poses if path in torn]
+        return torn
 
     def _bounds(self, poses: Sequence[Pose], least: Canvas) -> Generator[Progress, None, Canvas]:
         distinct = list({frame_key("", pose, self.settings): pose for pose in poses}.values())

@@ -14,11 +14,12 @@ from charactergan.core.pose import Pose
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.settings import ANIMATIONS
 from server_bridge import calls
-from server_bridge.stamps import read_stamp
+from server_bridge.stamps import Stamp, read_stamp
 
 from .. import engine
-from ..baked.record import Bake, stamp_in
+from ..baked.record import Bake
 from ..rig.clips import SampledClip, sample_clips
+from ..scene.action_range import may_be_cut_short
 from ..scene.characters import Character
 from ..scene.sheet_options import sheet_settings
 from ..ui.tasks import Progress
@@ -33,6 +34,7 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
     settings = replace(settings, format=ANIMATIONS.get(path.suffix.lower(), settings.format))
     fps = scene.render.fps / round(scene.render.fps_base, 6)
     sampled, drawer, bake = sample_clips(character, scene), Drawer.of(character), Bake.of(character)
+    cut_short = [clip.name for clip in character.settings.clips if may_be_cut_short(clip)]
     poses = {
         (index, frame): pose
         for index, clip in enumerate(sampled)
@@ -41,9 +43,14 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
     # Blender empties its own temporary folder, should we be killed.
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
         files = {place: Path(scratch, "{}_{}.png".format(*place)) for place in poses}
-        baked, left_out = _copy_baked(bake, sampled, poses, files) if bake else ({}, [])
+        baked, stamps, left_out = _copy_baked(bake, sampled, poses, files) if bake else ({}, {}, [])
         unbaked = [pose for place, pose in poses.items() if place not in baked]
-        canvas = yield from drawer.canvas_for(list(poses.values()), unbaked, bake.canvas if bake else None)
+        if bake and not unbaked:
+            canvas = bake.canvas
+        else:
+            canvas = yield from drawer.canvas_for(
+                list(poses.values()), unbaked, bake.canvas if bake else None
+            )
         if bake and baked:
             canvas = union([canvas, bake.canvas])
             if canvas == bake.canvas:
@@ -63,7 +70,8 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
                 origin=(canvas.left, canvas.top),
                 skeleton=skeleton,
                 poses=tuple(
-                    _as_drawn(poses[index, f], baked.get((index, f), files[index, f])) for f in clip.frames
+                    _as_drawn(poses[index, f], stamps.get((index, f)) or read_stamp(files[index, f]))
+                    for f in clip.frames
                 ),
             )
             for index, clip in enumerate(sampled)
@@ -71,8 +79,9 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
         summary, warnings = yield from engine.run("Packing", calls.Sheet(clips, path, settings))
     in_pieces = [f"{sampled[index].name} {frame}" for (index, frame), file in files.items() if file in torn]
     notes: dict[str, Collection[object]] = {
-        "The pose or model has changed, so your painted-over picture was not used, at frame": left_out,
+        "Your painting is kept but was not used, since the pose or its size has changed, at frame": left_out,
         "The character is in pieces at": in_pieces,
+        "The action is longer than its clip. Press Clips from Actions, or set End again, for": cut_short,
     }
     return Outcome(
         summary, [*warnings, *(f"{text} {listed(found)}" for text, found in notes.items() if found)]
@@ -81,22 +90,23 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
 
 def _copy_baked(
     bake: Bake, clips: list[SampledClip], poses: dict[Place, Pose], files: dict[Place, Path]
-) -> tuple[dict[Place, Path], list[int]]:
-    """Copies of the files that match, and the frames whose painted-over file does not.
+) -> tuple[dict[Place, Path], dict[Place, Stamp | None], list[int]]:
+    """Copies of the files that match, their stamps, and the frames whose painted-over file does not.
 
     Another Blender may bake into the same folder before the sheet is packed.
     """
-    matching, left_out = {}, []
-    for (index, frame), pose in poses.items():
-        path = bake.sequence.path(frame)
-        if bake.has(frame, pose):
+    matching, stamps, left_out = {}, {}, []
+    usable = bake.usable([(frame, pose) for (_, frame), pose in poses.items()])
+    for (index, frame), baked in zip(poses, usable, strict=True):
+        path, painting = bake.sequence.path(frame), bake.painting_at(frame)
+        if baked:
             matching[index, frame] = shutil.copyfile(path, files[index, frame].with_suffix(".baked"))
-        elif clips[index].on_timeline and path.is_file() and not stamp_in(path):
+            stamps[index, frame] = painting or bake.sequence.stamp_at(frame)
+        elif painting and clips[index].on_timeline:
             left_out.append(frame)
-    return matching, left_out
+    return matching, stamps, left_out
 
 
-def _as_drawn(pose: Pose, file: Path) -> Pose:
+def _as_drawn(pose: Pose, stamp: Stamp | None) -> Pose:
     """A sword belongs in the hand that is seen, wherever the connectivity correction put it."""
-    stamp = read_stamp(file)
     return pose.with_points(stamp.drawn) if stamp else pose

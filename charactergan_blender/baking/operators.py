@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import ClassVar
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, StringProperty
-from bpy.types import Context, Event, Operator
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event, Operator, OperatorProperties
 
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.settings import ANIMATIONS
@@ -15,17 +15,39 @@ from ..baked.record import Bake
 from ..preview import watch
 from ..rig.clips import add_action_clips, add_clip
 from ..rig.sampling import frame_range, scene_frames
-from ..scene.characters import active_character, all_characters, find_character, selected_character
+from ..scene.characters import (
+    Character,
+    active_character,
+    characters_among,
+    find_character,
+    selected_character,
+)
 from ..scene.duplicates import separate_duplicates
 from ..scene.paths import PATH_OPTIONS, absolute
 from ..ui.tasks import ReportingOperator, Steps, TaskOperator, browse_unless
-from .bake import Outcome, bake_frames, default_folder, file_name
+from .bake import Outcome, bake_frames
 from .export import export_clips
+from .ownership import default_folder, file_name
+from .paintings import Outdated
 
 SUFFIXES = {format: suffix for suffix, format in ANIMATIONS.items()}
 ONCE = {"SKIP_SAVE", "HIDDEN"}
+PAINTING_CHOICES = {
+    Outdated.KEEP: ("Keep", "Leave a painting whose pose has changed where it is, unused"),
+    Outdated.USE: ("Use Painting", "Let your painting stand for the pose as it is now"),
+    Outdated.SET_ASIDE: (
+        "Set Aside",
+        "Keep your painting under another name, and bake the pose as it is now",
+    ),
+}
 
 _last_exports: dict[int, Path] = {}  # by the character's uid; not in the .blend, which may be a stranger's
+
+
+def _chosen(context: Context, name: str) -> Character:
+    """By its name, also one that the scene shows through an instance or as its background."""
+    named = (character for character in characters_among(bpy.data.objects) if character.name == name)
+    return next(named, None) or active_character(context, name)
 
 
 def report_outcome(operator: Operator, uid: int, outcome: Outcome, earlier_mishaps: int) -> None:
@@ -47,14 +69,24 @@ class BakeCharacter(TaskOperator):
     start: IntProperty(name="Start", description="The first frame, if not the scene's", options=ONCE)
     end: IntProperty(name="End", description="The last frame, if not the scene's", options=ONCE)
     character: StringProperty(name="Character", description="If not the active one", options=ONCE)
+    paintings: EnumProperty(
+        name="Paintings",
+        items=[(choice.value, name, text) for choice, (name, text) in PAINTING_CHOICES.items()],
+        options=ONCE,
+    )
+
+    @classmethod
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
+        choice = Outdated(properties.paintings)
+        return "" if choice == Outdated.KEEP else PAINTING_CHOICES[choice][1]
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         return browse_unless(self.directory, self, context)
 
     def steps(self, context: Context) -> Steps:
         scene, given, mishaps = context.scene, self.properties.is_property_set, len(engine.mishaps())
-        separate_duplicates(all_characters(scene))
-        character = active_character(context, self.character)
+        separate_duplicates(characters_among(bpy.data.objects))
+        character = _chosen(context, self.character)
         uid, folder = character.uid, absolute(self.directory) if self.directory else default_folder(character)
         if folder is None:
             raise CharacterGANError("Save the .blend first, or choose a folder for the frames")
@@ -62,12 +94,13 @@ class BakeCharacter(TaskOperator):
             self.start if given("start") else scene.frame_start,
             self.end if given("end") else scene.frame_end,
         )
+        wanted = frame_range(first, last, "The bake")
         try:
-            outcome = yield from bake_frames(character, scene, folder, frame_range(first, last, "The bake"))
+            outcome = yield from bake_frames(character, scene, folder, wanted, Outdated(self.paintings))
         finally:
             watch.note_edit()
         if bake := Bake.of(find_character(uid)):
-            bake.show(bpy.context.scene.frame_current)
+            bake.show(bpy.context.scene)
         report_outcome(self, uid, outcome, mishaps)
 
 
@@ -85,13 +118,13 @@ class ExportSheet(TaskOperator):
     def invoke(self, context: Context, event: Event) -> set[str]:
         if character := selected_character(context):
             suffix = SUFFIXES.get(character.settings.sheet.format, ".png")
-            path = _last_exports.get(character.uid) or absolute(f"//{file_name(character)}")
+            path = _last_exports.get(character.uid) or absolute(f"//{file_name(character.name)}")
             self.filepath = self.filepath or str(path.with_suffix(suffix))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def steps(self, context: Context) -> Steps:
-        character, mishaps = active_character(context, self.character), len(engine.mishaps())
+        character, mishaps = _chosen(context, self.character), len(engine.mishaps())
         path = absolute(self.filepath)
         if not self.filepath or path.is_dir():
             raise CharacterGANError("Name the file to write, such as hero.png")

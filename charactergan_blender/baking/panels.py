@@ -1,5 +1,7 @@
 """The Bake and Export step of the sidebar."""
 
+from pathlib import Path
+
 from bpy.types import Context, UILayout
 
 from ..animate.subpanels import CharacterPanel
@@ -9,7 +11,9 @@ from ..baked.record import Bake
 from ..scene.characters import Character, selected_character
 from ..ui.sidebar import SidebarPanel, Step, paragraph
 from ..ui.tasks import draw_task, running
-from .bake import default_folder
+from .operators import PAINTING_CHOICES
+from .ownership import default_folder
+from .paintings import Outdated
 
 
 class BakePanel(SidebarPanel):
@@ -32,12 +36,12 @@ class BakePanel(SidebarPanel):
         if "charactergan.bake" not in running:
             frames = context.scene.frame_end - context.scene.frame_start + 1
             layout.label(text=estimate(character, frames))
-            _draw_freshness(layout, character)
+            _draw_freshness(layout, character, folder)
         layout.prop(character.settings.sheet, "format", text="")
         draw_task(layout, "charactergan.export_sheet", text="Export Sheet...", icon="EXPORT")
 
 
-def _draw_freshness(layout: UILayout, character: Character) -> None:
+def _draw_freshness(layout: UILayout, character: Character, folder: Path | None) -> None:
     verdict = freshness.verdicts.get(character.uid)
     if Bake.of(character) is None:
         paragraph(layout, "Not baked. Bake before you share this file or send it to a farm.", "INFO")
@@ -46,6 +50,13 @@ def _draw_freshness(layout: UILayout, character: Character) -> None:
         layout.label(text="Baked, not checked yet", icon="TIME")
     elif verdict.stale_frame is None:
         layout.label(text="The bake is up to date", icon="CHECKMARK")
+    elif verdict.painted:
+        paragraph(layout, f"Frame {verdict.stale_frame} has changed since you painted over it.", "ERROR")
+        row = layout.row(align=True)
+        for choice in (Outdated.USE, Outdated.SET_ASIDE):
+            button = row.operator("charactergan.bake", text=PAINTING_CHOICES[choice][0])
+            button.directory, button.paintings = str(folder or ""), choice.value
+            button.start = button.end = verdict.stale_frame
     else:
         paragraph(layout, f"The bake is out of date, at frame {verdict.stale_frame} at least.", "ERROR")
     layout.prop(character.settings, "show_bake")
@@ -60,8 +71,9 @@ class SheetPanel(CharacterPanel):
         options = character.settings.sheet
         layout.use_property_split = False
         for group in (
-            ("scale", "crop", "in_place", "mirror", "merge_holds"),
+            ("scale", "filter", "crop", "in_place", "mirror", "merge_holds"),
             ("use_pivot", "pivot") if options.use_pivot else ("use_pivot",),
+            ("use_cell", "cell") if options.use_cell else ("use_cell", "keep_cell"),
             ("trim",) if options.trim else ("trim", "grid"),
             ("power_of_two", "bleed", "preview", "max_size", "padding"),
             ("use_extrude", "extrude") if options.use_extrude else ("use_extrude",),

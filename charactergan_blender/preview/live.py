@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import bpy
 from bpy.types import Depsgraph, Scene
 
 from charactergan.core.canvas import Canvas
@@ -11,10 +12,11 @@ from charactergan.core.pose import Pose
 from charactergan.model.info import ModelInfo
 from charactergan.rendering.frame import Frame
 
+from ..baked import freshness
 from ..baked.record import Bake
 from ..rig.reading import read_pose
 from ..scene import surface
-from ..scene.characters import Character, all_characters
+from ..scene.characters import Character, characters_among, shown_characters
 from ..scene.duplicates import separate_duplicates
 from ..ui.tasks import USERS_ERRORS
 from .drafts import draft_step, in_pixels
@@ -64,7 +66,7 @@ def answered() -> bool:
 
 def update(scene: Scene, depsgraph: Depsgraph, wait: bool = False, in_motion: bool = False) -> None:
     """`in_motion` allows drafts, for the characters whose pose has changed."""
-    characters = all_characters(scene)
+    characters = shown_characters(scene, depsgraph)
     separate_duplicates(characters)
     for gone in views.keys() - {character.uid for character in characters}:
         del views[gone]
@@ -94,9 +96,14 @@ def _noting_faults(character: Character) -> Iterator[View]:
         view.channel.want_nothing()
 
 
-def collect(scene: Scene) -> None:
+def followed() -> list[Character]:
+    """Those that the last update saw."""
+    return [character for character in characters_among(bpy.data.objects) if character.uid in views]
+
+
+def collect() -> None:
     """Show the frames that have arrived, without reading the rigs again."""
-    for character in all_characters(scene):
+    for character in followed():
         view = view_of(character)
         if view.channel.answered:
             with contextlib.suppress(*USERS_ERRORS):  # the next update says what is wrong
@@ -112,10 +119,10 @@ def _read(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) 
         surface.warn(character.plane, False)  # it was saved so for those who lack the add-on
     view.pose = read_pose(character, depsgraph)
     bake = Bake.of(character) if character.settings.show_bake or depsgraph.mode == "RENDER" else None
-    view.baked = bake is not None and bake.has(scene.frame_current, view.pose)
+    view.baked = bake is not None and freshness.shows(bake, scene.frame_current, view.pose)
     if bake and view.baked:
         view.channel.want_nothing()
-        bake.show(scene.frame_current)
+        bake.show(scene)
     return view.pose
 
 

@@ -8,7 +8,8 @@ from bpy.types import Action, Context, Depsgraph, Object, Scene
 
 from .. import engine
 from ..baked import estimate, freshness
-from ..scene.characters import all_characters
+from ..scene.action_range import follow_action
+from ..scene.characters import characters_among
 from ..scene.handlers import Handlers, add_handlers, playing, remove_handlers, unwatched, watching
 from ..ui.sidebar import redraw
 from . import final_render, frames, library, live, onion
@@ -53,19 +54,23 @@ def tick() -> float:
     context = bpy.context
     if live.waiting() and not live.answered() and time.monotonic() - activity.last_look < IDLE_SECONDS:
         return BUSY_SECONDS
-    if final_render.in_progress() or not (live.views or all_characters(context.scene)):
+    if final_render.in_progress() or not (live.views or characters_among(bpy.data.objects)):
         return IDLE_SECONDS
     if time.monotonic() - activity.last_look >= IDLE_SECONDS:
         with unwatched():
             live.update(context.scene, context.evaluated_depsgraph_get(), in_motion=not _at_rest(context))
         activity.last_look = time.monotonic()
-    live.collect(context.scene)
+    live.collect()
+    checking = False
     if _at_rest(context):
         if activity.moved:
             onion.sample(context.scene)
-        freshness.check(context.scene, activity.edited)
+        for character in live.followed() if activity.edited else ():
+            for clip in character.settings.clips:
+                follow_action(clip)
+        checking = freshness.check(live.followed(), context.scene, activity.edited)
         activity.edited = activity.moved = False
-    extras = onion.collect() | library.collect() | live.drafting()
+    extras = onion.collect() | library.collect() | live.drafting() | checking
     _redraw_if_changed()
     return BUSY_SECONDS if live.waiting() else 10 * BUSY_SECONDS if extras else IDLE_SECONDS
 
@@ -139,6 +144,8 @@ def _forget(*_: object) -> None:
         live.views,
         onion.skins,
         freshness.verdicts,
+        freshness.checks,
+        freshness.outdated,
         library.pictures,
         estimate.trials,
         frames.cache,

@@ -12,10 +12,13 @@ from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.clip import Event
 
+from ..scene.action_range import ends_of, follow_action, may_be_cut_short
 from ..scene.characters import Character
+from ..scene.properties import Clip
 from .controls import follows_bone
 from .keyframes import curves_of
 from .sampling import action_alone, frame_range, sample_poses, scene_frames
+from .timeline import frame_length
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,10 @@ class SampledClip:
 
 def sample_clips(character: Character, scene: Scene) -> list[SampledClip]:
     """With no clips, the scene's range is one that does not loop."""
+    for clip in character.settings.clips:
+        follow_action(clip)
     clips = [
-        (
-            clip.name,
-            clip.loop,
-            clip.step,
-            frame_range(clip.start, clip.end, f"The clip {clip.name}"),
-            clip.action,
-        )
+        (clip.name, clip.loop, clip.step, _frames_of(clip, scene), clip.action)
         for clip in character.settings.clips
     ] or [(character.name, False, 1, scene_frames(scene), None)]
     if sum(len(frames) for *_, frames, _ in clips) > MAX_FRAMES:
@@ -48,10 +47,21 @@ def sample_clips(character: Character, scene: Scene) -> list[SampledClip]:
         with action_alone(character, required_armature(character), action) if action else nullcontext():
             poses = sample_poses(character, scene, frames)
         markers = action.pose_markers if action else scene.timeline_markers
-        events = (Event(m.name, m.frame - frames.start) for m in markers if m.frame in frames)
+        marked = ((m.name, _stretched(m.frame, scene) if action else m.frame) for m in markers)
+        events = (Event(name, frame - frames.start) for name, frame in marked if frame in frames)
         in_order = tuple(sorted(events, key=lambda event: event.frame))
         sampled.append(SampledClip(name, loop, step, frames, action is None, poses, in_order))
     return sampled
+
+
+def _frames_of(clip: Clip, scene: Scene) -> range:
+    first, last = (_stretched(frame, scene) if clip.action else frame for frame in (clip.start, clip.end))
+    return frame_range(first, last, f"The clip {clip.name}")
+
+
+def _stretched(frame: int, scene: Scene) -> int:
+    """The scene frame at which Time Stretching plays this frame of an action."""
+    return round(frame / frame_length(scene))
 
 
 def armature_of(character: Character) -> Object | None:
@@ -76,9 +86,13 @@ def add_action_clips(character: Character) -> None:
     """A clip for every action that moves the armature's bones and has none yet."""
     clips, bones = character.settings.clips, required_armature(character).pose.bones
     paths = tuple(bone.path_from_id() for bone in bones)
+    for clip in clips:
+        if may_be_cut_short(clip):
+            clip.end = ends_of(clip.action)[1]
+        follow_action(clip)
     for action in bpy.data.actions:
         if _moves(action, paths) and all(clip.action != action for clip in clips):
-            first, last = map(round, action.frame_range)
+            first, last = ends_of(action)
             add_clip(character, action.name, range(first, last + 1), action.use_cyclic)
             clips[-1].action = action
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import bpy
-from bpy.types import Context, Object, Scene
+from bpy.types import Context, Depsgraph, Object, Scene
 
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo, read_info
@@ -15,6 +15,7 @@ from charactergan.rendering.frame import RenderSettings
 from charactergan.training.settings import finished_name
 from server_bridge.until_changed import until_changed
 
+from ..locations import SAMPLE_MODEL
 from .paths import absolute, relative
 from .properties import BARE_STATE, FORMAT_VERSION, CharacterSettings, Look, SwitchLook
 from .renaming import follow_renamed_keypoints
@@ -77,7 +78,9 @@ class Character:
 
     def use_model(self, path: Path) -> None:
         """Keyframes are kept: states go by their names, and keypoints by their names or their places."""
-        self.settings.fingerprint = model_info(path).fingerprint
+        settings = self.settings
+        settings.bake.fingerprint = settings.bake.fingerprint or settings.fingerprint
+        settings.fingerprint = model_info(path).fingerprint
         self.remember_model(path, bpy.data.filepath)
         self.learn_looks()
         self.plane.update_tag(refresh={"OBJECT"})
@@ -123,7 +126,9 @@ def _found(*paths: str) -> Path:
     for path in (*paths, *(finished_name(path) for path in paths)):
         if (place := absolute(path)).is_file():
             return place
-    return absolute(paths[0])
+    # The add-on's folder is elsewhere on another computer, and in another version of Blender.
+    is_sample = any(PureWindowsPath(path).parts[-3:] == SAMPLE_MODEL.parts[-3:] for path in paths)
+    return SAMPLE_MODEL if is_sample else absolute(paths[0])
 
 
 def model_info(path: Path) -> ModelInfo:
@@ -146,6 +151,12 @@ def characters_among(objects: Iterable[Object]) -> list[Character]:
 
 def all_characters(scene: Scene) -> list[Character]:
     return characters_among(scene.objects)
+
+
+def shown_characters(scene: Scene, depsgraph: Depsgraph) -> list[Character]:
+    """Also those of a background scene, and those that a collection instance or geometry nodes bring in."""
+    own, every = all_characters(scene), characters_among(bpy.data.objects)
+    return own + [c for c in every if c not in own and c.plane.evaluated_get(depsgraph).is_evaluated]
 
 
 def find_character(uid: int) -> Character:

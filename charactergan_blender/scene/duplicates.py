@@ -28,7 +28,8 @@ def _make_single(copy: Character) -> None:
         if slot.material and slot.material.users > 1:
             slot.material = slot.material.copy()
     copy.settings.preview = surface.new_preview(copy.name)
-    copy.settings.bake.image = None
+    if (record := copy.settings.bake).image:
+        record.image, record.borrowed = record.image.copy(), True
 
 
 def duplicate(context: Context, character: Character) -> Character:

@@ -20,4 +20,10 @@ def relative(path: Path, blend: str) -> str:
     """As the file `blend` should store it. An unsaved file, or one on another drive, stores it whole."""
     if not blend or Path(blend).drive.lower() != path.drive.lower():
         return str(path)
-    return "//" + Path(os.path.relpath(path, Path(blend).parent)).as_posix()
+    return "//" + relative_to(Path(blend).parent, path)
+
+
+def relative_to(folder: Path, path: Path) -> str:
+    """With `..` where needed, or whole if it is on another drive."""
+    same_drive = folder.drive.lower() == path.drive.lower()
+    return Path(os.path.relpath(path, folder) if same_drive else path).as_posix()

@@ -19,6 +19,7 @@ from bpy.types import Action, Context, Image, Object, PropertyGroup
 from charactergan.core.limits import MAX_LAYERS, MAX_SCALE, MAX_TURN, MIN_SCALE
 from charactergan.rendering.frame import RenderSettings
 
+from .action_range import note_both, note_end, note_start
 from .sheet_options import SheetOptions
 from .visibility import keep_evaluated
 
@@ -104,21 +105,42 @@ class SwitchLook(PropertyGroup):
 
 
 class Clip(PropertyGroup):
-    start: IntProperty(name="Start", default=1, options=set())
-    end: IntProperty(name="End", description="The last frame, which is included", default=24, options=set())
+    start: IntProperty(name="Start", default=1, options=set(), update=note_start)
+    end: IntProperty(
+        name="End",
+        description="The last frame, which is included",
+        default=24,
+        options=set(),
+        update=note_end,
+    )
     loop: BoolProperty(name="Loop", description="Play it over and over", options=set())
     step: IntProperty(name="Step", description="2 is on twos", default=1, min=1, options=set())
     action: PointerProperty(
-        name="Action", description="Play this on the armature, in place of the timeline", type=Action
+        name="Action",
+        description="Play this on the armature, in place of the timeline",
+        type=Action,
+        update=note_both,
     )
+    action_start: IntProperty()  # where the action began when `start` was last set
+    action_end: IntProperty()  # likewise
+
+
+class Painting(PropertyGroup):
+    """A painted-over frame outside the bake's range. Its name is the stamp that the frame had."""
+
+    frame: IntProperty()
 
 
 class BakeRecord(PropertyGroup):
     image: PointerProperty(type=Image)  # the sequence, whose path says where the frames are
     canvas: IntVectorProperty(size=4)  # left, top, width and height, in the drawings' pixels
     first: IntProperty()
-    blend: StringProperty()  # the name of the file that it was baked for
+    blend: StringProperty()  # the name of the file that it was baked for; after Save As, that file's path
+    borrowed: BoolProperty()  # the frames are those of the character that this one is a duplicate of
+    fingerprint: StringProperty()  # of the model that it was baked with; release 0.2 left it empty
+    renderer: IntProperty(default=1)  # the earliest that drew any of its frames
     stamps: CollectionProperty(type=Named)  # from `first` on, as names; painting loses a frame's own
+    paintings: CollectionProperty(type=Painting)
     fresh: BoolProperty()  # it matched the animation when the file was saved
 
 
@@ -203,7 +225,7 @@ class CharacterSettings(PropertyGroup):
     )
 
 
-CLASSES = (Named, Keypoint, Look, SwitchLook, Clip, BakeRecord, SheetOptions, CharacterSettings)
+CLASSES = (Named, Keypoint, Look, SwitchLook, Clip, Painting, BakeRecord, SheetOptions, CharacterSettings)
 
 
 def register() -> None:

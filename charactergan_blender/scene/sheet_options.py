@@ -3,9 +3,17 @@
 from dataclasses import fields
 from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    IntVectorProperty,
+)
 from bpy.types import PropertyGroup
 
+from charactergan.core.limits import MAX_CANVAS_SIDE
 from charactergan.sheets.settings import RANGES, SheetSettings
 
 FORMATS = [
@@ -16,6 +24,11 @@ FORMATS = [
     ("gif", "GIF", "An animation for each clip"),
     ("webp", "WebP", "An animation for each clip"),
     ("png", "PNG Sequence", "A picture for each frame"),
+]
+FILTERS = [
+    ("auto", "Automatic", "Nearest for pixel art, and bicubic for other art"),
+    ("nearest", "Nearest", "Keep pixels sharp"),
+    ("bicubic", "Bicubic", "Blend pixels"),
 ]
 
 
@@ -57,6 +70,20 @@ class SheetOptions(PropertyGroup):
         options=set(),
     )
     use_pivot: BoolProperty(name="Set Pivot", description="Else it is at the feet", options=set())
+    filter: option(EnumProperty, "filter", "Filter", "How frames are scaled", items=FILTERS)
+    cell: IntVectorProperty(
+        name="Cell",
+        description="Every frame's width and height",
+        size=2,
+        default=(256, 256),
+        min=1,
+        max=MAX_CANVAS_SIDE,
+        options=set(),
+    )
+    use_cell: BoolProperty(name="Set Cell", description="Else it fits the poses", options=set())
+    keep_cell: option(
+        BoolProperty, "keep_cell", "Keep Cell", "Keep the cell and pivot of the sheet that is replaced"
+    )
 
 
 def sheet_settings(options: SheetOptions) -> SheetSettings:
@@ -68,5 +95,6 @@ def sheet_settings(options: SheetOptions) -> SheetSettings:
     values["scale"] = round(options.scale, 6)  # as typed, before Blender made it single precision
     values["grid"] = options.grid and not options.trim
     values["pivot"] = tuple(options.pivot) if options.use_pivot else None
+    values["cell"] = tuple(options.cell) if options.use_cell else None
     values["extrude"] = options.extrude if options.use_extrude else None
     return SheetSettings(**values)

@@ -2,7 +2,7 @@
 
 import bpy
 import numpy as np
-from bpy.types import Image, Material, Mesh, Node, Object
+from bpy.types import Image, Material, Mesh, Node, Object, Scene
 
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.errors import CharacterGANError
@@ -11,6 +11,7 @@ from .space import to_local
 
 TEXTURE, TINT = "CharacterGAN Frame", "CharacterGAN Warning"
 CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
+LAST_FRAME = 1048574  # Blender's
 PLAIN, MAGENTA = (1, 1, 1), (1, 0, 1)
 
 
@@ -76,6 +77,29 @@ def show(plane: Object, image: Image, canvas: Canvas) -> None:
         vertex, place = mesh.vertices[loop.vertex_index], to_local(plane, point)
         if vertex.co.xz != place.xz:
             vertex.co.xz = place.xz
+
+
+def number_by_scene_frame(plane: Object, scene: Scene) -> None:
+    """The sequence has no end, so a frame that was not baked is magenta instead of a copy of the last.
+
+    Under Time Stretching, Cycles counts the scene's frames and EEVEE the stretched time. A sequence of one
+    cyclic frame ignores both, and a driver picks the file. It needs no Python, so it runs anywhere.
+    """
+    texture, old, new = texture_of(plane), scene.render.frame_map_old, scene.render.frame_map_new
+    timing, animation = texture.image_user, texture.id_data.animation_data
+    curve = animation and animation.drivers.find(timing.path_from_id("frame_offset"))
+    wanted = {"frame_start": 1, "frame_duration": 1, "use_cyclic": True}
+    if old == new:
+        wanted |= {"frame_duration": LAST_FRAME, "use_cyclic": False, "frame_offset": 0}
+        if curve:
+            animation.drivers.remove(curve)
+    else:
+        driver = (curve or timing.driver_add("frame_offset")).driver
+        if driver.expression != (expression := f"round(frame * {new} / {old}) - 1"):
+            driver.expression = expression
+    for name, value in wanted.items():
+        if getattr(timing, name) != value:
+            setattr(timing, name, value)
 
 
 def warn(plane: Object, wrong: bool) -> None:

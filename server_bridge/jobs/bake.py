@@ -11,6 +11,7 @@ from charactergan.core.canvas import Canvas
 from charactergan.core.files import write_whole
 from charactergan.core.pose import Pose
 from charactergan.core.prefetch import prefetched
+from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.sequence import SequenceRenderer
 from charactergan.rendering.threads import ThreadBudget
@@ -21,16 +22,26 @@ from server_bridge.stamps import Stamp, read_stamp, stamped
 
 
 def bake(
-    report: Report, model: Path, settings: RenderSettings, canvas: Canvas, poses: Mapping[Path, Pose]
+    report: Report,
+    model: Path,
+    settings: RenderSettings,
+    canvas: Canvas,
+    poses: Mapping[Path, Pose],
+    blend: str,
+    replacing: Sequence[str | None],
 ) -> Sequence[Path]:
-    """Write each pose to its file, unless somebody else's is there. Returns those that are in pieces."""
+    """Write each pose to its file, unless a painting is there. Returns those that are in pieces."""
     sequence, torn = reel_of(model, settings), []
 
     def write(drawn: tuple[Path, Frame]) -> None:
         path, frame = drawn
         stamp = Stamp.of(sequence.renderer.info.fingerprint, settings, canvas, poses[path])
-        png = stamped(encode_png(frame.on(canvas)), replace(stamp, drawn=frame.pose.points))
-        if not path.exists() or read_stamp(path):
+        png = stamped(encode_png(frame.on(canvas)), replace(stamp, drawn=frame.pose.points, blend=blend))
+        if not path.exists():
+            write_whole(path, png)
+        elif there := read_stamp(path):
+            if there.blend not in (blend, *replacing) and not stamp.matches(there):
+                raise CharacterGANError(f"{there.blend} has just baked {path}. Bake again, for another name")
             write_whole(path, png)
         if not frame.whole:
             torn.append(path)

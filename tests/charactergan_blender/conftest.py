@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -123,6 +124,12 @@ class Animator:
         self.hand.keyframe_insert("location", frame=3)
         bpy.context.scene.frame_set(1)
 
+    def lift_hand(self, frame, by=0.02):
+        bpy.context.scene.frame_set(frame)
+        self.hand.location.z += by
+        self.hand.keyframe_insert("location", frame=frame)
+        bpy.context.scene.frame_set(1)
+
     def start_worker(self):
         from server_bridge.calls import Device
 
@@ -158,14 +165,35 @@ class Animator:
         bake = self.addon("baked.record").Bake.of(self.character)
         return reframed(self.read_png(bake.sequence.path(frame)), bake.canvas, self.character.info.canvas)
 
+    def paint_over(self, path):
+        """Makes the bottom left pixel green, and returns the file's bytes."""
+        image = bpy.data.images.load(str(path))
+        image.pixels[:4] = (0, 1, 0, 1)
+        image.save()
+        bpy.data.images.remove(image)
+        return path.read_bytes()
+
+    def exported(self):
+        """The pictures of every clip's frames."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        self.settings.sheet.format, self.settings.sheet.bleed = "png", False
+        bpy.ops.charactergan.export_sheet(filepath=str(folder / "out.png"))
+        return [self.read_png(path) for path in sorted(folder.glob("*.png"))]
+
+    def save(self, name, **options):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), **options)
+        return path
+
     def stale_frame(self):
         self.settle()
         return self.addon("baked.freshness").verdicts[self.character.uid].stale_frame
 
-    def render(self, animation=False):
+    def render(self, animation=False, engine="CYCLES"):
         """What F12 gives, or with `animation` a list of what Ctrl+F12 gives."""
         scene = bpy.context.scene
-        scene.render.engine, scene.cycles.samples = "CYCLES", 1
+        scene.render.engine, scene.cycles.samples, scene.eevee.taa_render_samples = engine, 1, 1
         scene.render.filepath = str(self.folder / "render" / "_")
         bpy.ops.render.render(animation=animation, write_still=True)
         if animation:
@@ -179,6 +207,18 @@ def pip(addon, model, read_png, tmp_path):
     bpy.context.scene.frame_end = 3
     bpy.ops.charactergan.add_character(filepath=str(model))
     return Animator(addon, read_png, tmp_path)
+
+
+@pytest.fixture
+def small(addon, read_png, tmp_path):
+    """Pip at 64 px, waving over four frames: quick to draw."""
+    bpy.context.scene.frame_end = 4
+    model = shutil.copy(ROOT / "tests/model/format-2.safetensors", tmp_path / "pip.safetensors")
+    bpy.ops.charactergan.add_character(filepath=str(model))
+    animator = Animator(addon, read_png, tmp_path)
+    animator.hand.keyframe_insert("location", frame=1)
+    animator.lift_hand(4, 0.04)
+    return animator
 
 
 @pytest.fixture(scope="session")

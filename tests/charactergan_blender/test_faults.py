@@ -24,8 +24,8 @@ def test_killed_training_baking_and_exporting_leave_whole_files():
 def test_a_second_blender_baking_into_the_same_folder_spoils_no_export_and_is_noticed(addon, pip):
     pip.wave()
     frame = pip.bake()[1]
+    pip.save("shot.blend")
     ours, sheets = frame.read_bytes(), [pip.folder / name / "pip.png" for name in ("alone", "disturbed")]
-    bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "shot.blend"))
     bpy.ops.charactergan.export_sheet(filepath=str(sheets[0]))
 
     addon.engine.stop()  # so that the export is still waiting for its worker when it first yields
@@ -36,5 +36,5 @@ def test_a_second_blender_baking_into_the_same_folder_spoils_no_export_and_is_no
     for progress in export:
         progress.pause(1)
     assert sheets[1].read_bytes() == sheets[0].read_bytes()
-    assert addon("baked.record").Bake.of(pip.character).first_stale_frame(bpy.context.scene) == 1
+    assert pip.stale_frame() == 1
     assert pip.bake()[1].read_bytes() == ours

@@ -155,7 +155,7 @@ def test_a_job_that_has_begun_can_be_cancelled(worker, tmp_path):
     info = read_info(MODEL)
     poses = {tmp_path / f"{n}.png": info.rest.with_points(info.rest.points + n / 100) for n in range(500)}
     job = {"model": MODEL, "settings": RenderSettings(), "canvas": info.canvas, "poses": poses}
-    request = worker.submit(pack("Bake", job))
+    request = worker.submit(pack("Bake", job | {"blend": "", "replacing": []}))
     until(lambda: request.progress > 0)
     worker.cancel(request)
     with pytest.raises(CharacterGANError, match="Cancelled"):

@@ -5,9 +5,10 @@ import pytest
 
 from charactergan.character.pictures import encode_png, read_picture
 from charactergan.core.canvas import Canvas
+from charactergan.core.png_note import HEADER_BYTES
 from charactergan.core.pose import Pose
 from charactergan.rendering.frame import RenderSettings
-from server_bridge.stamps import HEADER_BYTES, Stamp, read_stamp, stamped
+from server_bridge.stamps import Stamp, read_stamp, stamped
 
 POSE = Pose(np.array([[1.0, 2], [np.nan, np.nan]]), ("", ""), (0, 1))
 INPUTS = {"fingerprint": "abc", "settings": RenderSettings(), "canvas": Canvas(0, 0, 5, 4), "pose": POSE}
@@ -48,11 +49,19 @@ def test_a_file_cut_off_anywhere_is_not_ours(tmp_path):
         {"pose": replace(POSE, states=("smile", ""))},
         {"pose": replace(POSE, layers=(1, 1))},
         {"pose": replace(POSE, mirrored=True)},
+        {"pose": replace(POSE, pinned=(0,))},
+        {"pose": replace(POSE, squash=(1, 1.01))},
+        {"pose": POSE.with_end(0, turn=0.1)},
+        {"pose": POSE.with_end(0, scale=(1, 1.01))},
     ],
 )
 def test_whatever_changes_the_picture_makes_a_frame_stale(change):
-    assert not STAMP.matches(Stamp.of(**INPUTS | change))
+    changed = Stamp.parse(Stamp.of(**INPUTS | change).text())
+    assert not STAMP.matches(changed)
+    assert not changed.matches(STAMP)
+    assert STAMP.same_pose(changed) == ("pose" not in change)
 
 
 def test_rounding_noise_does_not_make_a_frame_stale():
     assert STAMP.matches(Stamp.of(**INPUTS | {"pose": POSE.with_points(POSE.points + 0.01)}))
+    assert STAMP.matches(Stamp.of(**INPUTS | {"pose": POSE.with_end(0, 0.01, (1.0001, 1))}))

@@ -48,7 +48,9 @@ def test_keyed_switches_reach_preview_bake_and_sheet_as_the_command_line_draws_t
     pip.addon("rig.switches").key_stretch(pip.character, "Frame", "smear", range(3, 4))
     assert [len(pose.switches) for pose in timeline(pip, [1, 2, 3])] == [0, 2, 3]
     operators.export_poses(filepath=str(tmp_path / "poses.csv"))
-    command_line("render", model, "--poses", tmp_path / "poses.csv", "-o", tmp_path / "drawn")
+    command_line(
+        "render", model, "--poses", tmp_path / "poses.csv", "--canvas=drawings", "-o", tmp_path / "drawn"
+    )
 
     bpy.context.scene.frame_set(2)
     pip.preview()

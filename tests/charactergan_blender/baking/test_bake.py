@@ -17,14 +17,6 @@ def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-def paint_over(path):
-    image = bpy.data.images.load(str(path))
-    image.pixels[:4] = (0, 1, 0, 1)
-    image.save()
-    bpy.data.images.remove(image)
-    return path.read_bytes()
-
-
 def test_the_bake_is_the_preview_of_every_frame_numbered_by_scene_frame(pip):
     scene, previews = bpy.context.scene, {}
     pip.wave()
@@ -93,7 +85,7 @@ def test_a_farms_pieces_add_up_to_the_whole_bake(pip):
 def test_a_shorter_bake_removes_our_old_frames_and_nothing_else(pip):
     bpy.context.scene.frame_end = 4
     files = pip.bake()
-    paint_over(files[4])
+    pip.paint_over(files[4])
     for name in ("notes.txt", "pip_0009.png", "other_0003.png"):
         (pip.folder / "frames" / name).write_text("mine")
     bpy.context.scene.frame_end = 1
@@ -109,32 +101,6 @@ def test_a_foreign_file_under_a_frames_name_is_never_overwritten(pip):
     with pytest.raises(RuntimeError, match=r"pip_0002\.png is in the way"):
         pip.bake()
     assert foreign.read_text() == "mine"
-
-
-def test_a_painted_frame_is_shown_kept_and_exported(pip, capfd):
-    pip.wave()
-    path = pip.bake()[1]
-    painting = paint_over(path)
-    assert (pip.stale_frame(), pip.view.baked) == (None, True)
-    pip.hand.location.z += 0.02
-    pip.hand.keyframe_insert("location", frame=1)
-    assert pip.stale_frame() == 1
-    pip.bake()
-    assert path.read_bytes() == painting
-    assert "painted-over picture was kept, at frame 1" in "".join(capfd.readouterr())
-    pip.settings.sheet.format = "png"
-    bpy.ops.charactergan.export_sheet(filepath=str(pip.folder / "out.png"))
-    assert pip.read_png(pip.folder / "out-pip-0001.png")[-1, 0].tolist() == [0, 255, 0, 255]
-
-
-def test_a_painted_frame_that_no_longer_fits_the_canvas_is_named(pip):
-    path = pip.bake()[2]
-    painting = paint_over(path)
-    for empty in pip.character.plane.children:
-        empty.location.x += 2
-    with pytest.raises(RuntimeError, match=r"pip_0002\.png was painted over"):
-        pip.bake()
-    assert path.read_bytes() == painting
 
 
 def test_baking_and_exporting_leave_the_scene_as_it_was(addon, pip):
@@ -209,7 +175,7 @@ def test_a_bake_that_makes_no_sense_says_why(pip, options, cause):
 def test_a_bake_after_save_as_leaves_the_earlier_files_frames_and_takes_its_paintings_along(pip):
     bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "take 1.blend"))
     first = pip.bake(directory="")
-    painting, before = paint_over(first[1]), versions(first)
+    painting, before = pip.paint_over(first[1]), versions(first)
     bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "take 2.blend"))
     pip.wave()
     second = pip.bake(directory="")
@@ -261,3 +227,16 @@ def test_a_script_is_told_the_time_and_disk_space_before_the_first_frame(addon, 
         progress.pause(1)
     megabytes = re.search(r"drawing 40 frames: about \d+ (?:s|min), (\d+) MB", said)[1]
     assert 0 <= int(megabytes) - sum(file.stat().st_size for file in pip.folder.iterdir()) / 1e6 < 1.2
+
+
+def test_checking_a_long_bake_after_an_edit_is_spread_over_many_ticks(addon, small, monkeypatch):
+    watch, freshness = addon("preview.watch"), addon("baked.freshness")
+    bpy.context.scene.frame_end = 30
+    small.bake()[30].unlink()
+    monkeypatch.setattr(freshness, "SLICE_SECONDS", -1)  # as if every frame took a whole slice
+    small.character.plane.location.x += 1
+    bpy.context.view_layer.update()
+    watch.activity.last, ticks = 0, 1
+    while watch.tick() < watch.IDLE_SECONDS:
+        ticks += 1
+    assert (ticks, freshness.verdicts[small.character.uid].stale_frame) == (30, 30)

@@ -142,3 +142,50 @@ def test_a_small_sprite_that_leaves_its_canvas_gets_a_small_margin(addon):
 
     grown = addon("baking.drawing")._with_spare(Canvas(0, -1, 32, 33), drawings=Canvas(0, 0, 32, 32))
     assert grown == Canvas(0, -2, 32, 34)
+
+
+@pytest.fixture
+def action_clip(small):
+    """For an action of frames 1 to 4, with a function that keys it at another frame."""
+    bpy.ops.charactergan.add_armature()
+    bpy.ops.charactergan.add_action_clips()
+    bone = small.settings.armature.pose.bones["Right-Elbow"]
+    return small.settings.clips[0], lambda frame: bone.keyframe_insert("rotation_euler", frame=frame)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "expected"),
+    [
+        ({}, (0, 8)),
+        ({"end": 3, "loop": True}, (0, 7)),
+        ({"start": 2, "end": 3}, (2, 3)),
+        ({"end": 6}, (0, 8)),
+    ],
+)
+def test_a_clip_grows_with_its_action_unless_it_is_a_part_of_it(small, action_clip, chosen, expected):
+    clip, key_at = action_clip
+    for name, value in chosen.items():
+        setattr(clip, name, value)
+    key_at(0)
+    key_at(8)
+    assert len(small.exported()) == expected[1] - expected[0] + 1
+    assert (clip.start, clip.end) == expected
+
+
+def test_an_old_clip_that_is_shorter_than_its_action_is_named_and_can_be_lengthened(
+    small, action_clip, capfd
+):
+    clip, key_at = action_clip
+    for name in ("action_start", "action_end"):
+        clip.property_unset(name)  # as release 0.2 stored it
+    key_at(8)
+    assert len(small.exported()) == 4
+    assert "The action is longer than its clip" in capfd.readouterr().out
+    bpy.ops.charactergan.add_action_clips()
+    assert len(small.exported()) == 8
+
+
+def test_time_stretching_does_not_cut_an_action_short(small, action_clip):
+    plain = small.exported()
+    bpy.context.scene.render.frame_map_new = 200
+    assert np.array_equal(small.exported()[::2], plain)

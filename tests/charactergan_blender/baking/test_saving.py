@@ -114,3 +114,16 @@ def test_a_file_of_the_first_format_still_opens(pip, model):
     assert [(clip.name, clip.loop) for clip in pip.settings.clips] == [("reach", True)]
     assert pip.settings.sheet.format == "phaser"
     assert pip.preview().any()
+
+
+@pytest.mark.parametrize(
+    "elsewhere",
+    [
+        "/home/ada/.config/blender/4.2/extensions/user_default/charactergan/sample/pip.safetensors",
+        r"C:\Users\Ada\Blender\4.2\extensions\user_default\charactergan\sample\pip.safetensors",
+    ],
+)
+def test_the_samples_model_is_found_on_another_computer(pip, model, elsewhere):
+    pip.settings.model = pip.settings.model_last_seen = elsewhere
+    assert pip.character.model == model
+    assert pip.preview().any()

@@ -64,3 +64,43 @@ def test_disabling_the_add_on_leaves_the_bake_to_render(addon, pip, look_alike):
         assert look_alike(pip.render(), expected)
     finally:
         bpy.ops.preferences.addon_enable(module=package)
+
+
+def test_with_time_stretching_every_engine_shows_the_frames_own_file(small, look_alike):
+    scene, eevee = bpy.context.scene, "BLENDER_EEVEE_NEXT" if bpy.app.version < (5, 0) else "BLENDER_EEVEE"
+    for stretched, engine in ((200, eevee), (200, "CYCLES"), (100, "CYCLES")):
+        scene.render.frame_map_new = stretched
+        small.bake()
+        scene.frame_set(4)
+        render = small.render(engine=engine)
+        assert small.shown_image().source == "SEQUENCE"
+        assert [look_alike(render, small.baked(frame)) for frame in (2, 4)] == [False, True]
+
+
+def instance(plane):
+    scene, (home,) = bpy.context.scene, plane.users_collection
+    scene.collection.children.unlink(home)
+    empty = bpy.data.objects.new("instance", None)
+    empty.instance_type, empty.instance_collection = "COLLECTION", home
+    scene.collection.objects.link(empty)
+
+
+def background(plane):
+    scene = bpy.context.scene
+    bpy.ops.scene.new(type="EMPTY")
+    bpy.context.scene.background_set, bpy.context.scene.camera = scene, scene.camera
+
+
+@pytest.mark.parametrize("show_through", [instance, background])
+def test_a_character_in_an_instance_or_a_background_scene_moves(addon, small, look_alike, show_through):
+    expected, plane = small.render(animation=True), small.character.plane
+    assert not look_alike(expected[0], expected[-1])
+    show_through(plane)
+    assert all(map(look_alike, small.render(animation=True), expected))
+
+    small.save("shot.blend")
+    assert not plane.charactergan.bake.fresh
+    bpy.ops.charactergan.bake(character=plane.name)
+    small.save("shot.blend")
+    assert plane.charactergan.bake.fresh
+    assert all(map(look_alike, small.render(animation=True), expected))
