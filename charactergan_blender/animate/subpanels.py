@@ -101,6 +101,7 @@ class ClipList(UIList):
         layout.use_property_split = False  # or the name gets a third of the row
         layout.prop(clip, "name", text="", emboss=False, icon="ACTION" if clip.action else "TIME")
         layout.prop(clip, "loop", text="", emboss=False, icon="FILE_REFRESH" if clip.loop else "FORWARD")
+        layout.prop(clip, "export", text="")
 
 
 class ClipsPanel(CharacterPanel):

@@ -1,4 +1,4 @@
-"""Exporting every clip of a character. Baked frames that still match are used, painted over or not."""
+"""Exporting a character's clips and views. Baked frames that still match are used, painted over or not."""
 
 import shutil
 import tempfile
@@ -20,7 +20,7 @@ from .. import engine
 from ..baked.record import Bake
 from ..rig.clips import SampledClip, sample_clips
 from ..scene.action_range import may_be_cut_short
-from ..scene.characters import Character
+from ..scene.characters import Character, all_characters
 from ..scene.sheet_options import sheet_settings
 from ..ui.tasks import Progress
 from .bake import Outcome, listed
@@ -30,20 +30,53 @@ Place = tuple[int, int]  # a clip's index, and a frame of it
 
 
 def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Progress, None, Outcome]:
-    settings, skeleton = sheet_settings(character.settings.sheet), character.info.skeleton
+    settings = sheet_settings(character.settings.sheet)
     settings = replace(settings, format=ANIMATIONS.get(path.suffix.lower(), settings.format))
-    fps = scene.render.fps / round(scene.render.fps_base, 6)
-    sampled, drawer, bake = sample_clips(character, scene), Drawer.of(character), Bake.of(character)
-    cut_short = [clip.name for clip in character.settings.clips if may_be_cut_short(clip)]
+    clips, notes = list[Clip](), list[str]()
+    # Blender empties its own temporary folder, should we be killed.
+    with tempfile.TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
+        views = _views(character, scene)
+        for draw in [_prepared(view, scene, Path(tempfile.mkdtemp(dir=scratch))) for view in views]:
+            own, told = yield from draw
+            clips, notes = clips + own, notes + told
+        summary, warnings = yield from engine.run("Packing", calls.Sheet(clips, path, settings))
+    return Outcome(summary, [*warnings, *notes])
+
+
+def _views(character: Character, scene: Scene) -> list[Character]:
+    """In an order that does not depend on which of them is selected."""
+    options = character.settings.sheet
+    if not options.view:
+        return [character]
+    sharing = (c for c in all_characters(scene) if c.settings.sheet.view_of == options.view_of)
+    views = {character, *(c for c in sharing if c.settings.sheet.view)}
+    return sorted(views, key=lambda view: view.settings.sheet.view)
+
+
+def _prepared(
+    character: Character, scene: Scene, scratch: Path
+) -> Generator[Progress, None, tuple[list[Clip], list[str]]]:
+    """Reads the scene at once, since the animator may undo or delete while the steps that it returns run."""
+    skeleton, fps = character.info.skeleton, scene.render.fps / round(scene.render.fps_base, 6)
+    options, listed_clips = character.settings.sheet, character.settings.clips
+    view, mirrored_view = options.view, options.mirrored_view if options.view else ""
+    sampled, drawer, bake = (
+        sample_clips(character, scene, chosen=True),
+        Drawer.of(character),
+        Bake.of(character),
+    )
+    if view and not listed_clips:  # or each view's clip would be named after its own character
+        sampled = [replace(sampled[0], name=options.view_of or "clip")]
+    cut_short = [clip.name for clip in listed_clips if clip.export and may_be_cut_short(clip)]
     poses = {
         (index, frame): pose
         for index, clip in enumerate(sampled)
         for frame, pose in zip(clip.frames, clip.poses, strict=True)
     }
-    # Blender empties its own temporary folder, should we be killed.
-    with tempfile.TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
-        files = {place: Path(scratch, "{}_{}.png".format(*place)) for place in poses}
-        baked, stamps, left_out = _copy_baked(bake, sampled, poses, files) if bake else ({}, {}, [])
+    files = {place: scratch / "{}_{}.png".format(*place) for place in poses}
+    baked, stamps, left_out = _copy_baked(bake, sampled, poses, files) if bake else ({}, {}, [])
+
+    def steps() -> Generator[Progress, None, tuple[list[Clip], list[str]]]:
         unbaked = [pose for place, pose in poses.items() if place not in baked]
         if bake and not unbaked:
             canvas = bake.canvas
@@ -54,7 +87,7 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
         if bake and baked:
             canvas = union([canvas, bake.canvas])
             if canvas == bake.canvas:
-                files |= baked
+                files.update(baked)
             else:
                 copies = [(original, files[place]) for place, original in baked.items()]
                 yield from engine.run("Copying", calls.Reframe(copies, bake.canvas, canvas))
@@ -69,6 +102,7 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
                 events=clip.events,
                 origin=(canvas.left, canvas.top),
                 skeleton=skeleton,
+                view=view,
                 poses=tuple(
                     _as_drawn(poses[index, f], stamps.get((index, f)) or read_stamp(files[index, f]))
                     for f in clip.frames
@@ -76,16 +110,20 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
             )
             for index, clip in enumerate(sampled)
         ]
-        summary, warnings = yield from engine.run("Packing", calls.Sheet(clips, path, settings))
-    in_pieces = [f"{sampled[index].name} {frame}" for (index, frame), file in files.items() if file in torn]
-    notes: dict[str, Collection[object]] = {
-        "Your painting is kept but was not used, since the pose or its size has changed, at frame": left_out,
-        "The character is in pieces at": in_pieces,
-        "The action is longer than its clip. Press Clips from Actions, or set End again, for": cut_short,
-    }
-    return Outcome(
-        summary, [*warnings, *(f"{text} {listed(found)}" for text, found in notes.items() if found)]
-    )
+        if mirrored_view:
+            clips += [replace(clip, view=mirrored_view, mirrored=True) for clip in clips]
+        in_pieces = [
+            f"{sampled[index].name} {frame}" for (index, frame), file in files.items() if file in torn
+        ]
+        notes: dict[str, Collection[object]] = {
+            "Your painting is kept but was not used, since its pose or size has changed, at frame": left_out,
+            "The character is in pieces at": in_pieces,
+            "The action is longer than its clip. Press Clips from Actions, or set End again, for": cut_short,
+        }
+        of_view = f" (view {view})" if view else ""
+        return clips, [f"{text} {listed(found)}{of_view}" for text, found in notes.items() if found]
+
+    return steps()
 
 
 def _copy_baked(

@@ -105,7 +105,7 @@ class BakeCharacter(TaskOperator):
 
 
 class ExportSheet(TaskOperator):
-    """Write every clip of the character to a sprite sheet, with its data files"""
+    """Write the character's ticked clips to a sprite sheet, with its data files"""
 
     bl_idname = "charactergan.export_sheet"
     bl_label = "Export Sheet"

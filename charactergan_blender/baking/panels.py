@@ -77,6 +77,7 @@ class SheetPanel(CharacterPanel):
             ("trim",) if options.trim else ("trim", "grid"),
             ("power_of_two", "bleed", "preview", "max_size", "padding"),
             ("use_extrude", "extrude") if options.use_extrude else ("use_extrude",),
+            ("view", "view_of", "mirrored_view") if options.view else ("view",),
         ):
             column = layout.column(align=True)
             for name in group:

@@ -32,14 +32,16 @@ class SampledClip:
     events: tuple[Event, ...]
 
 
-def sample_clips(character: Character, scene: Scene) -> list[SampledClip]:
-    """With no clips, the scene's range is one that does not loop."""
-    for clip in character.settings.clips:
+def sample_clips(character: Character, scene: Scene, chosen: bool = False) -> list[SampledClip]:
+    """With no clips, the scene's range is one that does not loop. `chosen` takes only those to export."""
+    wanted = [clip for clip in character.settings.clips if clip.export or not chosen]
+    if character.settings.clips and not wanted:
+        raise CharacterGANError(f"No clip of {character.name} is ticked for export. Tick one under Clips")
+    for clip in wanted:
         follow_action(clip)
-    clips = [
-        (clip.name, clip.loop, clip.step, _frames_of(clip, scene), clip.action)
-        for clip in character.settings.clips
-    ] or [(character.name, False, 1, scene_frames(scene), None)]
+    clips = [(clip.name, clip.loop, clip.step, _frames_of(clip, scene), clip.action) for clip in wanted] or [
+        (character.name, False, 1, scene_frames(scene), None)
+    ]
     if sum(len(frames) for *_, frames, _ in clips) > MAX_FRAMES:
         raise CharacterGANError(f"The clips of {character.name} have more than {MAX_FRAMES} frames in all")
     sampled = []

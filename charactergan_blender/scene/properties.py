@@ -114,6 +114,7 @@ class Clip(PropertyGroup):
         update=note_end,
     )
     loop: BoolProperty(name="Loop", description="Play it over and over", options=set())
+    export: BoolProperty(name="Export", description="Put it in the sheet", default=True, options=set())
     step: IntProperty(name="Step", description="2 is on twos", default=1, min=1, options=set())
     action: PointerProperty(
         name="Action",

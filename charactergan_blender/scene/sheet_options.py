@@ -10,6 +10,7 @@ from bpy.props import (
     FloatVectorProperty,
     IntProperty,
     IntVectorProperty,
+    StringProperty,
 )
 from bpy.types import PropertyGroup
 
@@ -83,6 +84,17 @@ class SheetOptions(PropertyGroup):
     use_cell: BoolProperty(name="Set Cell", description="Else it fits the poses", options=set())
     keep_cell: option(
         BoolProperty, "keep_cell", "Keep Cell", "Keep the cell and pivot of the sheet that is replaced"
+    )
+    view: StringProperty(
+        name="View",
+        description="The direction that it shows, such as down. Characters with a view share one sheet",
+        options=set(),
+    )
+    view_of: StringProperty(
+        name="Of", description="Only views of the same name, such as hero, share a sheet", options=set()
+    )
+    mirrored_view: StringProperty(
+        name="Mirrored As", description="Add its mirror image as this direction, such as left", options=set()
     )
 
 

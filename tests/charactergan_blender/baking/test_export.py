@@ -189,3 +189,49 @@ def test_time_stretching_does_not_cut_an_action_short(small, action_clip):
     plain = small.exported()
     bpy.context.scene.render.frame_map_new = 200
     assert np.array_equal(small.exported()[::2], plain)
+
+
+def test_only_ticked_clips_are_exported(pip):
+    add_clip(pip, "walk", 1, 2)
+    add_clip(pip, "sketch", 9, 3).export = False  # which could not even be sampled
+    assert list(export(pip)) == ["walk"]
+    pip.settings.clips["walk"].export = False
+    with pytest.raises(RuntimeError, match="No clip of pip is ticked"):
+        export(pip)
+
+
+def test_the_cell_is_kept_through_an_edit_and_can_be_set(pip):
+    options = pip.settings.sheet
+    options.crop, options.scale, bpy.context.scene.frame_end = True, 0.25, 1
+    rest = pip.hand.location.copy()
+    pip.hand.location.x -= 0.4
+    wide = export(pip)["pip"][0].shape
+    pip.hand.location = rest
+    assert export(pip)["pip"][0].shape == wide
+    options.keep_cell = False
+    assert export(pip)["pip"][0].shape[1] < wide[1]
+    options.use_cell, options.cell = True, (150, 160)
+    assert export(pip)["pip"][0].shape == (160, 150, 4)
+
+
+def test_the_views_of_one_character_share_a_sheet_whichever_is_selected(pip, model):
+    def add(view, of):
+        bpy.ops.charactergan.add_character(filepath=str(model))
+        add_clip(pip, "walk", 1, 1)
+        options = pip.settings.sheet
+        options.view, options.view_of, options.scale, options.bleed = view, of, 0.25, False
+        return pip.character
+
+    add("down", "villain")
+    down = add("down", "hero")
+    for empty in down.plane.children:
+        empty.delta_location.x = 0.5
+    right = add("right", "hero")
+    right.settings.sheet.mirrored_view = "left"
+    right.settings.sheet.crop = down.settings.sheet.crop = True
+    clips = export(pip)
+    assert list(clips) == ["walk_down", "walk_right", "walk_left"]
+    assert np.array_equal(clips["walk_left"][0], clips["walk_right"][0][:, ::-1])
+    assert np.abs(clips["walk_down"][0].astype(int) - clips["walk_right"][0])[..., 3].mean() < 5
+    bpy.context.view_layer.objects.active = down.plane
+    assert np.array_equal(list(export(pip, "again").values()), list(clips.values()))
