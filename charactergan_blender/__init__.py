@@ -21,6 +21,7 @@ from .capture import panel as capture_panel
 from .follow_through import operators as follow_operators
 from .follow_through import options as follow_options
 from .follow_through import panel as follow_panel
+from .posing import drag
 from .posing import operators as posing_operators
 from .preview import final_render, library, overlay, watch
 from .scene import properties
@@ -39,6 +40,7 @@ MODULES = (
     capture_options,
     operators,
     posing_operators,
+    drag,
     baking_operators,
     keyframing,
     panels,

@@ -10,6 +10,7 @@ from .. import engine
 from ..locations import SAMPLE, SAMPLE_MODEL
 from ..preview import live, watch
 from ..rig.empties import attach_empties
+from ..rig.plane_motion import with_plane_motion
 from ..rig.sampling import sample_poses, scene_frames
 from ..rig.timeline import free_frame
 from ..scene.characters import active_character, all_characters
@@ -110,7 +111,8 @@ class ExportPoses(FileOperator):
         path = absolute(self.filepath)
         if path.suffix.lower() != ".csv":
             raise CharacterGANError(f"{path}: the name of a poses file must end in .csv")
-        poses = zip(frames, sample_poses(character, context.scene, frames), strict=True)
+        sampled = sample_poses(character, context.scene, frames)
+        poses = zip(frames, with_plane_motion(character, context.scene, frames, sampled), strict=True)
         write_poses(path, character.info.skeleton, {f"{path.stem}_{frame:04}": pose for frame, pose in poses})
 
 

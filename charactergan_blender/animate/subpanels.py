@@ -6,7 +6,7 @@ from bpy.types import Context, UILayout, UIList
 
 from ..preview import library, live
 from ..rig.clips import armature_of
-from ..rig.controls import is_attached
+from ..rig.controls import is_attached, root_of
 from ..scene.characters import Character, selected_character
 from ..scene.properties import Clip, Keypoint
 from ..ui.sidebar import AnimatePart, SidebarPanel, paragraph
@@ -74,6 +74,8 @@ class KeypointsPanel(CharacterPanel):
             if "\n" in look.states:
                 layout.prop(look, "state", text=look.name, translate=False)
         layout.prop(owner, "mirrored")
+        if root_of(character) is None:
+            layout.prop(owner, "squash")
         layout.template_list(KeypointList.bl_idname, "", settings, "keypoints", settings, "keypoint_index")
         for keypoint in settings.keypoints[settings.keypoint_index :][:1]:
             if look := owner.looks.get(keypoint.name):
@@ -140,7 +142,7 @@ class PreviewPanel(CharacterPanel):
         layout.use_property_split = False
         for group in (
             ("fix", "share", "refine"),
-            ("show_skeleton", "show_warnings", "onion_skins", "onion_step"),
+            ("drag_to_pose", "show_skeleton", "show_warnings", "onion_skins", "onion_step"),
         ):
             column = layout.column(align=True)
             for name in group:

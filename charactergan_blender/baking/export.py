@@ -19,6 +19,7 @@ from server_bridge.stamps import Stamp, read_stamp
 from .. import engine
 from ..baked.record import Bake
 from ..rig.clips import SampledClip, sample_clips
+from ..rig.plane_motion import with_plane_motion
 from ..scene.action_range import may_be_cut_short
 from ..scene.characters import Character, all_characters
 from ..scene.sheet_options import sheet_settings
@@ -35,7 +36,7 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
     clips, notes = list[Clip](), list[str]()
     # Blender empties its own temporary folder, should we be killed.
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir, ignore_cleanup_errors=True) as scratch:
-        views = _views(character, scene)
+        views = views_of(character, scene)
         for draw in [_prepared(view, scene, Path(tempfile.mkdtemp(dir=scratch))) for view in views]:
             own, told = yield from draw
             clips, notes = clips + own, notes + told
@@ -43,7 +44,7 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
     return Outcome(summary, [*warnings, *notes])
 
 
-def _views(character: Character, scene: Scene) -> list[Character]:
+def views_of(character: Character, scene: Scene) -> list[Character]:
     """In an order that does not depend on which of them is selected."""
     options = character.settings.sheet
     if not options.view:
@@ -71,7 +72,7 @@ def _prepared(
     poses = {
         (index, frame): pose
         for index, clip in enumerate(sampled)
-        for frame, pose in zip(clip.frames, clip.poses, strict=True)
+        for frame, pose in zip(clip.frames, _as_seen(character, scene, clip), strict=True)
     }
     files = {place: scratch / "{}_{}.png".format(*place) for place in poses}
     baked, stamps, left_out = _copy_baked(bake, sampled, poses, files) if bake else ({}, {}, [])
@@ -124,6 +125,10 @@ def _prepared(
         return clips, [f"{text} {listed(found)}{of_view}" for text, found in notes.items() if found]
 
     return steps()
+
+
+def _as_seen(character: Character, scene: Scene, clip: SampledClip) -> list[Pose]:
+    return with_plane_motion(character, scene, clip.frames, clip.poses) if clip.on_timeline else clip.poses
 
 
 def _copy_baked(

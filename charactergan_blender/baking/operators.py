@@ -12,6 +12,7 @@ from charactergan.sheets.settings import ANIMATIONS
 
 from .. import engine
 from ..baked.record import Bake
+from ..follow_through.baking import bring_up_to_date
 from ..preview import watch
 from ..rig.clips import add_action_clips, add_clip
 from ..rig.sampling import frame_range, scene_frames
@@ -26,7 +27,7 @@ from ..scene.duplicates import separate_duplicates
 from ..scene.paths import PATH_OPTIONS, absolute
 from ..ui.tasks import ReportingOperator, Steps, TaskOperator, browse_unless
 from .bake import Outcome, bake_frames
-from .export import export_clips
+from .export import export_clips, views_of
 from .ownership import default_folder, file_name
 from .paintings import Outdated
 
@@ -95,6 +96,7 @@ class BakeCharacter(TaskOperator):
             self.end if given("end") else scene.frame_end,
         )
         wanted = frame_range(first, last, "The bake")
+        bring_up_to_date(self, character, scene)
         try:
             outcome = yield from bake_frames(character, scene, folder, wanted, Outdated(self.paintings))
         finally:
@@ -132,6 +134,8 @@ class ExportSheet(TaskOperator):
             path = path.with_suffix(SUFFIXES.get(character.settings.sheet.format, ".png"))
             if path.exists():
                 raise CharacterGANError(f"{path} exists. To replace it, give its whole name")
+        for view in views_of(character, context.scene):
+            bring_up_to_date(self, view, context.scene)
         _last_exports[uid := character.uid] = path
         report_outcome(self, uid, (yield from export_clips(character, context.scene, path)), mishaps)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 import numpy as np
-from bpy.types import Action, Scene
+from bpy.types import Action, Operator, Scene
 from mathutils import Vector
 
 from charactergan.core.pose import Pose
@@ -23,6 +23,7 @@ from ..scene.space import PIXELS_PER_UNIT
 from .bones import add_bones, remove_bones
 from .offsets import offsets
 from .options import springs_of
+from .stamps import is_out_of_date, stamp, was_edited
 
 TOLERANCE = 0.5  # pixels
 Moves = dict[int, tuple[Pose, Pose]]  # by frame: the pose as keyed, and with follow-through
@@ -40,7 +41,22 @@ def bake_follow_through(character: Character, scene: Scene) -> list[str]:
             _keyframe(character, scene, moves, action)
             for seen, (_, wanted) in zip(sample_poses(character, scene, moves), moves.values(), strict=True):
                 stuck |= np.hypot(*(seen.points - wanted.points).T) > TOLERANCE
+    stamp(character, scene)
     return [label for label, held in zip(character.info.skeleton.keypoints, stuck, strict=True) if held]
+
+
+def bring_up_to_date(operator: Operator, character: Character, scene: Scene) -> None:
+    """For an operator that is about to draw frames."""
+    if not (springs_of(character) and is_out_of_date(character, scene)):
+        return
+    if was_edited(character):
+        operator.report(
+            {"WARNING"}, "Follow-through is out of date. Key Again would replace your edits of it"
+        )
+        return
+    with unkeyed_edits_kept(character):
+        bake_follow_through(character, scene)
+    operator.report({"INFO"}, "Follow-through was out of date, and was keyed again")
 
 
 def remove_follow_through(character: Character) -> None:

@@ -5,11 +5,15 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 
 from ..animate.operators import CharacterOperator
-from ..scene.characters import active_character, selected_character
+from ..rig.follow_channels import channels_of
+from ..rig.posing import unkeyed_edits_kept
+from ..scene.characters import active_character, all_characters, selected_character
+from ..scene.handlers import Handlers, add_handlers, remove_handlers
 from ..scene.properties import state_items
 from ..ui.tasks import ReportingOperator
 from .baking import bake_follow_through, remove_follow_through
 from .options import options_of
+from .stamps import stamp
 
 
 def keypoint_items(operator: object, context: Context | None) -> list[tuple[str, str, str]]:
@@ -51,7 +55,9 @@ class BakeFollowThrough(CharacterOperator):
     bl_label = "Keyframe Follow-Through"
 
     def act(self, context: Context) -> None:
-        if stuck := bake_follow_through(active_character(context), context.scene):
+        with unkeyed_edits_kept(character := active_character(context)):
+            stuck = bake_follow_through(character, context.scene)
+        if stuck:
             self.report({"WARNING"}, f"A constraint or a joined bone holds back {', '.join(stuck)}")
 
 
@@ -63,6 +69,25 @@ class RemoveFollowThrough(CharacterOperator):
 
     def act(self, context: Context) -> None:
         remove_follow_through(active_character(context))
+
+
+def _stamp_older_files(*_: object) -> None:
+    """Before 0.3 nothing said what follow-through was keyed for, so it counts as up to date when opened."""
+    for scene in bpy.data.scenes:
+        for character in all_characters(scene):
+            if not options_of(character).keyed_for and channels_of(character):
+                stamp(character, scene)
+
+
+HANDLERS: Handlers = {"load_post": _stamp_older_files}
+
+
+def register() -> None:
+    add_handlers(HANDLERS)
+
+
+def unregister() -> None:
+    remove_handlers(HANDLERS)
 
 
 CLASSES = (AddSpring, RemoveSpring, BakeFollowThrough, RemoveFollowThrough)

@@ -3,7 +3,7 @@
 import math
 
 import bpy
-from bpy.props import CollectionProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.props import CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import PropertyGroup
 
 from charactergan.motion.spring import LAGS, Spring
@@ -47,6 +47,8 @@ class KeypointSpring(PropertyGroup):
 class FollowOptions(PropertyGroup):
     springs: CollectionProperty(type=KeypointSpring)
     spring_index: IntProperty(name="Keypoint", options=set())
+    keyed_for: StringProperty()  # a digest of the animation and the settings when it was last keyed
+    keyed_as: StringProperty()  # and of the keyframes that this gave
 
 
 def options_of(character: Character) -> FollowOptions:

@@ -1,12 +1,15 @@
 """The Follow-Through part of the Animate step."""
 
+import bpy
 from bpy.types import Context, UILayout, UIList
 
 from ..animate.subpanels import CharacterPanel
 from ..rig.follow_channels import channels_of
 from ..scene.characters import Character
+from ..scene.handlers import playing
 from ..ui.sidebar import AnimatePart, paragraph
 from .options import KeypointSpring, options_of
+from .stamps import is_out_of_date
 
 
 class SpringList(UIList):
@@ -42,6 +45,8 @@ class FollowThroughPanel(CharacterPanel):
             column = layout.column(align=True)
             for name in ("lag", "bounce", "limit"):
                 column.prop(spring, name)
+        if not playing() and is_out_of_date(character, bpy.context.scene):
+            paragraph(layout, "The swing is out of date.", "ERROR")
         row = layout.row(align=True)
         if options.springs:
             row.operator(

@@ -76,8 +76,7 @@ class SwitchIk(CharacterOperator):
                 if limbs
                 else f"{character.name} has no limbs"
             )
-        with follow_through_lifted(character, context.scene):
-            switch_ik(character, context.scene, chosen, self.use_ik)
+        switch_ik(character, context.scene, chosen, self.use_ik)
 
 
 class UseDrawing(CharacterOperator):

@@ -17,7 +17,7 @@ from . import final_render, frames, library, live, onion
 BUSY_SECONDS = 0.002
 IDLE_SECONDS = 0.25  # also how soon a new model, or a frame that was painted over, is noticed
 REST_SECONDS = 0.2  # without an edit, before drafts give way to full frames and the timeline is sampled
-DRAGS = ("TRANSFORM_OT", "ANIM_OT_change_frame")
+DRAGS = ("TRANSFORM_OT", "ANIM_OT_change_frame", "CHARACTERGAN_OT_drag")
 
 
 @dataclass

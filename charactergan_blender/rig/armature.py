@@ -11,7 +11,7 @@ from ..scene.characters import Character
 from ..scene.space import PIXELS_PER_UNIT, to_local
 from .anatomy import anatomy_of, ground_of
 from .bones import UP, NewBones, Style
-from .controls import Role, is_attached
+from .controls import ROLE, Role, is_attached
 from .editing import editing
 from .ik import add_ik_bones, add_ik_rules
 from .layer_colours import layer_colours
@@ -53,23 +53,22 @@ def build_armature(context: Context, character: Character) -> tuple[Object, list
     return armature, names
 
 
-def add_keypoint_bone(character: Character, keypoint: int, parent: str) -> str:
+def add_keypoint_bone(character: Character, keypoint: int, parent: int) -> str:
     """For a keypoint that the model has gained, or whose bone was deleted. Returns the bone's name."""
-    armature, labels, keypoints = (
-        character.settings.armature,
-        character.info.skeleton.keypoints,
-        character.settings.keypoints,
-    )
-    new, below = (
-        NewBones(armature),
-        (keypoints[labels[k]] for k in anatomy_of(character.info).children(keypoint)),
-    )
-    children = [child.bone for child in below if child.target == armature and is_attached(child)]
+    armature, anatomy = character.settings.armature, anatomy_of(character.info)
+    keypoints = map(character.settings.keypoints.get, character.info.skeleton.keypoints)
+    names = {index: k.bone for index, k in enumerate(keypoints) if k.target == armature and is_attached(k)}
+    new = NewBones(armature)
     with editing(armature):
-        bones = armature.data.edit_bones
+        bones = {index: armature.data.edit_bones[name] for index, name in names.items()}
         bone = _keypoint_bone(new, character, keypoint, bones[parent])
-        for child in children:
-            bones[child].parent = bone
+        for other, found in bones.items():
+            if anatomy.parents[other] == keypoint:
+                found.parent = bone
+            elif anatomy.parents[other] == parent and found.parent and found.parent.get(ROLE) == Role.TRUNK:
+                bone.parent = (
+                    found.parent if (other in anatomy.hips) == (keypoint in anatomy.hips) else bone.parent
+                )
         _show_keypoint(new, character, keypoint, bone)
         name = bone.name
     new.finish()

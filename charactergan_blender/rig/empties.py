@@ -32,8 +32,8 @@ def attach_empties(character: Character) -> None:
         if is_attached(keypoint):
             continue
         above = None if parent is None else keypoints[skeleton.keypoints[parent]]
-        if above and above.target == settings.armature and follows_bone(above):
-            keypoint.bone = add_keypoint_bone(character, index, above.bone)
+        if parent is not None and above and above.target == settings.armature and follows_bone(above):
+            keypoint.bone = add_keypoint_bone(character, index, parent)
             keypoint.target, keypoint.end = settings.armature, "HEAD"
             continue
         empty = keypoint.empty = keypoint.empty or _new_empty(character, index)

@@ -69,6 +69,21 @@ def own_motion(character: Character) -> Iterator[None]:
             setattr(holder, name, value)
 
 
+@contextmanager
+def swing_muted(character: Character) -> Iterator[None]:
+    """As `own_motion`, and at every frame."""
+    played = (curve for target in targets_of(character) for curve in played_curves(target))
+    with own_motion(character):
+        curves = [curve for curve in played if is_follow_through(curve) and not curve.mute]
+        for curve in curves:
+            curve.mute = True
+        try:
+            yield
+        finally:
+            for curve in curves:
+                curve.mute = False
+
+
 def key_channel(channel: FollowChannel, values: Mapping[int, Sequence[float]], step: float) -> None:
     """Into the target's active action, by frame. An axis that never moves gets no curve."""
     frames = sorted(values)

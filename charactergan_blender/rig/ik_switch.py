@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object, PoseBone, Scene
 
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
 from .channels import Channel, Values, current_values, transform_channels
 from .controls import FLIP_PATH, IkLimb, ik_limbs
+from .follow_channels import own_motion, swing_muted
 from .ik import show_handles
 from .keyframes import (
     CONSTANT,
@@ -26,35 +27,35 @@ from .reading import PoseReader
 from .sampling import stepping
 from .solver import solve
 from .splicing import Splice, splice
-from .timeline import LOOKS, frame_length, played_times, posing_strips
+from .timeline import frame_length, is_motion, played_times, posing_strips
 from .timing import Timing, every_frame, timing_of
 
-SAME_PLACE, SAME_ANGLE = 1e-4, 1e-3  # the rounding of a pose that is read and solved again
+SAME_PLACE, SAME_ANGLE = 1e-4, 5e-3  # the noise of rounding a pose, and of IK on a straight limb
 
 
 def switch_ik(character: Character, scene: Scene, limbs: Sequence[IkLimb], use_ik: bool) -> None:
     """For the clip under the playhead, as far as the switch's own keyframes on either side.
 
-    With Auto Keying it starts at the current frame. Follow-through must be lifted.
+    With Auto Keying it starts at the current frame.
     """
-    pose = PoseReader(character).read_body(bpy.context.evaluated_depsgraph_get())
-    changing = [limb for limb in limbs if limb.rule.influence != use_ik]
     stretches: dict[tuple[float, float], list[IkLimb]] = {}
+    changing = [limb for limb in limbs if limb.rule.influence != use_ik]
     for limb in changing:
         stretches.setdefault(_stretch(character, scene, limb), []).append(limb)
     with unwatched():
-        with unkeyed_edits_kept(character):
+        with own_motion(character):
+            pose = PoseReader(character).read_body(bpy.context.evaluated_depsgraph_get())
+        with unkeyed_edits_kept(character), swing_muted(character):
             for (start, stop), alike in stretches.items():
                 _match_keys(character, scene, alike, use_ik, start, stop)
                 for limb in alike:
                     _key_switch(limb, scene, use_ik, start, stop)
         for limb in limbs:
             limb.rule.influence = use_ik
-        for limb in sorted(
-            ik_limbs(limbs[0].middle.id_data), key=_is_ever_on
-        ):  # older rigs share a collection
+        for limb in sorted(ik_limbs(limbs[0].middle.id_data), key=_is_ever_on):  # older rigs show all or none
             show_handles(limb, _is_ever_on(limb))
-        apply_body(character, pose)
+        with own_motion(character):
+            apply_body(character, pose, _taking_over(changing, use_ik))
 
 
 def hold_in_other_actions(limb: IkLimb) -> bool:
@@ -65,6 +66,10 @@ def hold_in_other_actions(limb: IkLimb) -> bool:
         if not curves.find(path):
             write_keys(curves.new(path), new_keys([action.frame_range[0]], [limb.rule.influence], CONSTANT))
     return bool(others)
+
+
+def _taking_over(limbs: list[IkLimb], use_ik: bool) -> list[PoseBone]:
+    return [bone for limb in limbs for bone in ([limb.handle] if use_ik else limb.fk_bones)]
 
 
 def _is_ever_on(limb: IkLimb) -> bool:
@@ -114,7 +119,7 @@ def _match_keys(
     new = solve(character, poses, old)
 
     splices = {}
-    for bone in (bone for limb in limbs for bone in ([limb.handle] if use_ik else limb.fk_bones)):
+    for bone in _taking_over(limbs, use_ik):
         for channel in filter(new.__contains__, transform_channels(bone)):
             changed = abs(new[channel] - old[channel]) > (
                 SAME_PLACE if channel.name == "location" else SAME_ANGLE
@@ -130,7 +135,7 @@ def _match_keys(
 def _timing(character: Character, scene: Scene, armature: Object) -> Timing:
     if posing_strips(character):
         return every_frame(*played_times(character, scene), frame_length(scene))
-    curves = [c for c in curves_on(armature) if not c.data_path.startswith(LOOKS)]
+    curves = [curve for curve in curves_on(armature) if is_motion(curve)]
     return timing_of(curves, played_times(character, scene), frame_length(scene))
 
 

@@ -1,7 +1,7 @@
 """Putting a character's empties or bones into one pose, and keyframing it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import bpy
@@ -13,13 +13,13 @@ from ..scene.characters import Character
 from ..scene.handlers import unwatched
 from ..scene.properties import BARE_STATE
 from .channels import Channel, control_channels, current_values, mirrored_channel
-from .controls import FLIP_PATH, animated_objects, ik_limbs, root_of
-from .follow_channels import is_follow_through, own_motion
-from .keyframes import animated_paths, curve_of, curves_on
+from .controls import Control, animated_objects, ik_limbs, root_of
+from .follow_channels import own_motion
+from .keyframes import SAME_TIME, animated_paths, curve_of, curves_on
 from .looks import LOOK_PROPERTIES, SWITCH_PROPERTIES, Setting, look_settings, setting_of
 from .reading import PoseReader
 from .solver import solve
-from .timeline import LOOKS, frame_length, keyed_frames
+from .timeline import frame_length, is_motion, keyed_frames
 
 
 def apply_pose(character: Character, pose: Pose, key_at: float | None = None) -> None:
@@ -36,11 +36,12 @@ def apply_pose(character: Character, pose: Pose, key_at: float | None = None) ->
             key_pose(character, key_at, pose.pinned)
 
 
-def apply_body(character: Character, pose: Pose) -> None:
+def apply_body(character: Character, pose: Pose, only: Collection[Control] | None = None) -> None:
     """All but its states, layers and hiding. Follow-through must be lifted."""
     bpy.context.view_layer.update()
     for channel, (value,) in solve(character, [pose], current_values(character)).items():
-        channel.set(value)
+        if only is None or channel.holder in only:
+            channel.set(value)
 
 
 @contextmanager
@@ -94,17 +95,15 @@ def _hold_until_turns(character: Character, time: float, step: float) -> None:
         return
     usual = bpy.context.preferences.edit.keyframe_new_interpolation_type
     for curve in (curve for target in animated_objects(character) for curve in curves_on(target)):
-        keys, index, path = curve.keyframe_points, _key_index(curve, time), curve.data_path
-        if path.startswith(LOOKS) or path.endswith((FLIP_PATH, "influence")) or is_follow_through(curve):
-            continue
-        if index < len(keys) and abs(keys[index].co.x - time) < 0.01:
+        keys, index = curve.keyframe_points, _key_index(curve, time)
+        if is_motion(curve) and index < len(keys) and abs(keys[index].co.x - time) < SAME_TIME:
             for at in range(max(index - 1, 0), index + 1):  # a new key has copied the hold of the one before
                 held = at + 1 < len(keys) and turns_at(keys[at + 1].co.x)
                 keys[at].interpolation = "CONSTANT" if held else usual
 
 
 def _key_index(curve: FCurve, time: float) -> int:
-    return bisect_left(curve.keyframe_points, time - 0.01, key=lambda key: key.co.x)
+    return bisect_left(curve.keyframe_points, time - SAME_TIME, key=lambda key: key.co.x)
 
 
 def _key_looks(character: Character, time: float, step: float, pinned: tuple[int, ...]) -> None:

@@ -44,8 +44,8 @@ def add_armature(context: Context, character: Character, plant_feet: bool = Fals
         raise CharacterGANError(f"{character.name} already has an armature")
     reader, timing = PoseReader(character), _timing(character, scene)
     now = reader.read_body(context.evaluated_depsgraph_get())
-    with stepping(character, scene, timing.times / frame_length(scene)) as depsgraphs:
-        bodies = [reader.read_body(depsgraph) for depsgraph in depsgraphs]
+    with stepping(character, scene, [*timing.times / frame_length(scene), scene.frame_current]) as depsgraphs:
+        *bodies, played = map(reader.read_body, depsgraphs)
     looks = _layered_looks(character, scene, reader)
 
     with unwatched():
@@ -69,9 +69,10 @@ def add_armature(context: Context, character: Character, plant_feet: bool = Fals
         select_only(context, armature)
         for holder, name, value in kept:
             setattr(holder, name, value)
-        apply_body(
-            character, knees_forward(anatomy_of(character.info), now) if plant_feet and not bodies else now
-        )
+        if not bodies:
+            apply_body(character, knees_forward(anatomy_of(character.info), now) if plant_feet else now)
+        elif now.key() != played.key():  # an edit that is not keyed yet
+            apply_body(character, now)
         for limb in ik_limbs(armature):
             if plant_feet and limb.is_leg:
                 limb.rule.influence = 1

@@ -57,10 +57,8 @@ def timing_of(curves: Sequence[FCurve], whole: tuple[float, float], step: float)
 
     `whole` is the stretch to cover if they go on moving beyond their keyframes.
     """
-    times, curves = (
-        key_times(curves),
-        [c for c in curves if not c.mute and (c.keyframe_points or c.modifiers)],
-    )
+    curves = [curve for curve in curves if not curve.mute and (curve.keyframe_points or curve.modifiers)]
+    times = key_times(curves)
     moving = [c for c in curves if c.modifiers or np.ptp(read_keys(c, ["co"])["co"][:, 1]) > 0]
     endless = [curve for curve in moving if curve.modifiers or curve.extrapolation != "CONSTANT"]
     if endless and not _one_cycle(moving, times):

@@ -206,6 +206,12 @@ class CharacterSettings(PropertyGroup):
         options=set(),
         update=changed,
     )
+    drag_to_pose: BoolProperty(
+        name="Drag to Pose",
+        description="A drag that starts on the character poses it, instead of selecting a box",
+        default=True,
+        options=set(),
+    )
     show_skeleton: BoolProperty(name="Skeleton", default=True, options=set())
     show_warnings: BoolProperty(
         name="Warnings",

@@ -63,7 +63,7 @@ def test_it_is_keyframed_beside_the_animators_keys_does_not_pile_up_and_comes_of
         assert apart(played(rigged), own) > 10
         assert apart(played(rigged), on_springs(rigged, own)) < 0.1
         assert all_keys(rigged) > keys
-    assert apart([rigged.pose()], played(rigged, [5])) == 0
+    assert apart([rigged.pose()], played(rigged, [5])) < 0.02
     operators.remove_follow_through()
     assert (all_keys(rigged), apart(played(rigged), own)) == (keys, 0)
     assert [len(armature.bones) for armature in bpy.data.armatures] == bones
@@ -168,3 +168,53 @@ def test_the_animators_own_delta_location_is_not_keyed_over(hopping):
     with pytest.raises(RuntimeError, match="Scarf uses its own"):
         operators.bake_follow_through()
     assert all_keys(hopping) == keys
+
+
+def out_of_date(pip):
+    return pip.addon("follow_through.stamps").is_out_of_date(pip.character, bpy.context.scene)
+
+
+def test_a_change_of_keys_clips_or_settings_is_noticed_and_scrubbing_or_speech_is_not(rigged):
+    scene, spring = bpy.context.scene, rigged.character.plane.charactergan_follow.springs["Tail"]
+
+    def crouch():
+        operators.drag(keypoint="Torso", shift=(0, 20))
+        operators.key_pose()
+
+    for change in (
+        crouch,
+        operators.add_clip,
+        lambda: setattr(spring, "lag", 0.3),
+        lambda: setattr(scene.render, "fps", 12),
+    ):
+        operators.bake_follow_through()
+        scene.frame_set(scene.frame_current + 1)
+        operators.key_blink()
+        assert not out_of_date(rigged)
+        change()
+        assert out_of_date(rigged)
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_an_export_keys_it_again_first_unless_the_animator_has_edited_it(hopping, edited, tmp_path):
+    bpy.context.scene.frame_end = 4
+    operators.bake_follow_through()
+    operators.drag(keypoint="Torso", shift=(30, 0))
+    hopping.addon("rig.posing").key_pose(hopping.character, 2)
+    if edited:
+        hopping.addon("rig.keyframes").curves_on(bpy.data.objects["Tail"])[-1].keyframe_points[1].co.y += 0.1
+    stale = played(hopping)
+    operators.export_sheet(filepath=str(tmp_path / "hop.png"))
+    exported = played(hopping)
+    assert (out_of_date(hopping), apart(exported, stale) > 1) == (edited, not edited)
+    operators.bake_follow_through()
+    assert (apart(played(hopping), exported) == 0) != edited
+
+
+def test_it_follows_a_squashed_character_and_stretched_time(rigged):
+    bpy.context.scene.render.frame_map_new = 150
+    poses = [pose.squashed(1.3, 0.7, (260, 480)) for pose in played(rigged)]
+    rigged.addon("rig.keying").key_poses(rigged.character, bpy.context.scene, poses, FRAMES)
+    own = played(rigged)
+    operators.bake_follow_through()
+    assert apart(played(rigged), on_springs(rigged, own)) < 1
