@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from charactergan.character.attachments.repainting import Repainting
-from charactergan.character.cutting.backdrop import Mask
+from charactergan.character.cutting.masks import Mask
 from charactergan.core.canvas import Canvas, reframed
 from charactergan.core.plane import Complex
 from charactergan.model.attachments import Patch, anchors_over

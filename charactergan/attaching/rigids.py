@@ -18,7 +18,7 @@ HANDLE = 0.88  # how far down a prop is held, if nobody says
 
 
 def rigid_of(entry: Entry, picture: Pixels, keypoint: int | None) -> Rigid:
-    cut = cut_out([picture])[0]
+    cut = cut_out([picture], pages=entry.kind != "prop")[0]  # a prop may be a card with a picture on it
     pixels = cut if cut[..., 3].any() else picture  # of one colour all over, which is then no backdrop
     left, top, width, height = cv2.boundingRect(cv2.extractChannel(pixels, 3))
     if not width:

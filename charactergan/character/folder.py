@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from charactergan.character.character import Character, Drawing
-from charactergan.character.cutting.backdrop import find_backdrop, has_transparency
-from charactergan.character.cutting.cutout import bones_of, cut_out
+from charactergan.character.cutting.backdrop import find_backdrop
+from charactergan.character.cutting.cutout import bones_of, cut_out, refuse_uncut
 from charactergan.character.label_formats.table import FORMATS
 from charactergan.character.label_warnings import label_warnings, skeleton_errors
 from charactergan.character.labels import Labels, gather_labels
@@ -43,13 +43,9 @@ def inspect_character(folder: Path, problems: Problems, exclude: Iterable[str | 
     for name, picture in pictures.items():
         with problems.noting():
             _check_stated_size(picture, marks[name])
-        if not has_transparency(picture) and not find_backdrop(picture):
-            problems.errors.append(
-                f"{folder / name}: the background is neither transparent nor one flat colour."
-            )
     drawings = tuple(
         replace(each, art_layers=stored_layers(folder / each.name, each.pixels, problems.warnings.append))
-        for each in (_on_one_canvas(labels, pictures) if pictures else ())
+        for each in (_on_one_canvas(folder, labels, pictures, problems) if pictures else ())
     )
     for drawing in drawings:
         with problems.noting():
@@ -79,7 +75,9 @@ def refuse_too_many_pixels(place: Path, sizes: Sequence[tuple[int, int]]) -> Non
         )
 
 
-def _on_one_canvas(labels: Labels, pictures: dict[str, Pixels]) -> tuple[Drawing, ...]:
+def _on_one_canvas(
+    folder: Path, labels: Labels, pictures: dict[str, Pixels], problems: Problems
+) -> tuple[Drawing, ...]:
     cuts = cut_out(
         list(pictures.values()), [bones_of(labels.skeleton, labels.poses[name]) for name in pictures]
     )
@@ -87,8 +85,10 @@ def _on_one_canvas(labels: Labels, pictures: dict[str, Pixels]) -> tuple[Drawing
     canvas = union(boxes)
     drawings = []
     for (name, picture), cut, box in zip(pictures.items(), cuts, boxes, strict=True):
+        with problems.noting():
+            refuse_uncut(folder / name, picture, cut)
         backdrop = find_backdrop(picture)
-        original = reframed(picture, box, canvas) if backdrop else None
+        original = None if cut is picture else reframed(picture, box, canvas)
         drawings.append(Drawing(name, reframed(cut, box, canvas), labels.poses[name], backdrop, original))
     return tuple(drawings)
 

@@ -74,7 +74,7 @@ def union(canvases: Iterable[Canvas]) -> Canvas:
 
 def reframed(pixels: Pixels, source: Canvas, target: Canvas) -> Pixels:
     """A picture that covers `source`, cropped and padded with transparency to cover `target`."""
-    result = np.zeros((target.height, target.width, 4), np.uint8)
+    result = np.zeros((target.height, target.width, *pixels.shape[2:]), np.uint8)
     shared = source.overlap(target)
     if shared.width and shared.height:
         result[shared.slices_in(target)] = pixels[shared.slices_in(source)]

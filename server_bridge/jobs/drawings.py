@@ -9,7 +9,7 @@ import numpy as np
 from charactergan.character.cutting.cutout import bones_of, cut_out
 from charactergan.character.folder import read_character, read_drawings
 from charactergan.character.importing import add_drawings, import_drawings
-from charactergan.character.importing.cells import Grid
+from charactergan.character.importing.grids import Grid
 from charactergan.character.importing.keyframes import keyframe_arrivals
 from charactergan.character.labels import Labels, read_labels, save_labels
 from charactergan.character.layered.figures import Poses

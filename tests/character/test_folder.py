@@ -92,7 +92,7 @@ FAULTS = {
     "there are no labels": lambda f, first: (f / "keypoints.csv").unlink(),
     "line 1: there is no picture": lambda f, first: first.unlink(),
     "is blank": lambda f, first: write_png(first, np.full((128, 128, 4), 255, np.uint8)),
-    "neither transparent nor one flat": lambda f, first: write_png(first, NOISE.astype(np.uint8)),
+    "neither transparent nor plain": lambda f, first: write_png(first, NOISE.astype(np.uint8)),
     "cannot be read": lambda f, first: first.write_bytes(first.read_bytes()[:300]),
     "not a picture": lambda f, first: first.write_text("hello"),
     "far larger than the limit": lambda f, first: claim_size(first, 32_000),

@@ -9,8 +9,9 @@ import numpy as np
 
 from charactergan.character.attachments.originals import keep_original, originals_of
 from charactergan.character.attachments.table import Entry
-from charactergan.character.cutting.backdrop import Mask, find_backdrop
+from charactergan.character.cutting.backdrop import find_backdrop
 from charactergan.character.cutting.cutout import bones_of, cut_out
+from charactergan.character.cutting.masks import Mask
 from charactergan.character.labels import Labels
 from charactergan.character.layout import picture_called
 from charactergan.character.pictures import read_picture

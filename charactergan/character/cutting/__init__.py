@@ -1,1 +1,1 @@
-"""Cutting drawings out of a flat backdrop. `cutout.py` is the way in."""
+"""Cutting drawings out of their backdrop. `cutout.py` is the way in."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from charactergan.character.cutting.backdrop import Mask, Paint
+from charactergan.character.cutting.backdrop import Paint
+from charactergan.character.cutting.masks import distance_to
 from charactergan.character.cutting.patches import OUTSIDE, number_patches
 
 # As shares of the figure's longer side.
@@ -18,9 +18,9 @@ def with_outlines_closed(paint: Paint) -> Paint:
     reach, line = max(WIDEST_BREAK * longest / 2, 1), max(THICKEST_LINE * longest, 2)
     outside = number_patches(paint.mask) == OUTSIDE
     # With the lines thickened until their breaks close, what lay behind a break is a patch of its own.
-    cores = number_patches(_distance_to(paint.mask) <= reach)
-    from_outside = _distance_to(cores == OUTSIDE)
-    rims = outside & (cores > OUTSIDE) & (_distance_to(cores == 0) < 1.5)
+    cores = number_patches(distance_to(paint.mask) <= reach)
+    from_outside = distance_to(cores == OUTSIDE)
+    rims = outside & (cores > OUTSIDE) & (distance_to(cores == 0) < 1.5)
     count = cores.max() + 1
     lengths = np.bincount(cores[rims], minlength=count)
     behind_a_line = np.bincount(cores[rims & (from_outside < 2 * reach + line + 1)], minlength=count)
@@ -29,9 +29,5 @@ def with_outlines_closed(paint: Paint) -> Paint:
     mended = (roomy & (behind_a_line > 0.4 * lengths))[cores]
     if not mended.any():
         return paint
-    to_mended = _distance_to(mended)
+    to_mended = distance_to(mended)
     return replace(paint, mask=paint.mask | (outside & (to_mended < from_outside) & (to_mended < 3 * reach)))
-
-
-def _distance_to(mask: Mask) -> NDArray[np.float32]:
-    return np.asarray(cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 5), np.float32)

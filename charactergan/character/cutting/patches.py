@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.cutting.backdrop import Mask, Paint, disc
+from charactergan.character.cutting.backdrop import Paint
+from charactergan.character.cutting.masks import Mask, disc
 
 PAINT, OUTSIDE = 0, 1  # every higher number is an enclosed patch
 SAMPLES_OUTSIDE, SAMPLES_ENCLOSED, MOST_PATCHES = 1200, 48, 64

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.cutting.backdrop import BOLD, Mask, Paint, disc, without_specks
+from charactergan.character.cutting.backdrop import BOLD, Paint, without_specks
+from charactergan.character.cutting.masks import Mask, disc
 from charactergan.core.canvas import Pixels
 
 WIDEST_EDGE = 8
@@ -16,7 +17,7 @@ SQUARE = np.ones((3, 3), np.uint8)
 
 def with_soft_edge(paint: Paint, figure: Mask) -> Pixels:
     """The figure with straight alpha. Over the backdrop it gives the picture again, less the noise."""
-    solid = _peeled(paint, figure)
+    solid = without_specks(figure, figure) if paint.is_mended else _peeled(paint, figure)
     # Ring 0 is just outside the solid figure, ring 1 is its outermost pixels, and so on inwards.
     rings = cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L1, 3).clip(0, WIDEST_EDGE + 2).astype(int)
     rings[cv2.dilate(solid.view(np.uint8), SQUARE) == 0] = -1
@@ -28,12 +29,13 @@ def with_soft_edge(paint: Paint, figure: Mask) -> Pixels:
         paint.contrast
         < np.minimum(cv2.medianBlur(paint.contrast, 3), cv2.medianBlur(paint.contrast, 5)) - PINHOLE
     )
-    rings[pits & (rings > 1) & (rings <= 3)] = 1
-    width = _edge_width(paint.contrast, rings)
+    rings[pits & (rings > 1) & (rings <= 3) & (not paint.is_mended)] = 1
+    width = 1 if paint.is_mended else _edge_width(paint.contrast, rings)
     edge = (rings >= 0) & (rings <= width)
     boldest = paint.pixels.reshape(-1, 4)[_boldest_inwards(paint.contrast, rings, width)[edge]]
+    backdrop = np.broadcast_to(paint.backdrop, (*edge.shape, 3))[edge]
     result = paint.pixels * solid[..., None]
-    result[edge] = _unmixed(paint.pixels[edge], boldest, np.array(paint.backdrop, np.float32))
+    result[edge] = _unmixed(paint.pixels[edge], boldest, backdrop)
     return result
 
 

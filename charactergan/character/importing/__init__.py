@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.character.attachments.folders import bring_attachments
-from charactergan.character.cutting.cutout import bones_of, cut_out
+from charactergan.character.cutting.cutout import bones_of, cut_out, refuse_uncut
 from charactergan.character.folder import refuse_too_many_pixels
-from charactergan.character.importing.cells import Grid
+from charactergan.character.importing.grids import Grid
 from charactergan.character.importing.sources import Arrival, arrivals_from
 from charactergan.character.importing.writing import Shelf
 from charactergan.character.labels import Labels, read_labels
@@ -54,6 +54,13 @@ def add_drawings(arriving: Iterable[Arrival], folder: Path, note: Callable[[str]
         bones_of(a.labels.skeleton, a.labels.poses[a.source.name]) if a.labels else None for a in arrivals
     ]
     cuts = cut_out([arrival.pixels for arrival in arrivals], bones)
+    for arrival, cut in zip(arrivals, cuts, strict=True):
+        place = (
+            arrival.source if arrival.name == arrival.source.stem else f'{arrival.source}, "{arrival.name}"'
+        )
+        refuse_uncut(place, arrival.pixels, cut)
+        if not cut[..., 3].any():
+            raise CharacterGANError(f"{place}: the drawing is blank.")
     height, width = np.max([cut.shape[:2] for cut in cuts], axis=0).tolist()
     for arrival, cut in zip(arrivals, cuts, strict=True):
         # Drawings of different sizes stand on one line, in the middle.

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.character.character import ArtLayer
-from charactergan.character.cutting.backdrop import find_backdrop, has_transparency
-from charactergan.character.importing.cells import Grid, frames_and_cells
+from charactergan.character.importing.cells import frames_and_cells
+from charactergan.character.importing.grids import Grid
 from charactergan.character.labels import Labels, read_labels
 from charactergan.character.layered.extraction import drawings_in
 from charactergan.character.layered.figures import Poses
@@ -98,10 +98,6 @@ def _layered(path: Path, grid: Grid | None, poses: Poses, note: Callable[[str], 
         )
     seen: dict[str, str] = {}
     for drawing in drawings_in(path, poses, note):
-        if not has_transparency(drawing.pixels) and not find_backdrop(drawing.pixels):
-            raise CharacterGANError(
-                f'{path}: the background of "{drawing.name}" is neither transparent nor one flat colour.'
-            )
         if (look := digest_of(drawing.pixels)) in seen:
             note(f'{path.name}: "{drawing.name}" is left out, since it repeats "{seen[look]}".')
         else:

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from charactergan.character.character import ArtLayer
-from charactergan.character.cutting.backdrop import find_backdrop, find_paint
+from charactergan.character.cutting.backdrop import contrast_with, find_backdrop
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.layer_names import plain_name
 from charactergan.character.layered.plain_layers import flattened
@@ -81,7 +81,7 @@ class Survey:
             return False
         pixels[..., 3] = 255
         backdrop = find_backdrop(pixels)
-        return not backdrop or bool(np.mean(find_paint(pixels, backdrop).contrast > 50) < 0.002)
+        return not backdrop or bool(np.mean(contrast_with(pixels, backdrop) > 50) < 0.002)
 
     def _figures_in(self, group: Node) -> list[Figure]:
         found, children = [], self._painted(group)

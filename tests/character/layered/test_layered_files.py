@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 from psd_tools import PSDImage
 from psd_tools.constants import BlendMode, Clipping, Tag
-from psd_tools.psd.descriptor import Bool, DescriptorBlock
+from psd_tools.psd.descriptor import Bool, Descriptor, Double
+from psd_tools.psd.vector import ClosedKnotLinked, ClosedPath
 from psd_tools.psd.vector import Path as VectorPath
 
 from charactergan.character.layered import openraster
@@ -82,12 +83,17 @@ def test_a_clipped_folder_stays_inside_its_base(take, psd, flats):
 
 @pytest.mark.parametrize("hidden", ["shape", "group", "nothing"])
 def test_a_shape_that_cannot_be_drawn_matters_only_where_it_shows(take, psd, hidden):
-    guides = psd.create_group(name="guides")
-    psd[1].append(guides)
+    psd[1].append(guides := psd.create_group(name="guides"))
     shape = patch(guides, "blue", (0, 0, 0, 0), "star")
-    stroke = DescriptorBlock({b"strokeEnabled": Bool(True)}, classID=b"strokeStyle")
-    shape.tagged_blocks.set_data(Tag.VECTOR_MASK_SETTING2, path=VectorPath())
+    black = Descriptor({key: Double(0) for key in (b"Rd  ", b"Grn ", b"Bl  ")}, classID=b"RGBC")
+    content = Descriptor({b"Clr ": black}, classID=b"solidColorLayer")
+    stroke = Descriptor(
+        {b"strokeEnabled": Bool(True), b"strokeStyleContent": content}, classID=b"strokeStyle"
+    )
+    knots = [ClosedKnotLinked(spot, spot, spot) for spot in ((0.1, 0.1), (0.2, 0.1), (0.1, 0.2))]
+    shape.tagged_blocks.set_data(Tag.VECTOR_MASK_SETTING2, path=VectorPath([ClosedPath(knots)]))
     shape.tagged_blocks.set_data(Tag.VECTOR_STROKE_DATA, stroke, classID=stroke.classID)
+    shape.tagged_blocks.set_data(Tag.SOLID_COLOR_SHEET_SETTING, content, classID=content.classID)
     shape.visible, guides.visible = hidden != "shape", hidden != "group"
     if hidden == "nothing":
         with pytest.raises(CharacterGANError, match='"star" is a shape'):
