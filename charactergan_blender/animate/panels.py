@@ -5,7 +5,7 @@ from bpy.types import Context, UILayout
 from .. import engine
 from ..preview import live, marks
 from ..rig.clips import armature_of
-from ..rig.controls import FLIP, FLIP_PATH, ik_limbs
+from ..rig.controls import ik_limbs
 from ..rig.reading import LooseKeypoints
 from ..scene.characters import Character, all_characters, selected_character
 from ..ui.sidebar import SidebarPanel, Step, paragraph
@@ -60,10 +60,7 @@ def _draw_posing(layout: UILayout, character: Character) -> None:
                 "charactergan.switch_ik", text=text, depress=use_ik == (limb.rule.influence > 0)
             )
             button.use_ik, button.limb = use_ik, limb.name
-        if FLIP in limb.handle:
-            flip = row.row(align=True)
-            flip.active = limb.rule.influence > 0
-            flip.prop(limb.handle, FLIP_PATH, text="", icon="ARROW_LEFTRIGHT")
+        row.operator("charactergan.flip_bend", text="", icon="ARROW_LEFTRIGHT").limb = limb.name
 
 
 def _draw_status(layout: UILayout, character: Character) -> None:

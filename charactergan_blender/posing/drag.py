@@ -9,8 +9,10 @@ from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_
 from mathutils import Vector
 from mathutils.geometry import intersect_line_plane
 
+from charactergan.core.canvas import Canvas
 from charactergan.core.plane import as_complex
 from charactergan.core.pose import Pose
+from charactergan.rendering.frame import Frame
 
 from ..animate.operators import CharacterOperator
 from ..preview import live, watch
@@ -21,12 +23,13 @@ from ..rig.dragging import dragged
 from ..rig.follow_channels import own_motion
 from ..rig.posing import apply_body, key_pose
 from ..rig.reading import PoseReader
-from ..scene.characters import Character, active_character, all_characters
+from ..scene.characters import Character, active_character, all_characters, selected_character
 from ..scene.handlers import unwatched
+from ..scene.selection import select_only
 from ..scene.space import FRONT, to_pixels
 from .operators import auto_key_frame
 
-REACH = 0.1  # of the character's size: how far from a bone the pointer takes hold of it
+REACH = 0.1  # of the character's size: how far from a bone the pointer takes hold of it, off the art
 ALONG = 0.3  # from this share of a bone on, it is the keypoint at its far end that is dragged
 LEAVING = {"RIGHTMOUSE", "ESC"}
 
@@ -44,6 +47,11 @@ def point_under(context: Context, character: Character, pointer: tuple[float, fl
     return None if place is None else complex(*to_pixels(character.plane, [place])[0])
 
 
+def is_on_the_art(frame: Frame | None, point: complex) -> bool:
+    """False too while a baked frame or a draft is shown."""
+    return frame is not None and bool(frame.on(Canvas(int(point.real), int(point.imag), 1, 1))[0, 0, 3])
+
+
 def keypoint_at(character: Character, pose: Pose, point: complex) -> tuple[float, int] | None:
     """The one to drag from there, with the distance to its bone as a share of the character's size."""
     anatomy, points = anatomy_of(character.info), as_complex(pose.points)
@@ -57,7 +65,8 @@ def keypoint_at(character: Character, pose: Pose, point: complex) -> tuple[float
             distance = abs(start + along * bone - point)
             # Near a keypoint, its own distance counts, so that a bone passing by does not take the drag.
             found.append(((distance + abs(points[nearest] - point) / 3) / anatomy.size, distance, nearest))
-    reached = [(rank, nearest) for rank, distance, nearest in found if distance < REACH * anatomy.size]
+    reach = np.inf if is_on_the_art(live.shown_frame(character), point) else REACH * anatomy.size
+    reached = [(rank, nearest) for rank, distance, nearest in found if distance < reach]
     return min(reached, default=None)
 
 
@@ -87,6 +96,8 @@ class DragKeypoint(CharacterOperator):
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         self._begin(context, character := active_character(context, self.character))
+        if character != selected_character(context):  # or Key Pose would key another
+            select_only(context, character.plane)
         pressed = event.mouse_prev_press_x - context.region.x, event.mouse_prev_press_y - context.region.y
         self._from = point_under(context, character, pressed)
         context.window_manager.modal_handler_add(self)

@@ -1,5 +1,7 @@
 """Rigging and posing the active character."""
 
+from typing import TypeVar
+
 import bpy
 import numpy as np
 from bpy.props import BoolProperty, StringProperty
@@ -12,16 +14,20 @@ from server_bridge import calls
 from .. import engine
 from ..animate.operators import CharacterOperator
 from ..follow_through.baking import follow_through_lifted
+from ..rig.anatomy import anatomy_of
 from ..rig.clips import required_armature
-from ..rig.controls import ik_limbs
+from ..rig.controls import control_of, ik_limbs
+from ..rig.dragging import bent_the_other_way
 from ..rig.follow_channels import own_motion
 from ..rig.ik_switch import switch_ik
-from ..rig.posing import apply_pose, key_pose
-from ..rig.reading import read_pose
+from ..rig.posing import apply_body, apply_pose, key_pose
+from ..rig.reading import PoseReader, read_pose
 from ..rig.switches import key_switches
 from ..rig.takeover import add_armature
 from ..scene.characters import Character, active_character, find_character
 from ..ui.tasks import Steps, TaskOperator
+
+Limb = TypeVar("Limb")
 
 
 def pose_now(context: Context, character: Character) -> Pose:
@@ -35,6 +41,12 @@ def middle(pose: Pose) -> float:
 
 def auto_key_frame(context: Context) -> int | None:
     return context.scene.frame_current if context.scene.tool_settings.use_keyframe_insert_auto else None
+
+
+def _named(limbs: dict[str, Limb], name: str) -> Limb:
+    if name not in limbs:
+        raise CharacterGANError(f'No limb ends in "{name}", only in {", ".join(limbs) or "nothing"}')
+    return limbs[name]
 
 
 class AddArmature(CharacterOperator):
@@ -67,16 +79,31 @@ class SwitchIk(CharacterOperator):
 
     def act(self, context: Context) -> None:
         character = active_character(context)
-        limbs = ik_limbs(required_armature(character))
-        chosen = [limb for limb in limbs if self.limb in ("", limb.name)]
-        if not chosen:
-            names = ", ".join(limb.name for limb in limbs)
-            raise CharacterGANError(
-                f'No limb ends in "{self.limb}", only in {names}'
-                if limbs
-                else f"{character.name} has no limbs"
-            )
+        limbs = {limb.name: limb for limb in ik_limbs(required_armature(character))}
+        chosen = [_named(limbs, self.limb)] if self.limb else list(limbs.values())
         switch_ik(character, context.scene, chosen, self.use_ik)
+
+
+class FlipBend(CharacterOperator):
+    """Bend the knee or elbow the other way"""
+
+    bl_idname = "charactergan.flip_bend"
+    bl_label = "Flip Bend"
+
+    limb: StringProperty(name="Limb", description="The bone or empty of its hand or foot")
+
+    def act(self, context: Context) -> None:
+        character = active_character(context)
+        anatomy, labels = anatomy_of(character.info), character.info.skeleton.keypoints
+        with own_motion(character):
+            pose = PoseReader(character).read_body(context.evaluated_depsgraph_get())
+            limbs = {
+                control_of(character.settings.keypoints[labels[limb.end]]).name: limb
+                for limb in anatomy.limbs
+            }
+            apply_body(character, bent_the_other_way(anatomy, pose, _named(limbs, self.limb)))
+        if (frame := auto_key_frame(context)) is not None:
+            key_pose(character, frame)
 
 
 class UseDrawing(CharacterOperator):
@@ -141,4 +168,4 @@ class AcceptCorrection(TaskOperator):
         apply_pose(find_character(uid), frame.pose)
 
 
-CLASSES = (AddArmature, SwitchIk, UseDrawing, TurnAround, KeyPose, AcceptCorrection)
+CLASSES = (AddArmature, SwitchIk, FlipBend, UseDrawing, TurnAround, KeyPose, AcceptCorrection)

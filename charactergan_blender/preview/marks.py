@@ -8,7 +8,7 @@ from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.frame import Frame
 
-from ..rig.layer_colours import layer_colours
+from ..rig.layer_colours import layer_colour
 
 FAR = 1.0  # the novelty from which a limb is tinted
 NOTICEABLE = 0.5  # pixels that the correction must move a keypoint to be marked
@@ -26,9 +26,7 @@ class Stroke:
 
 def skeleton_strokes(skeleton: Skeleton, pose: Pose) -> list[Stroke]:
     def stroke(a: int, b: int, alpha: float, width: float) -> Stroke:
-        return Stroke(
-            pose.points[[a, b]], (*layer_colours(max(pose.layers[a], pose.layers[b]))[2], alpha), width
-        )
+        return Stroke(pose.points[[a, b]], (*layer_colour(max(pose.layers[a], pose.layers[b])), alpha), width)
 
     shown = ~pose.hidden
     lines = [stroke(a, b, 0.6, 2) for a, b in skeleton.bones if shown[a] and shown[b]]

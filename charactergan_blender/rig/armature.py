@@ -10,14 +10,13 @@ from mathutils import Vector
 from ..scene.characters import Character
 from ..scene.space import PIXELS_PER_UNIT, to_local
 from .anatomy import anatomy_of, ground_of
-from .bones import UP, NewBones, Style
+from .bones import BODY, BODY_COLOUR, UP, NewBones, Style
 from .controls import ROLE, Role, is_attached
 from .editing import editing
 from .ik import add_ik_bones, add_ik_rules
-from .layer_colours import layer_colours
+from .layer_colours import layer_colour
 
 STUB = 0.04  # the length of a bone that leads to no keypoint, as a share of the canvas's height
-BODY, BODY_PALETTE = "Body", "THEME02"
 
 
 def build_armature(context: Context, character: Character) -> tuple[Object, list[str]]:
@@ -39,7 +38,7 @@ def build_armature(context: Context, character: Character) -> tuple[Object, list
         ground = to_local(character.plane, ground_of(character.info))
         root = new.add("Root", ground, ground + UP * size / 10, None, Role.ROOT)
         base = new.add("Base", root.head, root.tail, root, Role.BASE)
-        new.show(root, Style(BODY, BODY_PALETTE, "Ground", 0.4 * size))
+        new.show(root, Style(BODY, BODY_COLOUR, "Ground", 0.4 * size))
         for keypoint, bone in made.items():
             bone.parent = bone.parent or base
             _show_keypoint(new, character, keypoint, bone)
@@ -88,13 +87,13 @@ def _keypoint_bone(new: NewBones, character: Character, keypoint: int, parent: E
 
 def _show_keypoint(new: NewBones, character: Character, keypoint: int, bone: EditBone) -> None:
     anatomy, layer = anatomy_of(character.info), character.info.skeleton.layers[keypoint]
-    collection, palette, size = f"Layer {layer}", layer_colours(layer)[1], anatomy.size / PIXELS_PER_UNIT
+    collection, colour, size = f"Layer {layer}", layer_colour(layer), anatomy.size / PIXELS_PER_UNIT
     if keypoint == anatomy.centre:
-        new.show(bone, Style(collection, BODY_PALETTE, "Box", 0.2 * size))
+        new.show(bone, Style(collection, BODY_COLOUR, "Box", 0.2 * size))
     elif anatomy.children(keypoint):
-        new.show(bone, Style(collection, palette, "Bone"))
+        new.show(bone, Style(collection, colour, "Bone"))
     else:
-        new.show(bone, Style(collection, palette, "Dial", 0.03 * size))
+        new.show(bone, Style(collection, colour, "Dial", 0.03 * size))
 
 
 def _split_trunk(new: NewBones, centre: EditBone, hips: list[EditBone], size: float) -> None:
@@ -104,6 +103,6 @@ def _split_trunk(new: NewBones, centre: EditBone, hips: list[EditBone], size: fl
         away = sum((child.head - centre.head for child in children), Vector())
         tail = centre.head + (away.normalized() if away.length > 1e-4 else UP) * size / 7
         bone = new.add(name, centre.head, tail, centre, Role.TRUNK, scaled=True)
-        new.show(bone, Style(BODY, BODY_PALETTE, "Arch"))
+        new.show(bone, Style(BODY, BODY_COLOUR, "Arch"))
         for child in children:
             child.parent = bone

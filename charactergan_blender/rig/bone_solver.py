@@ -7,12 +7,11 @@ from bpy.types import Object, PoseBone
 
 from charactergan.core.plane import Floats
 
-from .channels import Channel, Values
-from .controls import FLIP, FLIP_PATH, IkLimb, Role, ik_limbs, joined_child, role_of
+from .channels import Values
+from .controls import Role, ik_limbs, joined_child, role_of
 from .transforms import Transform, affine, applied, best_turn, inverse, normalized, rotations
 
 SAME_PLACE = 1e-5
-LEAST_BEND = np.radians(0.1)  # from any straighter, Blender's IK does not find the bend
 Goals = Mapping[tuple[PoseBone, str], Floats]  # by bone and end, in the armature's space; NaN where hidden
 
 
@@ -27,7 +26,6 @@ class BoneSolver:
         self._transforms: dict[PoseBone, Transform] = {}
         self._matrices: dict[PoseBone, Floats] = {}
         self._normal: Floats = np.array([[0.0, -1, 0]])
-        self._flips: Values = {}
 
     def transform(self, bone: PoseBone) -> Transform:
         if bone not in self._transforms:
@@ -43,8 +41,7 @@ class BoneSolver:
         return self._matrices[bone]
 
     def values(self) -> Values:
-        found = {c: value for own in self._transforms.values() for c, value in own.values().items()}
-        return found | self._flips
+        return {c: value for own in self._transforms.values() for c, value in own.values().items()}
 
     def changed(self, bone: PoseBone) -> None:
         """Call this after setting its transform."""
@@ -93,20 +90,12 @@ class BoneSolver:
                 own.rotation, own.scale = np.eye(3)[None], np.ones((1, 3))
                 self.changed(handle)
             self._move(handle, self._head(handle) + self.tail(limb.middle) - self._head(limb.target))
-            if FLIP in handle:
-                self._flip(limb)
 
     def tail(self, bone: PoseBone) -> Floats:
         return applied(self.matrix(bone), np.array([[0, bone.bone.length, 0]]))
 
     def _head(self, bone: PoseBone) -> Floats:
         return self.matrix(bone)[:, :3, 3]
-
-    def _flip(self, limb: IkLimb) -> None:
-        upper, lower = self.matrix(limb.middle.parent), self.matrix(limb.middle)
-        bend = best_turn([(upper[:, :3, 1], lower[:, :3, 1])], self._normal) * np.sign(np.linalg.det(upper))
-        channel = Channel(limb.handle, FLIP_PATH)
-        self._flips[channel] = np.where(abs(bend) < LEAST_BEND, self._start[channel][:, 0], bend < 0)[:, None]
 
     def _inherited(self, bone: PoseBone) -> tuple[Floats, Floats]:
         """The spaces of its rotation and of its location, as in Blender's `BKE_bone_parent_transform`."""

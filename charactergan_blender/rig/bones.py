@@ -8,16 +8,19 @@ from mathutils import Vector
 
 from ..scene.space import FRONT
 from .controls import ROLE, Role, bone_with, role_of
+from .layer_colours import Colour
 from .shapes import shape
 
 UP = Vector((0, 0, 1))
+BODY, BODY_COLOUR = "Body", (0.9, 0.9, 0.9)
+SELECTED, ACTIVE = (0.2, 0.9, 1.0), (0.6, 1.0, 1.0)
 MECHANISM = "Mechanism"  # the bone collection of those that are never touched
 
 
 @dataclass(frozen=True)
 class Style:
     collection: str
-    palette: str
+    colour: Colour
     shape: str
     size: float = 0  # 0 takes the bone's length
 
@@ -71,7 +74,8 @@ class NewBones:
         for name, (style, shown) in self._controls.items():
             bone = bones[name]
             self._collection(style.collection).assign(bone)
-            bone.bone.color.palette, bone.bone.show_wire = style.palette, True
+            bone.bone.color.palette, bone.bone.show_wire, colours = "CUSTOM", True, bone.bone.color.custom
+            colours.normal, colours.select, colours.active = style.colour, SELECTED, ACTIVE
             bone.custom_shape, bone.use_custom_shape_bone_size = shape(style.shape), not style.size
             bone.custom_shape_scale_xyz, bone.custom_shape_wire_width = (style.size or 1,) * 3, 2
             if shown != name:

@@ -9,7 +9,7 @@ from bpy.types import PoseBone
 from charactergan.core.plane import Floats
 
 from ..scene.characters import Character
-from .controls import FLIP, FLIP_PATH, Control, control_of, controls_of, is_attached, is_own, root_of
+from .controls import Control, Role, control_of, controls_of, is_attached, is_own, role_of, root_of
 
 ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 AT_REST = {
@@ -29,28 +29,17 @@ class Channel:
 
     @property
     def path(self) -> str:
-        return (
-            self.holder.path_from_id() + self.name if self.is_custom else self.holder.path_from_id(self.name)
-        )
-
-    @property
-    def is_custom(self) -> bool:
-        return self.name.startswith("[")
+        return self.holder.path_from_id(self.name)
 
     @property
     def group(self) -> str:
         return "Object Transforms" if self.holder == self.holder.id_data else self.holder.name
 
     def get(self) -> Floats:
-        return np.array(self.holder.path_resolve(self.name), np.float64, ndmin=1)
+        return np.array(getattr(self.holder, self.name), np.float64, ndmin=1)
 
     def set(self, value: Floats) -> None:
-        if np.array_equal(value, self.get()):
-            return
-        if self.is_custom:
-            self.holder[self.name[2:-2]] = bool(value[0])
-            self.holder.id_data.update_tag()
-        else:
+        if not np.array_equal(value, self.get()):
             setattr(self.holder, self.name, value if len(value) > 1 else bool(value[0]))
 
     def axes_in_use(self, values: Floats) -> list[int]:
@@ -58,9 +47,8 @@ class Channel:
         if self.name not in LOCKS:
             return list(range(values.shape[-1]))
         locked = np.array(getattr(self.holder, LOCKS[self.name]))
-        locked[0] &= (
-            FLIP not in self.holder
-        )  # a foot's handle is scaled by -1 when the character turns around
+        if isinstance(self.holder, PoseBone) and role_of(self.holder) == Role.HANDLE:
+            locked[0] = False  # a foot's is scaled by -1 when the character turns around
         at_rest = (np.abs(np.vstack([values, self.get()]) - AT_REST[self.name]) < 1e-6).all(axis=0)
         return np.flatnonzero(~(locked & at_rest)).tolist()
 
@@ -77,8 +65,7 @@ def mirrored_channel(character: Character) -> Channel:
 
 
 def transform_channels(control: Control) -> list[Channel]:
-    flip = [Channel(control, FLIP_PATH)] if FLIP in control else []
-    return [Channel(control, "location"), rotation_channel(control), Channel(control, "scale"), *flip]
+    return [Channel(control, "location"), rotation_channel(control), Channel(control, "scale")]
 
 
 def control_channels(character: Character) -> list[Channel]:
@@ -101,10 +88,9 @@ def rest_values(character: Character) -> Values:
     values, own = current_values(character), _own_controls(character)
     for channel in values:
         is_bone = isinstance(channel.holder, PoseBone)
-        if is_bone and channel.holder.id_data == character.settings.armature:
-            values[channel] = np.array([AT_REST.get(channel.name, channel.get())], np.float64)
-        elif channel.holder in own and (
-            channel.name != "location" or channel.holder == character.settings.root
+        if (is_bone and channel.holder.id_data == character.settings.armature) or (
+            channel.holder in own
+            and (channel.name != "location" or channel.holder == character.settings.root)
         ):
             values[channel] = np.array([AT_REST[channel.name]], np.float64)
     return values | {mirrored_channel(character): np.zeros((1, 1))}

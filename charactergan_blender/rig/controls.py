@@ -12,8 +12,6 @@ from ..scene.properties import Keypoint
 Control: TypeAlias = Object | PoseBone
 
 ROLE = "charactergan_role"  # a bone's custom property
-FLIP = "Flip Bend"  # an IK handle's custom property: the limb bends clockwise
-FLIP_PATH = f'["{FLIP}"]'
 
 
 class Role(StrEnum):

@@ -45,6 +45,14 @@ def knees_forward(anatomy: Anatomy, pose: Pose) -> Pose:
     return figure.pose()
 
 
+def bent_the_other_way(anatomy: Anatomy, pose: Pose, limb: TwoBones) -> Pose:
+    """The knee or elbow goes to the other side. The hand or foot stays."""
+    figure = _Figure(anatomy, pose)
+    start, middle, end = figure.points[[limb.start, limb.middle, limb.end]]
+    figure.reach(limb, end, clockwise=bool(bend_of(start, middle, end) < 0))
+    return figure.pose()
+
+
 class _Figure:
     """A pose's points, without its squash."""
 
@@ -90,14 +98,15 @@ class _Figure:
         else:  # a soft body has no lengths to keep
             self.points[moving] += goal - self.points[keypoint]
 
-    def reach(self, limb: TwoBones, goal: complex) -> None:
+    def reach(self, limb: TwoBones, goal: complex, clockwise: bool | None = None) -> None:
         """Two-bone IK by the law of cosines. A foot stays flat, and a hand turns with its forearm."""
         anatomy = self._anatomy
         start, middle, end = self.points[[limb.start, limb.middle, limb.end]]
         upper, lower, bend = abs(middle - start), abs(end - middle), bend_of(start, middle, end)
         if min(upper, lower) < 1e-6:
             return
-        clockwise = bend > 0 if abs(bend) > CLEAR_BEND else limb.clockwise != self._pose.mirrored
+        if clockwise is None:
+            clockwise = bool(bend > 0) if abs(bend) > CLEAR_BEND else limb.clockwise != self._pose.mirrored
         distance = np.clip(abs(goal - start), abs(upper - lower) + 1e-6, upper + lower)
         opening = np.arccos(np.clip((upper**2 + distance**2 - lower**2) / (2 * upper * distance), -1, 1))
         knee = start + upper * unit(goal - start) * np.exp(-1j * opening if clockwise else 1j * opening)

@@ -10,7 +10,7 @@ from ..scene.space import PIXELS_PER_UNIT, in_plane_space, to_local
 from .anatomy import anatomy_of, ground_of
 from .armature import add_keypoint_bone
 from .controls import control_of, follows_bone, is_attached, is_own
-from .layer_colours import layer_colours
+from .layer_colours import layer_colour, layer_tag
 from .renaming import follow_renamed_bones
 
 SIZE = 0.014  # of the canvas's longer side
@@ -96,7 +96,7 @@ def _new_empty(character: Character, index: int) -> Object:
     empty = _flat_empty(info.skeleton.keypoints[index], "SPHERE")
     empty.location = to_local(character.plane, info.rest.points[index])
     empty.empty_display_size = SIZE * max(info.canvas.width, info.canvas.height) / PIXELS_PER_UNIT
-    empty.color = (*layer_colours(info.skeleton.layers[index])[2], 1)
+    empty.color = (*layer_colour(info.skeleton.layers[index]), 1)
     return empty
 
 
@@ -112,7 +112,7 @@ def _layer_collection(character: Character, layer: int) -> Collection:
     home, name = character.plane.users_collection[0], f"{character.name} Layer {layer}"
     if name not in home.children:
         collection = bpy.data.collections.new(name)
-        collection.color_tag = layer_colours(layer)[0]
+        collection.color_tag = layer_tag(layer)
         home.children.link(collection)
         return collection
     return home.children[name]

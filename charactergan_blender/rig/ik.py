@@ -9,12 +9,12 @@ from mathutils import Vector
 from ..scene.characters import Character
 from ..scene.space import FRONT, PIXELS_PER_UNIT
 from .anatomy import TwoBones, anatomy_of
-from .bone_solver import LEAST_BEND
-from .bones import UP, NewBones, Style
+from .bones import BODY, BODY_COLOUR, UP, NewBones, Style
 from .channels import Channel
-from .controls import FLIP, FLIP_PATH, IkLimb, Role
+from .controls import IkLimb, Role
 
-PALETTE = "THEME01"
+COLOUR = (1.0, 0.2, 0.15)
+LEAST_BEND = math.radians(0.1)  # from any straighter, Blender's IK does not find the bend
 HEEL = 0.35  # how far it lies behind the ankle, as a share of the foot's length
 POLE_DISTANCE = 40  # in sizes of the character: so far that it stays in front of a hip that is moved
 
@@ -28,6 +28,7 @@ class IkBones:
     target: str
     pole: str
     bend: str
+    clockwise: bool  # the way that it bends by nature, as the character stands at rest
 
 
 def add_ik_bones(
@@ -39,11 +40,11 @@ def add_ik_bones(
     step = UP * size / 20
     if len(anatomy.children(limb.start)) > 1 or limb.start == anatomy.centre:  # the trunk's own keypoint
         middle.parent = new.add(f"To {middle.name}", start.head, middle.head, middle.parent, Role.UPPER)
-        new.show(middle.parent, Style("Body", "THEME02", "Bone"))
+        new.show(middle.parent, Style(BODY, BODY_COLOUR, "Bone"))
     far = start.head + FRONT * size * POLE_DISTANCE
     pole = new.add(f"Pole {end.name}", far, far + step, middle.parent.parent, Role.POLE)
     target = new.add(f"IK {end.name}", end.head, end.head + step, base, Role.HANDLE)
-    new.show(target, Style(collection, PALETTE, "Ring", size / 17))
+    new.show(target, Style(collection, COLOUR, "Ring", size / 17))
     if limb.is_leg:
         has_toe = bool(anatomy.children(limb.end))
         forward = (anatomy.forward or 1) * (-1 if character.info.rest.mirrored else 1)
@@ -51,10 +52,17 @@ def add_ik_bones(
         heel = Vector((end.head.x - HEEL * (toe.x - end.head.x), 0, min(toe.z, end.head.z)))
         for name, place in (("Heel", heel), ("Toe", toe)):
             target = new.add(f"{name} Roll {end.name}", place, place + step, target, Role.PIVOT, scaled=True)
-            new.show(target, Style(collection, PALETTE, "Wedge", size / 45))
+            new.show(target, Style(collection, COLOUR, "Wedge", size / 45))
         target = new.add(f"Target {end.name}", end.head, end.tail, target, Role.TARGET, scaled=True)
     bend = new.add(f"Bend {end.name}", middle.head, middle.tail, base, Role.BEND)
-    return IkBones(middle.name, end.name, target.name, pole.name, bend.name)
+    return IkBones(
+        middle.name,
+        end.name,
+        target.name,
+        pole.name,
+        bend.name,
+        limb.clockwise != character.info.rest.mirrored,
+    )
 
 
 def add_ik_rules(armature: Object, names: IkBones) -> None:
@@ -66,7 +74,7 @@ def add_ik_rules(armature: Object, names: IkBones) -> None:
     # A pole in front of the picture aims the limb before it is solved, so it never bends through straight.
     rule.pole_target, rule.pole_subtarget, rule.pole_angle = armature, names.pole, math.pi / 2
     rule.influence, limb = 0, IkLimb(middle, rule)
-    _choose_side(side, bones[names.bend], limb)
+    _keep_bent(side, bones[names.bend], limb, names.clockwise)
     followers = []
     if limb.is_leg:
         followers.append(flat := end.constraints.new("LOCKED_TRACK"))
@@ -95,26 +103,21 @@ def show_handles(limb: IkLimb, shown: bool) -> None:
         collection.is_visible = shown
 
 
-def _choose_side(rule: Constraint, bend: PoseBone, limb: IkLimb) -> None:
-    """IK bends a limb further to the side that it starts on, so `bend` turns it to the side of Flip Bend.
+def _keep_bent(rule: Constraint, bend: PoseBone, limb: IkLimb, clockwise: bool) -> None:
+    """IK bends a limb further to the side that FK has it on, so `bend` gives a straight one a side.
 
     A driver on the knee's own constraint would be a dependency cycle.
     """
-    middle, handle = limb.middle, limb.handle
+    middle = limb.middle
     upper, lower = ((bone.tail_local - bone.head_local).xz for bone in (middle.parent.bone, middle.bone))
-    at_rest = lower.angle_signed(upper)
-    handle[FLIP] = at_rest < 0
-    handle.id_properties_ui(FLIP).update(
-        description="Bend the knee or elbow the other way", default=at_rest < 0
-    )
     rule.name, rule.target, rule.subtarget, rule.mix_mode = "IK Bend", bend.id_data, bend.name, "AFTER"
     rule.owner_space = rule.target_space = "LOCAL"
-    angle = f"atan2(sin(turn + {at_rest:.7f}), cos(turn + {at_rest:.7f}))"
+    angle, least = f"sin(turn + {lower.angle_signed(upper):.7f})", -LEAST_BEND if clockwise else LEAST_BEND
     _drive(
         bend.driver_add("rotation_euler", 2),
-        f"ik * ((1 - 2 * flip) * max(abs({angle}), {LEAST_BEND:.7f}) - {angle})",
+        f"ik * (facing * {least:.7f} - {angle}) * (abs({angle}) < {LEAST_BEND:.7f})",
         ik=Channel(limb.rule, "influence").path,
-        flip=Channel(handle, FLIP_PATH).path,
+        facing=limb.handle.path_from_id("scale") + "[0]",
         turn=middle.path_from_id("rotation_euler") + "[2]",
     )
 

@@ -10,7 +10,8 @@ from bpy.types import Object, PoseBone, Scene
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
 from .channels import Channel, Values, current_values, transform_channels
-from .controls import FLIP_PATH, IkLimb, ik_limbs
+from .clips import required_armature
+from .controls import IkLimb, ik_limbs
 from .follow_channels import own_motion, swing_muted
 from .ik import show_handles
 from .keyframes import (
@@ -52,7 +53,9 @@ def switch_ik(character: Character, scene: Scene, limbs: Sequence[IkLimb], use_i
                     _key_switch(limb, scene, use_ik, start, stop)
         for limb in limbs:
             limb.rule.influence = use_ik
-        for limb in sorted(ik_limbs(limbs[0].middle.id_data), key=_is_ever_on):  # older rigs show all or none
+        for limb in sorted(
+            ik_limbs(required_armature(character)), key=_is_ever_on
+        ):  # older rigs show all or none
             show_handles(limb, _is_ever_on(limb))
         with own_motion(character):
             apply_body(character, pose, _taking_over(changing, use_ik))
@@ -124,9 +127,8 @@ def _match_keys(
             changed = abs(new[channel] - old[channel]) > (
                 SAME_PLACE if channel.name == "location" else SAME_ANGLE
             )
-            kinds = CONSTANT if channel.name == FLIP_PATH else timing.interpolation
             for axis in np.flatnonzero(changed.any(axis=0)).tolist():
-                keys = new_keys(timing.times, new[channel][:, axis], kinds)
+                keys = new_keys(timing.times, new[channel][:, axis], timing.interpolation)
                 splices[channel, axis] = Splice(keys, old[channel][0, axis])
     splice(splices, scene, math.isfinite(start), math.isfinite(stop))
     timing.repeat(splices)

@@ -105,7 +105,7 @@ def curve_of(holder: Any, name: str, axis: int = 0) -> FCurve | None:
 
 def new_curve(channel: Channel, axis: int, group: str = "") -> FCurve:
     """With no keyframes, in the active action."""
-    is_array = hasattr(value := channel.holder.path_resolve(channel.name), "__len__") and not isinstance(
+    is_array = hasattr(value := getattr(channel.holder, channel.name), "__len__") and not isinstance(
         value, str
     )
     channel.holder.keyframe_insert(channel.name, index=axis if is_array else -1, group=group or channel.group)

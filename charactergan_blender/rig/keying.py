@@ -13,7 +13,7 @@ from charactergan.core.pose import Pose
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
 from .channels import Channel, Values, rest_values
-from .controls import FLIP_PATH, ik_limbs
+from .controls import ik_limbs
 from .follow_channels import own_motion
 from .ik_switch import hold_in_other_actions
 from .keyframes import BEZIER, CONSTANT, animated_paths, new_keys, played_curves
@@ -86,7 +86,7 @@ def body_keys(values: Values, times: Floats, interpolation: Floats) -> NewKeys:
         if path.startswith(LOOKS) and not keyed and (rows == now).all():
             continue
         for axis in sorted(keyed.union(channel.axes_in_use(rows))):
-            stepped = channel.name in ("mirrored", FLIP_PATH)
+            stepped = channel.name == "mirrored"
             keys = _steps(times, rows[:, axis]) if stepped else new_keys(times, rows[:, axis], interpolation)
             new[channel, axis] = Splice(keys, now[axis])
     return new

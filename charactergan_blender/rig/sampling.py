@@ -15,7 +15,6 @@ from charactergan.errors import CharacterGANError
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
 from ..scene.properties import BARE_STATE
-from .controls import FLIP
 from .keyframes import assign_action, curves_of, curves_on
 from .looks import LOOK_PROPERTIES, SWITCH_PROPERTIES
 from .reading import PoseReader
@@ -98,15 +97,12 @@ def action_alone(character: Character, armature: Object, action: Action) -> Iter
     unkeyed += [(rule, "influence") for bone in armature.pose.bones for rule in bone.constraints]
     kept += [(part, name, getattr(part, name)) for part, name in [*unkeyed, (owner, "mirrored")]]
     kept.append((owner, "squash", tuple(owner.squash)))
-    flips = {bone: bone[FLIP] for bone in armature.pose.bones if FLIP in bone}
     before, use_nla = (animation.action, getattr(animation, "action_slot", None)), animation.use_nla
     with unwatched():
         try:
             animation.use_nla = False
             for bone in armature.pose.bones:
                 bone.matrix_basis = Matrix()
-            for bone in flips:
-                bone[FLIP] = bone.id_properties_ui(FLIP).as_dict()["default"]
             _reset_keyed_looks(character, armature)
             assign_action(armature, action)
             yield
@@ -116,8 +112,6 @@ def action_alone(character: Character, armature: Object, action: Action) -> Iter
             bpy.context.view_layer.update()  # the action overwrites the unkeyed edits now, not later
             for part, name, value in kept:
                 setattr(part, name, value)
-            for bone, flip in flips.items():
-                bone[FLIP] = flip
 
 
 def _reset_keyed_looks(character: Character, armature: Object) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bpy.types import FCurve, NlaStrip, Object, Scene
 
 from ..scene.characters import Character
-from .controls import FLIP_PATH, animated_objects
+from .controls import animated_objects
 from .follow_channels import is_follow_through
 from .keyframes import curves_in, curves_on, key_times, strips_on
 
@@ -22,9 +22,7 @@ def frame_length(scene: Scene) -> float:
 def is_motion(curve: FCurve) -> bool:
     """As opposed to a look, a switch between FK and IK, or follow-through."""
     path = curve.data_path
-    return not (
-        path.startswith(LOOKS) or path.endswith((FLIP_PATH, ".influence")) or is_follow_through(curve)
-    )
+    return not (path.startswith(LOOKS) or path.endswith(".influence") or is_follow_through(curve))
 
 
 def keyed_frames(character: Character, switches: bool = False) -> list[float]:

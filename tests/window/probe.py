@@ -42,13 +42,22 @@ def character_facts(area, main):
     character = module("scene.characters").selected_character(bpy.context)
     if character is None:
         return {}
-    view, handles = module("preview.live").view_of(character), {}
-    for keypoint in character.settings.keypoints:
-        place = keypoint.target.matrix_world.translation
-        if spot := location_3d_to_region_2d(main, area.spaces.active.region_3d, place):
-            handles[keypoint.name] = on_screen(main, *spot)
+    view, places = module("preview.live").view_of(character), {}
+    points = (
+        dict(zip(view.info.skeleton.keypoints, view.pose.points.tolist(), strict=True)) if view.pose else {}
+    )
+    for name, point in points.items():
+        places[name] = character.plane.matrix_world @ module("scene.space").to_local(character.plane, point)
+    spots = {
+        name: location_3d_to_region_2d(main, area.spaces.active.region_3d, p) for name, p in places.items()
+    }
+    handles = {name: on_screen(main, *spot) for name, spot in spots.items() if spot}
     drawn = view.baked or (view.channel.frame is not None and not view.channel.waiting)
-    return {"model": character.model.name, "handles": handles, "drawn": drawn, "problem": view.problem}
+    facts = {"model": character.model.name, "handles": handles, "drawn": drawn, "problem": view.problem}
+    active = bpy.context.active_pose_bone or bpy.context.active_object
+    if view.pose:
+        facts |= {"posed": points, "ends": len(view.pose.ends), "squash": view.pose.squash}
+    return facts | {"active": active and active.name}
 
 
 def look():

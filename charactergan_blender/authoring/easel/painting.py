@@ -8,7 +8,7 @@ from charactergan.core.canvas import Canvas
 from charactergan.core.pose import Points
 from charactergan.core.skeleton import Skeleton
 
-from ...rig.layer_colours import layer_colours
+from ...rig.layer_colours import layer_colour
 from ..desk import Desk
 from . import brush, prompts
 from .arrangement import Arrangement, Box, Placing, interface_scale, main_region
@@ -61,7 +61,7 @@ def _paint_skeleton(
 ) -> None:
     shown = {k for k, spot in enumerate(spots) if not np.isnan(spot[0])}
     for layer in sorted(set(layers)):
-        colour = layer_colours(layer)[2]
+        colour = layer_colour(layer)
         bones = [(spots[a], spots[b]) for a, b in skeleton.bones if {a, b} <= shown and layers[b] == layer]
         brush.lines(bones, size * 0.4, INK)
         brush.lines(bones, size * 0.2, colour)
@@ -70,7 +70,7 @@ def _paint_skeleton(
             brush.dots([spots[keypoint]], size + 11, INK)
             brush.dots([spots[keypoint]], size + 8, WHITE)
         brush.dots([spots[keypoint]], size + 3, INK)
-        brush.dots([spots[keypoint]], size, layer_colours(layers[keypoint])[2])
+        brush.dots([spots[keypoint]], size, layer_colour(layers[keypoint]))
 
 
 def _paint_words(desk: Desk, arrangement: Arrangement) -> None:
@@ -132,7 +132,7 @@ def _paint_layers(desk: Desk, above: Box) -> None:
     for row, layer in enumerate(layers if len(layers) > 1 else (), 1):
         where = {layers[0]: ": near", layers[-1]: ": far"}.get(layer, "")
         spot = np.array([above.middle[0], above.bottom - 18 * row * interface_scale()])
-        brush.words(f"Layer {layer}{where}", spot, 12, layer_colours(layer)[2])
+        brush.words(f"Layer {layer}{where}", spot, 12, layer_colour(layer))
 
 
 def _likeness(template: Skeleton, skeleton: Skeleton) -> int:

@@ -133,8 +133,7 @@ def test_a_crouch_keeps_the_feet_flat_and_they_roll_over_heel_and_toe(rig, turne
     assert rig.point("Right-Toe")[1] < toe[1] - 15
     assert -6 < rig.point("Right-Foot")[1] - ankle[1] < 0
 
-    rig.bones["IK Right-Foot"]["Flip Bend"] ^= True
-    rig.pip.settings.armature.update_tag()
+    operators.flip_bend(limb="Right-Foot")
     assert bend_of(rig, "Right") * forward < -60
     assert "cycle" not in "".join(capfd.readouterr())
     assert all(
@@ -149,6 +148,22 @@ def test_a_knee_never_flips_wherever_the_foot_is_put(rig):
         move(handle, *((place - rig.point("Left-Foot")) * (1, -1)))
         assert np.allclose(rig.point("Left-Foot"), place, 0, 0.1)
         assert bend_of(rig, "Left") > 0
+
+
+@pytest.mark.parametrize("lean", [0, -3])
+def test_a_knee_that_is_straight_or_a_little_past_it_bends_forwards_on_the_way_to_a_crouch(rig, lean):
+    standing, (hip, knee, foot) = rig.pip.pose(), (rig.index(f"Left-{j}") for j in ("Hip", "Knee", "Foot"))
+    standing.points[knee] = standing.points[[hip, foot]].mean(axis=0) - (-lean, 0)
+    anatomy = rig.addon("rig.anatomy").anatomy_of(rig.pip.character.info)
+    crouch = rig.addon("rig.dragging").dragged(anatomy, standing, rig.index("Torso"), (0, 40))
+    rig.make("FK").key([standing, crouch], (1, 11), planted=True)
+    assert np.allclose(rig.points([1]), standing.points, 0, 0.2)
+    bpy.context.scene.frame_set(4)
+    assert bend_of(rig, "Left") > 30
+    if not lean:
+        bpy.context.scene.frame_set(1)
+        move(rig.bones["Torso"], 0, -30)
+        assert bend_of(rig, "Left") > 30
 
 
 def test_the_ring_of_a_hand_turns_it(rig):

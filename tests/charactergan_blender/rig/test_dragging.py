@@ -56,3 +56,5 @@ def test_the_pointer_takes_the_keypoint_that_it_is_on_and_nothing_far_from_the_c
     keypoint_at = rig.addon("posing.drag").keypoint_at
     taken = [keypoint_at(character, pose, complex(*point) + 2)[1] for point in pose.points]
     assert (taken, keypoint_at(character, pose, 480 + 40j)) == (list(range(len(pose.points))), None)
+    rig.pip.preview()
+    assert keypoint_at(character, pose, 345 + 215j)[1] == rig.index("Head")  # a cheek, far from any bone
