@@ -13,13 +13,18 @@ from ..baked import freshness
 from ..baked.record import Bake, all_bakes
 from ..scene import surface
 from ..scene.characters import Character, characters_among
-from ..scene.handlers import Handlers, add_handlers, remove_handlers
+from ..scene.handlers import Handlers, add_handlers, modal_operators, remove_handlers
 from ..ui.tasks import USERS_ERRORS
 from . import live
 
 
 def in_progress() -> bool:
-    return bpy.app.is_job_running("RENDER")
+    return bpy.app.is_job_running("RENDER") or of_viewport()
+
+
+def of_viewport() -> bool:
+    """Viewport Render Animation saves what the plane shows right after each change of frame."""
+    return "RENDER_OT_opengl" in modal_operators()
 
 
 def prepare_frame(scene: Scene, depsgraph: Depsgraph) -> None:

@@ -10,7 +10,15 @@ from .. import engine
 from ..baked import estimate, freshness
 from ..scene.action_range import follow_action
 from ..scene.characters import characters_among
-from ..scene.handlers import Handlers, add_handlers, playing, remove_handlers, unwatched, watching
+from ..scene.handlers import (
+    Handlers,
+    add_handlers,
+    modal_operators,
+    playing,
+    remove_handlers,
+    unwatched,
+    watching,
+)
 from ..ui.sidebar import redraw
 from . import final_render, frames, library, live, onion
 
@@ -58,11 +66,11 @@ def tick() -> float:
         return IDLE_SECONDS
     if time.monotonic() - activity.last_look >= IDLE_SECONDS:
         with unwatched():
-            live.update(context.scene, context.evaluated_depsgraph_get(), in_motion=not _at_rest(context))
+            live.update(context.scene, context.evaluated_depsgraph_get(), in_motion=not _at_rest())
         activity.last_look = time.monotonic()
     live.collect()
     checking = False
-    if _at_rest(context):
+    if _at_rest():
         if activity.moved:
             onion.sample(context.scene)
         for character in live.followed() if activity.edited else ():
@@ -75,10 +83,9 @@ def tick() -> float:
     return BUSY_SECONDS if live.waiting() else 10 * BUSY_SECONDS if extras else IDLE_SECONDS
 
 
-def _at_rest(context: Context) -> bool:
+def _at_rest() -> bool:
     """Large frames and sampling the timeline take a moment, so they wait for this."""
-    operators = (operator for window in context.window_manager.windows for operator in window.modal_operators)
-    dragging = any(operator and operator.bl_idname.startswith(DRAGS) for operator in operators)
+    dragging = any(name.startswith(DRAGS) for name in modal_operators())
     return time.monotonic() - activity.last >= REST_SECONDS and not (playing() or dragging)
 
 
@@ -128,6 +135,9 @@ def _after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 def _after_frame_change(scene: Scene, depsgraph: Depsgraph) -> None:
     if depsgraph.mode == "RENDER":
         final_render.prepare_frame(scene, depsgraph)
+    elif watching() and final_render.of_viewport():
+        with unwatched():
+            live.update(scene, depsgraph, wait=True)
     elif _is_ours_to_follow(scene) and depsgraph.view_layer == bpy.context.view_layer:
         _follow(scene, depsgraph)
 

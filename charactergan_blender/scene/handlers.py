@@ -34,5 +34,11 @@ def watching() -> bool:
     return not _depth
 
 
+def modal_operators() -> list[str]:
+    """The names, such as `TRANSFORM_OT_translate`, of those that are running."""
+    windows = bpy.context.window_manager.windows
+    return [operator.bl_idname for window in windows for operator in window.modal_operators if operator]
+
+
 def playing() -> bool:
     return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
