@@ -8,7 +8,7 @@ import bpy
 from . import upgrading  # noqa: F401
 
 # isort: split
-from . import authoring, engine, preferences
+from . import authoring, engine, moves, preferences
 from .animate import operators, panels, subpanels
 from .attaching import operators as attaching_operators
 from .attaching import panel as attaching_panel
@@ -61,6 +61,7 @@ MODULES = (
     watch,
     final_render,
     saving,
+    *moves.MODULES,
     *authoring.MODULES,
 )
 

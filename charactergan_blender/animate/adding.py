@@ -1,14 +1,16 @@
 """Bringing a character into the scene, and poses from a file onto its timeline."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 from bpy.types import Context, Scene
 
-from charactergan.character.poses_file import read_poses
+from charactergan.character.poses_file import read_timed_poses
+from charactergan.motion.between import played
 from charactergan.training.settings import finished_name
 
-from ..rig.clips import add_clip
+from ..rig.clips import add_clip, mark_events
 from ..rig.empties import attach_empties
 from ..rig.keying import key_poses
 from ..rig.posing import apply_pose
@@ -49,8 +51,13 @@ def add_character(context: Context, model: Path, set_up: bool) -> Character:
 
 def keyframe_file(character: Character, scene: Scene, path: Path, start: int, loop: bool) -> range:
     """One pose a frame from `start` on, as a new clip named after the file."""
-    poses = list(read_poses(path, character.info.skeleton).values())
+    keys, timing = read_timed_poses(path, character.info.skeleton)
+    loop = loop or timing.loop
+    poses = list(keys.values())
+    if timing.between:
+        poses, timing = played(character.info.skeleton, poses, replace(timing, loop=loop))
     frames = range(start, start + len(poses))
     key_poses(character, scene, poses, frames, name=path.stem, switches=True)
     add_clip(character, path.stem, frames, loop)
+    mark_events(character, scene, character.settings.clips[-1], timing.events)
     return frames

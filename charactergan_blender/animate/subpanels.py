@@ -1,15 +1,14 @@
-"""The folded parts of the Animate step: poses, keypoints, clips and the picture."""
+"""The folded parts of the Animate step: poses, keypoints and the picture."""
 
 from typing import ClassVar
 
 from bpy.types import Context, UILayout, UIList
 
 from ..preview import library, live
-from ..rig.clips import armature_of
 from ..rig.controls import is_attached, root_of
 from ..scene.characters import Character, selected_character
-from ..scene.properties import Clip, Keypoint
-from ..ui.sidebar import AnimatePart, SidebarPanel, paragraph
+from ..scene.properties import Keypoint
+from ..ui.sidebar import AnimatePart, SidebarPanel
 from .panels import AnimatePanel
 
 
@@ -87,52 +86,6 @@ class KeypointsPanel(CharacterPanel):
                 layout.row().prop(keypoint, "end", expand=True)
 
 
-class ClipList(UIList):
-    bl_idname = "CHARACTERGAN_UL_clips"
-
-    def draw_item(
-        self,
-        context: Context,
-        layout: UILayout,
-        data: object,
-        clip: Clip,
-        icon: int,
-        owner: object,
-        index_name: str,
-    ) -> None:
-        layout.use_property_split = False  # or the name gets a third of the row
-        layout.prop(clip, "name", text="", emboss=False, icon="ACTION" if clip.action else "TIME")
-        layout.prop(clip, "loop", text="", emboss=False, icon="FILE_REFRESH" if clip.loop else "FORWARD")
-        layout.prop(clip, "export", text="")
-
-
-class ClipsPanel(CharacterPanel):
-    bl_idname = "CHARACTERGAN_PT_clips"
-    bl_label = "Clips"
-    bl_order = AnimatePart.CLIPS
-
-    def draw_character(self, layout: UILayout, character: Character) -> None:
-        settings, row = character.settings, layout.row()
-        row.template_list(ClipList.bl_idname, "", settings, "clips", settings, "clip_index", rows=3)
-        buttons = row.column(align=True)
-        buttons.operator("charactergan.add_clip", text="", icon="ADD")
-        buttons.operator("charactergan.remove_clip", text="", icon="REMOVE")
-        buttons.operator("charactergan.import_poses", text="", icon="IMPORT")
-        buttons.operator("charactergan.export_poses", text="", icon="EXPORT")
-        has_armature = armature_of(character) is not None
-        if has_armature:
-            buttons.operator("charactergan.add_action_clips", text="", icon="ACTION")
-        if not settings.clips:
-            paragraph(layout, "With no clips, the scene's range is one.")
-        for clip in settings.clips[settings.clip_index :][:1]:
-            column = layout.column(align=True)
-            for name in ("start", "end", "step"):
-                column.prop(clip, name)
-            layout.prop(clip, "loop")
-            if has_armature or clip.action:
-                layout.prop(clip, "action")
-
-
 class PreviewPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_preview"
     bl_label = "Picture and Overlays"
@@ -149,4 +102,4 @@ class PreviewPanel(CharacterPanel):
                 column.prop(character.settings, name)
 
 
-CLASSES = (PoseLibraryPanel, KeypointList, KeypointsPanel, ClipList, ClipsPanel, PreviewPanel)
+CLASSES = (PoseLibraryPanel, KeypointList, KeypointsPanel, PreviewPanel)

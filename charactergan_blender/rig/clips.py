@@ -1,10 +1,12 @@
 """A character's clips, as the poses and events of their frames."""
 
-from contextlib import nullcontext
+import uuid
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import bpy
-from bpy.types import Action, Object, Scene
+from bpy.types import Action, Object, Scene, TimelineMarker
 
 from charactergan.core.limits import MAX_FRAMES
 from charactergan.core.names import numbered
@@ -34,31 +36,64 @@ class SampledClip:
 
 def sample_clips(character: Character, scene: Scene, chosen: bool = False) -> list[SampledClip]:
     """With no clips, the scene's range is one that does not loop. `chosen` takes only those to export."""
-    wanted = [clip for clip in character.settings.clips if clip.export or not chosen]
-    if character.settings.clips and not wanted:
+    if not character.settings.clips:
+        frames = scene_frames(scene)
+        poses, events = sample_poses(character, scene, frames), _events(character, scene, None, frames)
+        return [SampledClip(character.name, False, 1, frames, True, poses, events)]
+    clips = [clip for clip in character.settings.clips if clip.export or not chosen]
+    if not clips:
         raise CharacterGANError(f"No clip of {character.name} is ticked for export. Tick one under Clips")
-    for clip in wanted:
-        follow_action(clip)
-    clips = [(clip.name, clip.loop, clip.step, _frames_of(clip, scene), clip.action) for clip in wanted] or [
-        (character.name, False, 1, scene_frames(scene), None)
-    ]
-    if sum(len(frames) for *_, frames, _ in clips) > MAX_FRAMES:
+    if sum(len(frames_of(clip, scene)) for clip in clips) > MAX_FRAMES:
         raise CharacterGANError(f"The clips of {character.name} have more than {MAX_FRAMES} frames in all")
-    sampled = []
-    for name, loop, step, frames, action in clips:
-        with action_alone(character, required_armature(character), action) if action else nullcontext():
-            poses = sample_poses(character, scene, frames)
-        markers = action.pose_markers if action else scene.timeline_markers
-        marked = ((m.name, _stretched(m.frame, scene) if action else m.frame) for m in markers)
-        events = (Event(name, frame - frames.start) for name, frame in marked if frame in frames)
-        in_order = tuple(sorted(events, key=lambda event: event.frame))
-        sampled.append(SampledClip(name, loop, step, frames, action is None, poses, in_order))
-    return sampled
+    return [sample_clip(character, scene, clip) for clip in clips]
 
 
-def _frames_of(clip: Clip, scene: Scene) -> range:
+def sample_clip(character: Character, scene: Scene, clip: Clip) -> SampledClip:
+    frames = frames_of(clip, scene)
+    with playing_clip(character, clip.action):
+        poses = sample_poses(character, scene, frames)
+    events = _events(character, scene, clip.action, frames)
+    return SampledClip(clip.name, clip.loop, clip.step, frames, clip.action is None, poses, events)
+
+
+def frames_of(clip: Clip, scene: Scene) -> range:
+    follow_action(clip)
     first, last = (_stretched(frame, scene) if clip.action else frame for frame in (clip.start, clip.end))
     return frame_range(first, last, f"The clip {clip.name}")
+
+
+def playing_clip(character: Character, action: Action | None) -> AbstractContextManager[None]:
+    """In the block, poses are read from and keyed into a clip's action, or the timeline if it has none."""
+    return action_alone(character, required_armature(character), action) if action else nullcontext()
+
+
+def markers_in(
+    character: Character, scene: Scene, action: Action | None, frames: range
+) -> list[TimelineMarker]:
+    """The timeline is shared, so those that we made for another character are left out."""
+    if action:
+        return [marker for marker in action.pose_markers if _stretched(marker.frame, scene) in frames]
+    tags = ("", character.settings.marker_tag)
+    return [m for m in scene.timeline_markers if m.frame in frames and m.charactergan_tag in tags]
+
+
+def mark_events(character: Character, scene: Scene, clip: Clip, events: Iterable[tuple[int, str]]) -> None:
+    """By frame from 0, in place of those that we made there before. The animator's own markers stay."""
+    settings = character.settings
+    markers = clip.action.pose_markers if clip.action else scene.timeline_markers
+    settings.marker_tag = settings.marker_tag or uuid.uuid4().hex
+    for marker in markers_in(character, scene, clip.action, frames_of(clip, scene)):
+        if marker.charactergan_tag:
+            markers.remove(marker)
+    for frame, name in events:
+        marker = markers.new(name)
+        marker.frame, marker.select, marker.charactergan_tag = clip.start + frame, False, settings.marker_tag
+
+
+def _events(character: Character, scene: Scene, action: Action | None, frames: range) -> tuple[Event, ...]:
+    markers = sorted(markers_in(character, scene, action, frames), key=lambda marker: marker.frame)
+    marked = ((m.name, _stretched(m.frame, scene) if action else m.frame) for m in markers)
+    return tuple(Event(name, frame - frames.start) for name, frame in marked)
 
 
 def _stretched(frame: int, scene: Scene) -> int:

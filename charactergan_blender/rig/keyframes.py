@@ -15,7 +15,7 @@ from .channels import Channel
 Keys = dict[str, NDArray[Any]]  # by the name of a keyframe's property, with a row for each keyframe
 
 CONSTANT, LINEAR, BEZIER = range(3)  # in `Keyframe.interpolation`
-AUTOMATIC, ALIGNED, CLAMPED = 1, 3, 4  # in `Keyframe.handle_left_type`
+FREE, AUTOMATIC, ALIGNED, CLAMPED = 0, 1, 3, 4  # in `Keyframe.handle_left_type`
 SAME_TIME = 0.01  # frames
 POINTS = ("co", "handle_left", "handle_right")
 NEW_KEY = {

@@ -21,6 +21,7 @@ from .looks import Setting, as_numbers, look_settings, setting_of, switch_settin
 from .reading import PoseReader
 from .solver import solve
 from .splicing import Splice, add_strip, is_layered, splice
+from .thinning import fewer_keys
 from .timeline import LOOKS, frame_length, frames_in_use
 
 NewKeys = dict[tuple[Channel, int], Splice]
@@ -36,12 +37,16 @@ def key_poses(
     interpolation: ArrayLike = BEZIER,
     switches: bool = False,
     planted: bool = False,
+    beats: Sequence[int] | None = None,
+    joined: bool = False,
 ) -> None:
     """A key for each pose on its frame, in place of those from the first of these frames to the last.
 
     The frames before and after play as they did. Where NLA strips or cycles would be disturbed, the keys
     become a strip called `name`. `interpolation` is one for all keys or one for each. Switches are left alone
     unless asked for. With `planted`, an armature's legs use IK, so that the feet stay put between keys.
+    With `beats`, the frames must be consecutive. Only those poses get keys, and as few others as it takes
+    to play them all. With `joined`, the earlier keys lead into the first of these.
     """
     PoseReader(character)  # says what the rig lacks
     times = np.array(frames) * frame_length(scene)
@@ -50,6 +55,8 @@ def key_poses(
             bpy.context.view_layer.update()
             values = solve(character, poses, rest_values(character))
             new = body_keys(values, times, held_until_turns(poses, interpolation))
+        if beats is not None:
+            new |= fewer_keys(character, new, len(poses), beats)
         new |= look_keys(character, poses, times, switches)
         if planted and (armature := character.settings.armature):
             for limb in (limb for limb in ik_limbs(armature) if limb.is_leg):
@@ -64,7 +71,7 @@ def key_poses(
             if is_layered(animated):
                 add_strip(animated, splices, scene, name)
             else:
-                splice(splices, scene, before=first < frames[0], after=last > frames[-1])
+                splice(splices, scene, before=first < frames[0] and not joined, after=last > frames[-1])
         bpy.context.view_layer.update()
 
 

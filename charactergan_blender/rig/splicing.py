@@ -16,6 +16,7 @@ from .keyframes import (
     BEZIER,
     CLAMPED,
     CONSTANT,
+    FREE,
     SAME_TIME,
     Keys,
     curve_of,
@@ -56,7 +57,8 @@ def splice(splices: Splices, scene: Scene, before: bool, after: bool) -> None:
             if len(kept["co"]):
                 _freeze(kept, edge)
             if wanted:
-                _flatten(new.keys, -1 - edge)
+                if new.keys["handle_left_type"][-1 - edge] != FREE:
+                    _flatten(new.keys, -1 - edge)
                 if not (
                     abs(kept["co"][:, 0] - (first + last) / 2) <= (last - first) / 2 + step + SAME_TIME
                 ).any():

@@ -159,6 +159,7 @@ class CharacterSettings(PropertyGroup):
     bake: PointerProperty(type=BakeRecord)
     clips: CollectionProperty(type=Clip)
     clip_index: IntProperty(name="Clip", options=set())
+    marker_tag: StringProperty()  # on the markers that we made for its clips
     sheet: PointerProperty(type=SheetOptions)
 
     # These four are read from `armature` if there is one, so that each of its actions can key them.
@@ -237,7 +238,9 @@ CLASSES = (Named, Keypoint, Look, SwitchLook, Clip, Painting, BakeRecord, SheetO
 
 def register() -> None:
     bpy.types.Object.charactergan = PointerProperty(type=CharacterSettings)
+    bpy.types.TimelineMarker.charactergan_tag = StringProperty()
 
 
 def unregister() -> None:
     del bpy.types.Object.charactergan
+    del bpy.types.TimelineMarker.charactergan_tag

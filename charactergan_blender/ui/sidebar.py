@@ -26,6 +26,7 @@ class Step(IntEnum):
 class AnimatePart(IntEnum):
     """The `bl_order` within Animate: the body, then what goes on it, then the result."""
 
+    MOVES = auto()
     POSES = auto()
     CAPTURE = auto()
     KEYPOINTS = auto()
