@@ -22,7 +22,9 @@ from .retiming import clip_curves, flanked, last_keyed, retime
 
 def _posing_curves(character: Character, scene: Scene, clip: Clip) -> list[FCurve]:
     curves = clip_curves(character, scene, clip)
-    return [curve for curve in curves if not (curve.data_path.startswith(SWITCHES) or is_follow_through(curve))]
+    return [
+        curve for curve in curves if not (curve.data_path.startswith(SWITCHES) or is_follow_through(curve))
+    ]
 
 
 def close_loop(character: Character, scene: Scene, clip: Clip) -> None:
