@@ -91,6 +91,13 @@ def test_the_figure_alone_comes_off_pages_shadows_and_patterns(pip_with_room, gr
     assert lost < 0.03
 
 
+def test_a_small_figure_on_a_large_page_is_found(pip_with_room):
+    small = np.pad(
+        cv2.resize(pip_with_room, (100, 100), interpolation=cv2.INTER_AREA), ((250,), (250,), (0,))
+    )
+    assert max(errors(cut_out([GROUNDS["page on white"](small)])[0], small[..., 3] > 127)) < 0.1
+
+
 def test_a_photos_figure_has_its_own_colours_in_the_shade_too(pip_with_room):
     [cut] = cut_out([GROUNDS["soft shadow"](pip_with_room)])
     ratios = (cut[..., :3].sum(2) / pip_with_room[..., :3].sum(2).clip(1))[pip_with_room[..., 3] == 255]

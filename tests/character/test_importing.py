@@ -78,3 +78,17 @@ def test_importing_again_adds_only_what_is_new_and_overwrites_nothing(drawings, 
 def test_a_folder_is_not_imported_into_itself(pip):
     with pytest.raises(CharacterGANError, match="another folder"):
         import_drawings([pip], pip)
+
+
+def test_a_photo_too_large_for_a_drawing_is_halved(drawings, tmp_path):
+    write_png(tmp_path / "a.png", np.pad(drawings[0], ((0, 0), (0, 4400 - 128), (0, 0))))
+    import_drawings([tmp_path / "a.png"], tmp_path / "new")
+    assert read_picture(tmp_path / "new" / "a.png").shape[:2] == (64, 2200)
+
+
+def test_a_phones_heic_in_a_folder_is_not_passed_over_in_silence(drawings, tmp_path):
+    write_png(tmp_path / "art" / "a.png", drawings[0])
+    (tmp_path / "art" / "b.HEIC").write_bytes(b"ftypheic")
+    notes = []
+    import_drawings([tmp_path / "art"], tmp_path / "new", note=notes.append)
+    assert "b.HEIC" in notes[0]

@@ -91,4 +91,4 @@ def _has_figure(paint: Paint) -> bool:
     stats = pieces_of(without_holes(cv2.dilate(small, disc(6)) > 0))[1]
     areas = stats[:, -1]
     size = stats[areas.argmax(), 2:4].max() / extent(reduced(paint.page, 256))
-    return bool(size > 0.2 and areas[areas > 0.4 * areas.max()].sum() > 0.6 * areas.sum())
+    return bool(size > 0.11 and areas[areas > 0.4 * areas.max()].sum() > 0.6 * areas.sum())

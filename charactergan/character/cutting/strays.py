@@ -30,7 +30,7 @@ def without_surroundings(paint: Mask, page: Mask) -> Mask:
         left, top, width, height, _ = stats[piece]
         is_stray[piece] |= _is_ruled(reduced(pieces[top : top + height, left : left + width] == piece, SIDE))
     rest = paint & ~is_stray[pieces]
-    return rest if extent(rest) > 0.15 * size else paint
+    return rest if extent(rest) > 0.06 * size else paint
 
 
 def without_marks(paint: Mask) -> Mask:

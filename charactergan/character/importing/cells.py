@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from charactergan.character.cutting.backdrop import FAINTEST_PAINT, has_transparency
 from charactergan.character.importing.grids import Grid, regular_cells
@@ -17,20 +18,27 @@ from charactergan.errors import CharacterGANError
 MOST_CELLS = 10 * MAX_DRAWINGS
 
 
-def frames_and_cells(path: Path, grid: Grid | None) -> Iterator[tuple[int, Pixels]]:
-    """The frames or cells with their numbers, less those that are blank or repeat an earlier one."""
+def frames_and_cells(path: Path, grid: Grid | None, may_halve: bool = False) -> Iterator[tuple[int, Pixels]]:
+    """The frames or cells with their numbers, less those that are blank or repeat an earlier one.
+
+    With `may_halve`, a picture that is too large for a drawing, as many phones' and scanners' are, is halved.
+    """
     seen = set()
-    frames = read_frames(path, MAX_CANVAS_SIDE if grid else MAX_DRAWING_SIDE)
+    frames = read_frames(path, MAX_CANVAS_SIDE if grid or may_halve else MAX_DRAWING_SIDE)
     if grid:
         cells = (cell for frame in frames for cell in _cells(path, frame, grid))
     else:
-        cells = (None if _is_blank(frame) else frame for frame in frames)
+        cells = (None if _is_blank(frame) else _small_enough(frame) for frame in frames)
     for number, pixels in enumerate(cells, 1):
         if number > MOST_CELLS:
             raise CharacterGANError(f"{path}: more than {MOST_CELLS} frames or cells.")
         if pixels is not None and (look := hash((pixels * (pixels[..., 3:] > 0)).tobytes())) not in seen:
             seen.add(look)
             yield number, pixels.copy()
+
+
+def _small_enough(picture: Pixels) -> Pixels:
+    return np.array(Image.fromarray(picture).reduce(2)) if max(picture.shape) > MAX_DRAWING_SIDE else picture
 
 
 def _is_blank(picture: Pixels) -> bool:

@@ -82,7 +82,7 @@ def _files(source: Path, note: Callable[[str], None]) -> list[tuple[Path, Labels
 def _flat(
     path: Path, grid: Grid | None, labels: Labels | None, note: Callable[[str], None]
 ) -> Iterator[Arrival]:
-    cells = frames_and_cells(path, grid)
+    cells = frames_and_cells(path, grid, may_halve=labels is None)  # labels are in its own pixels
     arrivals = (Arrival(path, f"{path.stem}_{number:02}", pixels, is_flat=True) for number, pixels in cells)
     first = list(islice(arrivals, 2))
     if len(first) == 1 and not grid:

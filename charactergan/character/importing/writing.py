@@ -67,8 +67,10 @@ class Shelf:
             before = labels or read_labels(self.folder)
             for name, (earlier, registration) in self._heirs.items():
                 if earlier in before.labelled and (name == earlier or name not in before.labelled):
-                    pose = registration.applied(before.poses[earlier])
-                    if name != earlier or (registration.scale, registration.shift) != (1, (0, 0)):
+                    pose = registration.applied(before.poses[earlier], before.skeleton)
+                    if name != earlier or not np.allclose(
+                        pose.points, before.poses[earlier].points, 0, 0.01, True
+                    ):
                         labels = (labels or before).with_pose(name, pose, before.unplaced[earlier])
                     doubtful += [name] if registration.overlap < UNMOVED else []
         if labels:

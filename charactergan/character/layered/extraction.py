@@ -8,6 +8,8 @@ import numpy as np
 
 from charactergan.character.character import ArtLayer
 from charactergan.character.cutting.backdrop import has_transparency
+from charactergan.character.cutting.masks import distance_to, extent, without_holes
+from charactergan.character.cutting.sketches import is_sketch
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.figures import Figure, Poses, Survey
 from charactergan.character.layered.formats import read_document
@@ -53,6 +55,8 @@ def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterat
             continue
         frame = canvas if keeps_canvas else _around(path, figure, whole.box)
         pixels = reframed(whole.pixels, whole.box, frame)
+        if paper := [leaf for leaf in document.root.leaves() if survey.is_background(leaf)]:
+            pixels = _on_paper(pixels, document, paper) if _is_line_art(pixels) else pixels
         layers: tuple[ArtLayer, ...] = ()
         # Blending within a group may be more than plain layers can say. Then the group stays whole.
         for depth in (np.inf, 0) if has_transparency(pixels) else ():
@@ -83,6 +87,21 @@ def _tell(document: Document, survey: Survey, figures: Sequence[Figure], note: C
     left_out += [leaf for leaf in showing if survey.is_background(leaf) and leaf not in used]
     if names := ", ".join(dict.fromkeys(f'"{node.name}"' for node in left_out)):
         note(f"{document.path.name}: left out, as no part of a pose: {names}.")
+
+
+def _is_line_art(pixels: Pixels) -> bool:
+    """Outlines with nothing in them: the paper is the figure's colour."""
+    lines = pixels[..., 3] > 25
+    closed = without_holes(distance_to(lines) < 0.015 * extent(lines))
+    return is_sketch(lines) and bool(2 * lines.sum() < (distance_to(~closed) > 0.015 * extent(lines)).sum())
+
+
+def _on_paper(pixels: Pixels, document: Document, paper: Sequence[Node]) -> Pixels:
+    """On the background's usual colour, to be cut out like a flat drawing."""
+    colour = np.median(document.picture(paper, document.root.box)[::8, ::8, :3], axis=(0, 1))
+    alpha = pixels[..., 3:] / np.float32(255)
+    flat = (pixels[..., :3] * alpha + colour.round() * (1 - alpha)).round().astype(np.uint8)
+    return np.dstack([flat, np.full_like(pixels[..., 3], 255)])
 
 
 def _around(path: Path, figure: Figure, box: Canvas) -> Canvas:

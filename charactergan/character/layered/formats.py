@@ -17,6 +17,9 @@ EXPORTS = {
     ".procreate": "In Procreate, share it as PSD",
     ".afphoto": "In Affinity, export it as PSD",
     ".afdesign": "In Affinity, export it as PSD",
+    ".ase": "In Aseprite, export a sprite sheet or a GIF",
+    ".aseprite": "In Aseprite, export a sprite sheet or a GIF",
+    **dict.fromkeys((".heic", ".heif", ".avif", ".svg"), "Save it as PNG or JPEG"),
 }
 
 

@@ -68,6 +68,20 @@ def test_a_limb_that_moved_is_pointed_out(take, layers):
     assert take.notes[-1] == "The outline has changed, so check the keypoints of stand.png."
 
 
+def test_keypoints_follow_a_limb_that_has_left_them(take, layers, poses):
+    points, arm = (
+        poses["stand"].points.copy(),
+        [SKELETON.keypoints.index(f"Left-{k}") for k in ("Elbow", "Hand")],
+    )
+    shoulder = points[SKELETON.keypoints.index("Left-Shoulder")]
+    points[arm] = shoulder + (points[arm] - shoulder) @ [[0.7, -0.7], [0.7, 0.7]]
+    take(psd_of(layers | {"stand": draw_layers(poses["stand"].with_points(points), 96)}, 96))
+    labelled = read_labels(take.folder).poses["stand.png"].points
+    assert np.linalg.norm(poses["stand"].points[arm[1]] - points[arm[1]]) > 8
+    assert np.linalg.norm(labelled[arm[1]] - points[arm[1]]) < 3
+    np.testing.assert_allclose(np.delete(labelled, arm, 0), np.delete(points, arm, 0), atol=0.01)
+
+
 def test_renamed_groups_stay_with_their_labels(take, layers):
     before = contents(take.folder)["stand.png"]
     swapped = {"stride": layers["stand"], "stand": layers["stride"], "hello": layers["wave"]}

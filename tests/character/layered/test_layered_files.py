@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from psd_tools import PSDImage
 from psd_tools.constants import BlendMode, Clipping, Tag
 from psd_tools.psd.descriptor import Bool, Descriptor, Double
@@ -117,6 +117,16 @@ def test_a_pale_drawing_on_the_only_layer_is_not_taken_for_paper(take):
     take(psd)
     assert np.count_nonzero(take.picture("hero.png")[..., 3]) == 16 * 16
     assert not take.notes
+
+
+def test_line_art_keeps_the_paper_inside_it(take):
+    psd = PSDImage.new("RGBA", (200, 200))
+    patch(psd, "white", (0, 0, 200, 200), "Background")
+    lines = Image.new("RGBA", (200, 200))
+    ImageDraw.Draw(lines).ellipse((40, 20, 160, 180), outline="black", width=2)
+    psd.create_pixel_layer(lines, "ink")
+    take(psd)
+    assert take.picture("hero.png")[100, [10, 100]].tolist() == [[0] * 4, [255] * 4]
 
 
 def test_a_file_whose_groups_are_limbs_is_one_pose(take, layers, flats):
