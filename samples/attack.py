@@ -41,12 +41,9 @@ def main(folder: Path) -> None:
         grip = {"keypoint": "Right-Hand", "grip_x": 32, "grip_y": 160}
         operators.add_prop(filepath=str(pictures / "Weapon" / "sword.png"), switch="Weapon", **grip)
 
-        operators.add_armature()
+        operators.add_armature(plant_feet=True)
         bones, switches = pip.armature.pose.bones, pip.armature.charactergan.switches
         switches["Right-Hand"].state = "fist"
-        for side in ("Left", "Right"):  # the feet stay on the ground while the body leans
-            bones[f"{side}-Knee"].constraints["IK"].influence = 1
-            bones[f"{side}-Foot"].bone.use_inherit_rotation = False
         for frame, (drawing, turns, layer, turn, mouth) in ACTING.items():
             scene.frame_set(frame)
             for name in BONES:  # or the turns of one key would add to the next one's

@@ -36,11 +36,8 @@ def main(folder: Path) -> None:
         operators.add_character(filepath=str(SAMPLES / "pip.safetensors"))
         pip, scene.frame_end = bpy.context.object, END
 
-        operators.add_armature()
+        operators.add_armature(plant_feet=True)
         bones = pip.charactergan.armature.pose.bones
-        for side in ("Left", "Right"):  # the feet stay planted
-            bones[f"{side}-Knee"].constraints["IK"].influence = 1
-            bones[f"{side}-Foot"].bone.use_inherit_rotation = False
         for frame, turns in ACTING.items():
             scene.frame_set(frame)
             for name, turn in zip(BONES, turns, strict=True):

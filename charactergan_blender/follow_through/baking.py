@@ -117,7 +117,7 @@ def _keyframe(character: Character, scene: Scene, moves: Moves, action: Action |
         )
 
     # Nothing is added beside the clips. An action's range must not grow by saying so.
-    first, last = action.frame_range if action else (-np.inf, np.inf)
+    first, last = np.divide(action.frame_range, frame_length(scene)) if action else (-np.inf, np.inf)
     beside = {near for frame in moves for near in (frame - 1, frame + 1) if first <= near <= last}
     rest = dict.fromkeys(beside | moves.keys(), Vector())
     for channel, added in values.items():

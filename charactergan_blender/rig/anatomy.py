@@ -116,6 +116,8 @@ def _bends_clockwise(body: Body, chain: tuple[int, int, int], is_leg: bool, forw
     bends = np.nan_to_num(bend_of(*body.drawn[:, list(chain)].T))
     if abs(clear := bends[abs(bends) > CLEAR_BEND].sum()) > CLEAR_BEND:
         return bool(clear > 0)
+    if len(body.legs) >= 4:  # fore and hind legs differ, so even a slight bend says more than the facing
+        return bool(bends.sum() > 0)
     if forward:
         return (forward > 0) == is_leg
     return bool(body.rest[chain[1]].real > body.rest.real.mean())
@@ -134,7 +136,8 @@ def _hips(body: Body, centre: int, limbs: tuple[TwoBones, ...], roles: list[str 
         branch = set(_branch(body.parents, child))
         if branch & (fore | hind):
             return not branch & fore
-        return bool(((body.rest[child] - body.rest[centre]) * upward.conjugate()).real < 0)
+        below = ((body.rest[child] - body.rest[centre]) * upward.conjugate()).real < 0
+        return bool(below and roles[centre] != "neck")  # a cape hangs low, but from the shoulders
 
     children = _children(body.parents, centre)
     hips = tuple(filter(is_hip, children))

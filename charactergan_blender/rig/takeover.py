@@ -33,7 +33,7 @@ from .sampling import stepping
 from .solver import solve
 from .sources import constraints_on, source_objects
 from .splicing import splice
-from .timeline import LOOKS, frame_length, played_times
+from .timeline import LOOKS, frame_length, keyed_frames, played_times
 from .timing import Timing, every_frame, timing_of
 
 
@@ -46,6 +46,8 @@ def add_armature(context: Context, character: Character, plant_feet: bool = Fals
     now = reader.read_body(context.evaluated_depsgraph_get())
     with stepping(character, scene, [*timing.times / frame_length(scene), scene.frame_current]) as depsgraphs:
         *bodies, played = map(reader.read_body, depsgraphs)
+    if not keyed_frames(character) and all(body.key() == played.key() for body in bodies):
+        bodies = []  # a constraint that never moves it needs no keys
     looks = _layered_looks(character, scene, reader)
 
     with unwatched():

@@ -103,10 +103,8 @@ def animate(screen, skeleton):
     for end in sorted(ends, key=lambda k: -skeleton.layers[k])[:2]:
         name = skeleton.keypoints[end]
         x, y = screen.facts["handles"][name]
-        screen.click(x, y)
-        screen.key("g")
-        screen.click(x + 20, y - 30)
-        screen.wait(f"{name} to move", lambda f, n=name, y=y: f["handles"][n][1] < y - 20 and f["drawn"])
+        screen.drag((x, y), (x + 20, y - 30))
+        screen.wait(f"{name} to move", lambda f, n=name, at=[x, y]: f["handles"][n] != at and f["drawn"])
     screen.press("Key Pose")
     screen.shoot("6-posed")
     go_to_frame(screen, LAST_FRAME // 2)

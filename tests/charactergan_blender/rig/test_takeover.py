@@ -109,3 +109,10 @@ def test_a_cycle_stays_a_few_keys_that_repeat_for_ever(rig):
     operators.add_armature()
     assert rig.addon("rig.timeline").keyed_frames(rig.pip.character) == [1, 4, 7]
     assert np.allclose(rig.points([601, 604]), before, 0, 0.02)
+
+
+def test_a_constraint_that_holds_still_gives_the_pose_and_no_keys(rig):
+    rig.control("Head").constraints.new("COPY_LOCATION").target = rig.control("Left-Hand")
+    before = rig.pip.pose().points
+    operators.add_armature()
+    assert (rig.moved(before), rig.curves(rig.pip.settings.armature)) == (set(), [])
