@@ -53,6 +53,8 @@ def _slider(name: str, description: str) -> FloatProperty:
         default=getattr(Style, name),
         min=least,
         max=most,
+        soft_min=0.5 if name == "speed" else least,
+        soft_max=min(most, 2) if name == "speed" else most,
         options=set(),
         update=_dragged,
     )

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from charactergan.core.plane import Complex, Floats, wrapped
+from charactergan.core.plane import Complex, Floats, as_complex, wrapped
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 
@@ -59,16 +59,43 @@ class Figure:
     skeleton: Skeleton
     drawn: Pose  # the drawing in which it stands best
     direction: int  # 1 if that faces right, -1 if left
-    points: Complex  # [keypoint] of that drawing
     parents: dict[int, int | None]  # rooted at the pelvis, parents first
-    legs: tuple[Leg, ...]
-    arms: tuple[Arm, ...]
-    neck: tuple[int, ...]  # the keypoints after the shoulders, as far as the head
-    trailing: tuple[int, ...]  # tails, capes and ears, parents first
-    hips: complex
-    shoulders: complex
-    standing: complex  # the hips, while it stands on both feet
-    ground: float
+    legs: tuple[Leg, ...] = ()
+    arms: tuple[Arm, ...] = ()
+    neck: tuple[int, ...] = ()  # the keypoints after the shoulders, as far as the head
+    trailing: tuple[int, ...] = ()  # tails, capes and ears, parents first
+
+    @cached_property
+    def points(self) -> Complex:
+        return self.reflected(as_complex(self.drawn.points))
+
+    @cached_property
+    def ground(self) -> float:
+        return float(min(((leg.home + leg.to_tip).imag for leg in self.legs), default=self.points.imag.min()))
+
+    @cached_property
+    def hips(self) -> complex:
+        """As drawn. Those of a soft body are the middle of its base."""
+        if self.kind == "soft_body":
+            return complex(self.points.real.mean(), self.ground)
+        return complex(self.points[self.hind].mean())
+
+    @cached_property
+    def shoulders(self) -> complex:
+        if sockets := self.fore or [arm.chain[0] for arm in self.arms]:
+            return complex(self.points[sockets].mean())
+        return complex(self.hips + max(self.points, key=np.imag)) / 2
+
+    @cached_property
+    def standing(self) -> complex:
+        """The hips, which come up when feet that are drawn apart are brought under them."""
+
+        def room(leg: Leg) -> float:
+            hip, ankle = self.points[[leg.chain[0], leg.chain[-1]]]
+            way = leg.home - hip
+            return way.imag + np.sqrt(max(abs(ankle - hip) ** 2 - way.real**2, 0))
+
+        return self.hips + 1j * (0 if self.fore else max(map(room, self.legs), default=0))
 
     @cached_property
     def leg_length(self) -> float:

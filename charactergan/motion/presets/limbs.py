@@ -1,11 +1,12 @@
 """A skeleton's limbs: by the sides in their names, or else as pairs of like branches."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from charactergan.core.plane import Complex
+from charactergan.core.plane import Complex, Floats, unit
 from charactergan.core.skeleton import Skeleton
 from charactergan.motion.joint_names import Side, role_of, side_and_word
 from charactergan.motion.presets import words
@@ -14,13 +15,22 @@ from charactergan.motion.presets.words import says
 Chain = tuple[int, ...]  # keypoints from the trunk outwards
 
 UNEVEN = 0.4  # of a limb's length: the most that its bones differ from those of its partner
+CLEAR_BEND = 0.15  # a sine
 NO_LIMB = f"{words.HEAD} {words.FACE} {words.TRAILING} {words.CARRIED}"
 
 
 def find_limbs(skeleton: Skeleton, points: Complex) -> dict[Chain, Side]:
     """A limb with no keypoint for its shoulder or hip begins at the trunk's keypoint."""
     named = dict(_by_name(skeleton))
-    return named if len(named) > 1 else dict(_by_shape(skeleton, points))
+    found = named if len(named) > 1 else dict(_by_shape(skeleton, points))
+    starts = {chain[0] for chain in found}
+
+    def is_limb(chain: Chain) -> bool:
+        """It has some length, and nothing beyond its first joint leads to another limb."""
+        cut = replace(skeleton, bones=tuple(bone for bone in skeleton.bones if set(bone) != set(chain[:2])))
+        return bool(np.diff(points[list(chain)]).all()) and starts.isdisjoint(cut.hops_from(chain[1]))
+
+    return {chain: side for chain, side in found.items() if len(chain) > 1 and is_limb(chain)}
 
 
 def _by_name(skeleton: Skeleton) -> Iterator[tuple[Chain, Side]]:
@@ -94,3 +104,12 @@ def _branches(skeleton: Skeleton) -> Iterator[Chain]:
         while len(onwards := skeleton.neighbours(branch[-1])) == 2:
             branch.append(sum(onwards) - branch[-2])
         yield tuple(reversed(branch))
+
+
+def bend(joints: Complex) -> Floats:
+    """The sine by which the middle one of three joints, from the top down, juts out to the right."""
+    return (unit(joints[1] - joints[0]) / unit(joints[2] - joints[1])).imag
+
+
+def has_toe(skeleton: Skeleton, leg: Chain) -> bool:
+    return len(leg) > 3 or (len(leg) == 3 and says(skeleton.keypoints[leg[-1]], words.TOE))

@@ -1,5 +1,8 @@
 """What a keypoint's name says of its place in the body."""
 
+from collections.abc import Iterable
+
+from charactergan.core.skeleton import Skeleton
 from charactergan.motion.joint_names import words_of
 
 LEG = "leg thigh hip knee stifle hock shin calf ankle heel fetlock foot feet toe paw hoof"
@@ -27,3 +30,7 @@ def says(name: str, vocabulary: str) -> bool:
         for word in words_of(name)
         for known in vocabulary.split()
     )
+
+
+def named(skeleton: Skeleton, chain: Iterable[int], vocabulary: str) -> bool:
+    return any(says(skeleton.keypoints[keypoint], vocabulary) for keypoint in chain)
