@@ -10,13 +10,13 @@ from charactergan.character.poses_file import read_timed_poses
 from charactergan.motion.between import played
 from charactergan.training.settings import finished_name
 
-from ..rig.clips import add_clip, mark_events
+from ..rig.clips import mark_events
 from ..rig.empties import attach_empties
-from ..rig.keying import key_poses
+from ..rig.new_clips import key_new_clip
 from ..rig.posing import apply_pose
 from ..scene import surface
 from ..scene.characters import Character, all_characters, model_info
-from ..scene.properties import FORMAT_VERSION
+from ..scene.properties import FORMAT_VERSION, Clip
 from ..scene.render_setup import PENCIL_TYPES, set_up_scene, show_in_viewports
 from ..scene.selection import select_only
 
@@ -49,15 +49,13 @@ def add_character(context: Context, model: Path, set_up: bool) -> Character:
     return character
 
 
-def keyframe_file(character: Character, scene: Scene, path: Path, start: int, loop: bool) -> range:
-    """One pose a frame from `start` on, as a new clip named after the file."""
+def keyframe_file(character: Character, scene: Scene, path: Path, start: int | None, loop: bool) -> Clip:
+    """One pose a frame, as a new clip named after the file."""
     keys, timing = read_timed_poses(path, character.info.skeleton)
     loop = loop or timing.loop
     poses = list(keys.values())
     if timing.between:
         poses, timing = played(character.info.skeleton, poses, replace(timing, loop=loop))
-    frames = range(start, start + len(poses))
-    key_poses(character, scene, poses, frames, name=path.stem, switches=True)
-    add_clip(character, path.stem, frames, loop)
-    mark_events(character, scene, character.settings.clips[-1], timing.events)
-    return frames
+    clip = key_new_clip(character, scene, path.stem, poses, loop, start, switches=True)
+    mark_events(character, scene, clip, timing.events)
+    return clip

@@ -1,7 +1,7 @@
 """Adding, choosing, copying and mending characters."""
 
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context, Event, Operator, Scene
 
 from charactergan.character.poses_file import write_poses
 from charactergan.errors import CharacterGANError
@@ -12,15 +12,24 @@ from ..preview import live, watch
 from ..rig.empties import attach_empties
 from ..rig.plane_motion import with_plane_motion
 from ..rig.sampling import sample_poses, scene_frames
-from ..rig.timeline import free_frame
 from ..scene.characters import active_character, all_characters
 from ..scene.duplicates import duplicate
 from ..scene.paths import PATH_OPTIONS, absolute
+from ..scene.properties import Clip
 from ..scene.selection import select_only
 from ..ui.tasks import ReportingOperator, browse_unless
 from .adding import add_character, keyframe_file
 
 SAMPLE_CLIPS = {"walk": True, "jump": False, "wave": True, "attack": False}  # and whether each loops
+
+
+def report_new_clip(operator: Operator, scene: Scene, clip: Clip) -> None:
+    """The scene's range grows to hold one that is on the timeline."""
+    if clip.action:
+        operator.report({"INFO"}, f"Keyframed the action {clip.action.name}")
+    else:
+        operator.report({"INFO"}, f"Keyframed frames {clip.start} to {clip.end}")
+        scene.frame_end = max(scene.frame_end, clip.end)
 
 
 class CharacterOperator(ReportingOperator):
@@ -70,7 +79,7 @@ class AddSample(CharacterOperator):
         scene, alone = context.scene, not all_characters(context.scene)
         character, start = add_character(context, SAMPLE_MODEL, set_up=True), scene.frame_start
         for name, loop in SAMPLE_CLIPS.items():
-            start = keyframe_file(character, scene, SAMPLE / "clips" / f"{name}.csv", start, loop).stop
+            start = keyframe_file(character, scene, SAMPLE / "clips" / f"{name}.csv", start, loop).end + 1
         if alone:
             scene.frame_end = start - 1
 
@@ -91,10 +100,10 @@ class ImportPoses(FileOperator):
 
     def act(self, context: Context) -> None:
         character, scene = active_character(context), context.scene
-        start = scene.frame_current if self.replace else free_frame(character, scene, switches=True)
-        frames = keyframe_file(character, scene, absolute(self.filepath), start, self.loop)
-        self.report({"INFO"}, f"Keyframed frames {frames[0]} to {frames[-1]}")
-        scene.frame_end = max(scene.frame_end, frames[-1])
+        start = scene.frame_current if self.replace else None
+        report_new_clip(
+            self, scene, keyframe_file(character, scene, absolute(self.filepath), start, self.loop)
+        )
 
 
 class ExportPoses(FileOperator):

@@ -13,13 +13,13 @@ from charactergan.motion.transfer.rigged import TransferSettings
 from server_bridge import calls
 
 from .. import engine
+from ..animate.operators import report_new_clip
 from ..preview import watch
-from ..rig.clips import add_clip
-from ..rig.keying import key_poses
+from ..rig.new_clips import key_new_clip
 from ..rig.reading import read_pose
-from ..rig.timeline import free_frame
 from ..scene.characters import Character, active_character, find_character
 from ..scene.paths import absolute
+from ..scene.properties import Clip
 from ..ui.tasks import ReportingOperator, Steps, TaskOperator
 from .meshes import recording_of
 from .options import joint_table, options_of, source_joints
@@ -28,17 +28,13 @@ from .sources import armature_motion, performed_frames, scene_rate, track_paths
 Found = tuple[str, Motion]  # with its name
 
 
-def keyframe_motion(context: Context, character: Character, found: Found | None) -> range:
+def keyframe_motion(context: Context, character: Character, found: Found | None) -> Clip:
     """One pose a frame, as a new clip. A mesh's motion has been `found` beforehand, by the worker."""
     scene, options = context.scene, options_of(character)
     tracked = options.source == "TRACKS"
     name, poses = _tracked(context, character) if tracked else _retargeted(scene, character, found)
-    start = scene.frame_current if options.replace else free_frame(character, scene)
-    frames = range(start, start + len(poses))
-    key_poses(character, scene, poses, frames, name=name)
-    add_clip(character, name, frames, options.loop and not tracked)
-    scene.frame_end = max(scene.frame_end, frames[-1])
-    return frames
+    start = scene.frame_current if options.replace else None
+    return key_new_clip(character, scene, name, poses, options.loop and not tracked, start)
 
 
 def _retargeted(scene: Scene, character: Character, found: Found | None) -> tuple[str, list[Pose]]:
@@ -90,9 +86,8 @@ class KeyframeMotion(TaskOperator):
             found = name, motion
             for warning in warnings:
                 self.report({"WARNING"}, warning)
-        frames = keyframe_motion(bpy.context, find_character(uid), found)
+        report_new_clip(self, bpy.context.scene, keyframe_motion(bpy.context, find_character(uid), found))
         watch.refresh(bpy.context)
-        self.report({"INFO"}, f"Keyframed frames {frames[0]} to {frames[-1]}")
 
 
 class MatchJoints(ReportingOperator):

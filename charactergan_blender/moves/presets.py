@@ -4,7 +4,6 @@ import base64
 import zlib
 from pathlib import Path
 
-import bpy
 import numpy as np
 from bpy.props import BoolProperty, FloatProperty, PointerProperty, StringProperty
 from bpy.types import Context, PropertyGroup, Scene
@@ -14,12 +13,12 @@ from charactergan.motion.presets.move_file import SUFFIX
 from charactergan.motion.presets.performing import RANGES, Performance, Style, perform
 
 from ..capture.sources import scene_rate
-from ..rig.clips import add_clip, frames_of, mark_events, playing_clip, required_armature
+from ..rig.clips import frames_of, mark_events, playing_clip
 from ..rig.follow_channels import swing_muted
 from ..rig.keying import key_poses
+from ..rig.new_clips import clips_are_actions, new_clip
 from ..rig.reading import PoseReader
 from ..rig.sampling import sample_poses
-from ..rig.timeline import free_frame
 from ..scene.action_range import note_both
 from ..scene.characters import Character
 from ..scene.properties import Clip
@@ -80,22 +79,13 @@ class PresetSettings(PropertyGroup):
 def add_preset(character: Character, scene: Scene, name: str) -> Clip:
     """After all that is on the timeline or, if the character's clips are actions, as a new action."""
     PoseReader(character)  # says what the rig lacks
-    figure, clips = figure_for(character), character.settings.clips
+    figure = figure_for(character)
     performance = perform(preset_called(name, figure.kind), figure, scene_rate(scene), Style())
     title = Path(name).stem if name.lower().endswith(SUFFIX) else name.strip()
-    as_action = len(clips) and all(clip.action for clip in clips) and required_armature(character)
-    if as_action:
+    if clips_are_actions(character):
         refuse_time_stretching(scene)
-    start = 1 if as_action else free_frame(character, scene)
-    add_clip(character, title, range(start, start + len(performance.poses)), performance.loop)
-    clip = clips[-1]
-    try:
-        if as_action:
-            clip.action = bpy.data.actions.new(clip.name)
+    with new_clip(character, scene, title, len(performance.poses), performance.loop) as clip:
         _key(character, scene, clip, performance, with_events=True)
-    except BaseException:
-        clips.remove(len(clips) - 1)
-        raise
     clip.preset.move = name
     return clip
 

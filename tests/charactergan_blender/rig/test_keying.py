@@ -53,9 +53,8 @@ def test_an_untouched_rig_has_no_ends_no_squash_and_no_pins(rig, kind):
     rig.make(kind).pip.character.plane.rotation_euler = (0.3, 0.2, 0.1)
     operators.key_pose()
     assert rig.pip.pose().appearance().keys() == {"states", "layers"}
-    for drawing in rig.pip.character.info.poses:
-        operators.use_drawing(drawing=drawing)
-        operators.turn_around()
+    for pose in rig.pip.character.info.poses.values():
+        rig.addon("rig.posing").apply_pose(rig.pip.character, pose.flipped(300))
         assert rig.pip.pose().appearance().keys() == {"states", "layers", "mirrored"}
 
 
@@ -120,3 +119,19 @@ def test_planted_feet_do_not_slide_between_keys_and_earlier_frames_keep_fk(rig):
     feet = [rig.index(f"{side}-{part}") for side in ("Left", "Right") for part in ("Foot", "Toe")]
     assert np.ptp(rig.points(range(30, 41))[:, feet], axis=0).max() < 0.5
     assert np.allclose(rig.points(range(1, 20)), before, 0, 0.011)
+
+
+def test_beside_clips_that_are_actions_a_new_clip_is_an_action_and_they_stay_as_they_were(rig):
+    eased(rig.make("FK"))
+    operators.add_action_clips()
+
+    def clips():
+        return [
+            clip.poses for clip in rig.addon("rig.clips").sample_clips(rig.pip.character, bpy.context.scene)
+        ]
+
+    (before,) = clips()
+    operators.import_poses(filepath=str(rig.clip_file("attack")))
+    earlier, imported = clips()
+    assert_same(earlier, before, 0)
+    assert_same(imported, rig.clip("attack"), 0)
