@@ -23,7 +23,9 @@ class RemoveSample(ReportingOperator):
         parts = set()
         for character in samples_in(context.scene):
             empties = (keypoint.empty for keypoint in character.settings.keypoints)
-            parts |= {character.plane, character.settings.armature, *empties} - {None}
+            parts |= {character.plane, character.settings.armature, character.settings.root, *empties} - {
+                None
+            }
         alone = len(samples_in(context.scene)) == len(all_characters(context.scene))
         if (
             parts
