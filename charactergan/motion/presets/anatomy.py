@@ -40,6 +40,8 @@ def figure_of(skeleton: Skeleton, rest: Pose, drawn: Iterable[Pose], facing: Fac
         return replace(figure, trailing=tuple(tails))
 
     def near_first(chains: Sequence[Chain]) -> list[Chain]:
+        if way == "front":  # the first is on the picture's left
+            return sorted(chains, key=lambda chain: figure.points[chain[1]].real)
         nearest = "left" if way == "left" else "right"
         return sorted(chains, key=lambda chain: (-skeleton.layers[chain[-1]], sides[chain] != nearest))
 

@@ -36,11 +36,19 @@ def facing_of(
     knees = [bend(seen[:, list(leg[:3])].T).mean() for leg in legs if len(leg) > 2]
     if toes and min(toes) < -CLEAR_BEND and max(toes) > CLEAR_BEND:
         return "front"
-    nearer = sum(skeleton.layers[chain[-1]] * (1 if side == "right" else -1) for chain, side in sides.items())
-    for signs in (toes, knees):
-        if signs and abs(np.mean(signs)) > CLEAR_BEND and (nearer or min(signs) * max(signs) > 0):
-            return "left" if np.mean(signs) < 0 else "right"
+    if toes and abs(np.mean(toes)) > CLEAR_BEND:
+        return "left" if np.mean(toes) < 0 else "right"
+    layers = np.array([skeleton.layers[chain[-1]] for chain in sides])
+    nearness = np.sign(layers - layers.mean())
+    by_names = np.sign(nearness @ [1 if side == "right" else -1 for side in sides.values()])
+    knee = float(np.mean(knees or [0]))
+    if not by_names:
+        agree = abs(knee) > CLEAR_BEND and min(knees) * max(knees) > 0
+        return "front" if not agree else "left" if knee < 0 else "right"
     apart = (seen[:, legs[0][-1]] - seen[:, legs[-1][-1]]).real
-    if not nearer or (len(seen) > MANY and min(apart) * max(apart) > 0):  # the feet never pass each other
+    if len(seen) > MANY and abs(knee) < CLEAR_BEND and min(apart) * max(apart) > 0:  # the feet never pass
         return "front"
-    return "right" if nearer > 0 else "left"
+    # Whoever faces right shows their right side, and in a three-quarter view the near limbs lie to the left.
+    starts = points[[chain[0] for chain in sides]].real
+    by_places = -nearness @ (starts - starts.mean()) / max(np.ptp(points.imag), 1)
+    return "left" if knee / 0.3 + by_names + np.clip(5 * by_places, -1.5, 1.5) < 0 else "right"

@@ -41,6 +41,7 @@ class Leg:
     sign: int  # 1 if a step of this foot goes to the right, else -1
     home: complex  # the ankle, while the character stands
     gathered: complex  # the ankle, midway through a stride
+    tuck: float  # how far the hip then comes in
     sole: complex  # from the ankle to the toe, while the foot is flat
 
     @property
@@ -101,6 +102,12 @@ class Figure:
     def leg_length(self) -> float:
         lengths = [np.abs(np.diff(self.points[list(leg.chain)])).sum() for leg in self.legs]
         return max(float(np.mean(lengths)), 1) if lengths else self.height
+
+    @cached_property
+    def step(self) -> float:
+        """The unit of steps forward. Big feet roll further, and would hardly part at the leg's own length."""
+        feet = max((abs(leg.sole.real) for leg in self.legs), default=0)
+        return self.leg_length + float(np.clip(feet - 0.2 * self.leg_length, 0, 0.35 * self.leg_length))
 
     @cached_property
     def height(self) -> float:

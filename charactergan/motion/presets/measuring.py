@@ -11,7 +11,7 @@ from charactergan.errors import require_range
 from charactergan.motion.follow_through import CUT
 from charactergan.motion.presets.figure import Figure
 from charactergan.motion.presets.move import RATE, Channels, Curve, Move, still
-from charactergan.motion.presets.solving import hanging, rolled, scaled_about, solve, splay_share
+from charactergan.motion.presets.solving import arm_angles, rolled, scaled_about, solve
 
 LYING = 0.25  # of a leg: hips that are this near the ground under a tilted trunk count as partly fallen
 REPEAT = 0.05  # of the first step: a loop whose last pose is this near its first shows that twice
@@ -60,6 +60,8 @@ def channels_of(figure: Figure, poses: Sequence[Pose]) -> Channels:
     centre = complex(figure.standing.real, figure.ground)
     points = scaled_about(seen, centre, 1 / squash)
 
+    channels["gather"] += (gather := _is_gathered(figure, points))
+
     def beyond(keypoint: int) -> Floats:
         """The turn of what lies beyond the keypoint, from following the bone that ends in it."""
         own = [child for child in figure.children(keypoint) if child not in figure.trailing]
@@ -74,16 +76,17 @@ def channels_of(figure: Figure, poses: Sequence[Pose]) -> Channels:
         else:
             heel = -leg.sign * np.angle((points[:, leg.toe] - points[:, ankle]) / unit(leg.sole))
         tip = scaled_about((points[:, ankle] - rolled(leg, heel) + leg.to_tip)[:, None], centre, squash)[:, 0]
-        step = as_pairs(tip - leg.to_tip - leg.home) / figure.leg_length
+        step = as_pairs(tip - leg.to_tip - (leg.gathered if gather else leg.home)) / (
+            figure.step,
+            figure.leg_length,
+        )
         channels[leg.channel] = np.column_stack([step * (leg.sign, 1), np.degrees(np.unwrap(heel))])
     for index, arm in enumerate(figure.arms[:2]):
         bones = np.diff(points[:, list(arm.chain)])
-        angles, (splay, crook) = arm.sign * np.angle(bones * 1j), hanging(figure, arm)
-        turns = np.linspace(-np.pi, np.pi, 361)
-        raised = np.interp(angles[:, 0], turns + splay * splay_share(turns), turns)
-        elbow = wrapped(angles[:, :2][:, -1] - angles[:, 0]) - crook * splay_share(raised) * (
-            len(arm.chain) > 2
-        )
+        angles, turns = arm.sign * np.angle(bones * 1j), np.linspace(-2 * np.pi, 2 * np.pi, 721)
+        raised = np.interp(angles[:, 0], arm_angles(figure, arm, turns, np.full(1, gather))[0], turns)
+        _, crook = arm_angles(figure, arm, raised, np.full(1, gather))
+        elbow = wrapped(angles[:, :2][:, -1] - angles[:, 0]) - crook
         joints = np.unwrap([raised, elbow, arm.sign * beyond(arm.chain[-1])])
         channels[arm.channel] = np.degrees(joints.T)
         drawn = np.abs(np.diff(figure.points[list(arm.chain)])).sum()
@@ -110,10 +113,19 @@ def _points(figure: Figure, poses: Sequence[Pose]) -> Complex:
     return points
 
 
+def _is_gathered(figure: Figure, points: Complex) -> bool:
+    """Whether the hips are as close together as our own walks bring them."""
+    if len(figure.legs) != 2 or (tuck := figure.legs[1].tuck - figure.legs[0].tuck) == 0:
+        return False
+    drawn, spread = np.diff(figure.points[figure.hind])[0], np.median(np.abs(np.diff(points[:, figure.hind])))
+    return bool(spread < abs(drawn + tuck / 2))
+
+
 def _measure_trunk(figure: Figure, points: Complex, channels: Channels) -> None:
     """The lean and the bend are the line that best fits the turns of the trunk's bones."""
     shoulders = {arm.chain[0] for arm in figure.arms if len(figure.skeleton.neighbours(arm.chain[0])) == 2}
-    if bones := [keypoint for keypoint in figure.spine if keypoint not in shoulders]:
+    moved = shoulders | set(figure.hind if channels["gather"].any() else ())
+    if bones := [keypoint for keypoint in figure.spine if keypoint not in moved]:
         weights = np.abs(figure.points[bones] - figure.points[[figure.parents[k] or 0 for k in bones]]) + 1e-9
         turns = np.array([figure.turned(points, keypoint) for keypoint in bones])
         mean = np.angle(weights @ np.exp(1j * turns))
@@ -145,10 +157,10 @@ def _measure_trunk(figure: Figure, points: Complex, channels: Channels) -> None:
         fallen = (tilted * (1 - above / (LYING * length))).clip(0, 0.99)
         channels["fallen"][:, 0] = fallen
         hips = np.where(fallen > 0, hips.real + 1j * (figure.lying + above / (1 - fallen)), hips)
-    channels["hips"] = as_pairs(hips - figure.standing) / length
+    channels["hips"] = as_pairs(hips - figure.standing) / (figure.step, length)
 
     if figure.arms and (near := figure.arms[0].chain[0]) in shoulders:
-        across = abs((figure.points[near] - figure.shoulders).real)
+        across = (figure.shoulders - figure.points[near]).real
         if across > 0.02 * figure.height:
             centre, solved = complex(figure.standing.real, figure.ground), solve(figure, channels)
             untwisted = scaled_about(solved.points, centre, 1 / solved.squash)[:, near]

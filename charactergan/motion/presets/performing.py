@@ -53,7 +53,7 @@ def perform(move: Move, figure: Figure, fps: float, style: Style, root_motion: b
     require_range("frame rate", fps, 1, MAX_FPS)
     times = _times(move, fps / RATE / style.speed)
     poses = poses_of(figure, _styled(move, times, style), fps, move.loop)
-    step = move.pace * style.stride * figure.leg_length * move.length / len(times)
+    step = move.pace * style.stride * figure.step * move.length / len(times)
     if root_motion:
         way = (figure.direction * step, 0)
         poses = [

@@ -11,6 +11,9 @@ from charactergan.motion.presets.reaching import reaching
 
 BEARING = 0.12  # of a leg: a foot that is lower than this pulls the body down to where it can reach
 SPLAY, CROOK = np.radians(22), np.radians(25)  # the most that a hanging arm keeps of how it is drawn
+OVERHANG = 0.3  # of a foot: how far its art is taken to reach beyond the toe, and behind the ankle
+HAIR = 1.2  # a head reaches further back from its keypoint than down
+FAR_TWIST = 0.2  # of the near shoulder's way: if both came to the middle, the chest would have no width
 FRONT_FOLD = 0.12  # of the folding of a knee that points at the viewer
 
 
@@ -24,7 +27,7 @@ class Solved:
 def solve(figure: Figure, channels: Channels) -> Solved:
     """Planted feet are exactly where the channels put them; the body gives way."""
     stretch = 1 + channels["squash"][:, 0]
-    squash = np.stack([stretch**-0.8, stretch], axis=1)
+    squash = np.stack([stretch**-0.65, stretch], axis=1)
     centre = complex(figure.standing.real, figure.ground)
     solver = _Solver(figure, channels)
     if figure.kind == "soft_body":
@@ -39,26 +42,27 @@ def scaled_about(points: Complex, centre: complex, factors: Floats) -> Complex:
     return centre + (points - centre).real * factors[:, :1] + 1j * (points - centre).imag * factors[:, 1:]
 
 
-def hanging(figure: Figure, arm: Arm) -> tuple[float, float]:
-    """The upper arm's angle and the elbow's, while the character stands."""
-    bones = np.diff(figure.points[list(arm.chain)])
-    upper, elbow = arm.sign * np.angle(bones[0] * 1j), arm.sign * np.angle(bones[-1] / (bones[0] or 1))
+def arm_angles(figure: Figure, arm: Arm, raised: Floats, gather: Floats) -> tuple[Floats, Floats]:
+    """The upper arm's angle for its channel's, and what the elbow adds to its own.
+
+    A hanging arm keeps some of how it is drawn. A raised one is the same on every character.
+    """
     if figure.kind == "bird":
-        return 0, 0
-    return float(np.clip(upper, -SPLAY, SPLAY)), float(np.clip(elbow, -CROOK / 2, CROOK))
-
-
-def splay_share(raised: Floats) -> Floats:
-    """A raised arm is the same on every character, however its arms hang."""
-    return (1 - np.abs(wrapped(raised)) / (np.pi / 2)).clip(0)
+        return raised, 0 * raised
+    bones = np.diff(figure.points[list(arm.chain)])
+    splay = np.clip(arm.sign * np.angle(bones[0] * 1j), -SPLAY, SPLAY)
+    crook = np.clip(arm.sign * np.angle(bones[-1] / bones[0]), -CROOK / 2, CROOK)
+    # On broad shoulders, a walk's full swing would bring both hands together in front of the legs.
+    breadth = abs((figure.points[arm.chain[0]] - figure.shoulders).real) / np.abs(bones).sum()
+    share = (1 - np.abs(wrapped(raised)) / (np.pi / 2)).clip(0) * (1 - 0.6 * gather)
+    return raised * (1 - gather * np.clip(breadth - 0.2, 0, 0.4)) + splay * share, crook * share
 
 
 def rolled(leg: Leg, heel: Floats) -> Complex:
     """How far the ankle moves as the foot rolls: over the toe with the heel up, else over the heel."""
-    over_toe = leg.sole * (1 - np.exp(-1j * leg.sign * heel))
-    return np.where(
-        heel > 0, over_toe.real + 1j * over_toe.imag.clip(0), -0.35j * abs(leg.sole) * np.sin(heel)
-    )
+    over_toe = leg.sole * (1 - np.exp(-1j * leg.sign * heel.clip(0)))
+    overhang = OVERHANG * abs(leg.sole) * np.abs(np.sin(heel.clip(-np.pi / 2, np.pi / 2)))
+    return over_toe.real + 1j * (over_toe.imag.clip(0) + overhang)
 
 
 class _Solver:
@@ -101,9 +105,10 @@ class _Solver:
 
     def ankles(self, centre: complex, squash: Floats) -> Complex:
         """[frame, leg], such that the feet are in place once they are squashed."""
-        ankles = np.zeros((len(self.points), len(self.figure.legs)), np.complex128)
-        for index, leg in enumerate(self.figure.legs):
-            step = self.channels[leg.channel][:, :2] @ (leg.sign, 1j) * self.figure.leg_length
+        figure = self.figure
+        ankles = np.zeros((len(self.points), len(figure.legs)), np.complex128)
+        for index, leg in enumerate(figure.legs):
+            step = self.channels[leg.channel][:, :2] @ (leg.sign * figure.step, 1j * figure.leg_length)
             home = leg.home + self.number("gather") * (leg.gathered - leg.home)
             tip = scaled_about((home + step + leg.to_tip)[:, None], centre, 1 / squash)[:, 0]
             ankles[:, index] = tip - leg.to_tip + rolled(leg, self.angle(leg.channel, 2))
@@ -127,13 +132,16 @@ class _Solver:
         for keypoint, share in figure.spine.items():
             before = figure.spine.get(figure.parents[keypoint] or 0, 0)
             self.turn(keypoint, np.exp(-1j * self.angle("bend") * (share - before)))
-        for arm, way in zip(figure.arms, (1, -1), strict=False):
+        for arm, way in zip(figure.arms, (1, -FAR_TWIST), strict=False):
             if len(figure.skeleton.neighbours(arm.chain[0])) == 2:
-                across = abs((figure.points[arm.chain[0]] - figure.shoulders).real)
+                across = max(np.sign(way) * (figure.shoulders - figure.points[arm.chain[0]]).real, 0)
                 self.points[:, figure.below(arm.chain[0])] += (way * across * self.number("twist"))[:, None]
 
+        for leg in figure.legs:  # a three-quarter view turns more to the side as it walks
+            self.points[:, figure.below(leg.chain[0])] += (leg.tuck * self.number("gather"))[:, None]
+
         hind, fore = figure.hind, figure.fore
-        hips = figure.standing + self.channels["hips"] @ (1, 1j) * figure.leg_length
+        hips = figure.standing + self.channels["hips"] @ (figure.step, 1j * figure.leg_length)
         hips += 1j * self.number("fallen") * (figure.lying - hips.imag)
         self.points -= self.points[:, hind].mean(axis=1, keepdims=True)
         self.points = self.points * np.exp(-1j * self.angle("lean"))[:, None] + hips[:, None]
@@ -175,7 +183,8 @@ class _Solver:
         if figure.upright:  # a big head props up the trunk of a character that lies down
             pivot = self.points[:, figure.hind].mean(axis=1, keepdims=True)
             lift = _lifting(
-                self.points[:, head] - pivot[:, 0], figure.ground + figure.head_radius - pivot[:, 0].imag
+                self.points[:, head] - pivot[:, 0],
+                figure.ground + HAIR * figure.head_radius - pivot[:, 0].imag,
             )
             self.points = pivot + (self.points - pivot) * lift[:, None]
         else:
@@ -189,11 +198,11 @@ class _Solver:
     def arm(self, arm: Arm, share: Floats) -> None:
         figure = self.figure
         raised, elbow, wrist = (self.angle(arm.channel, index) for index in range(3))
-        splay, crook = (angle * splay_share(raised) for angle in hanging(figure, arm))
+        raised, crook = arm_angles(figure, arm, raised, self.number("gather"))
         lengths = np.abs(np.diff(figure.points[list(arm.chain)]))
         bends = [0, 1, *[1.5] * len(lengths)] if len(lengths) > 1 else [0.5]
         for keypoint, length, bend in zip(arm.chain[1:], lengths, bends, strict=False):
-            angle = raised + splay + bend * (elbow + crook)
+            angle = raised + bend * (elbow + crook)
             self.place(keypoint, -1j * length * share * np.exp(1j * arm.sign * angle))
             self.keep_above(keypoint, figure.ground + 0.4 * figure.girth)
         self.turn_end(arm.chain[-1], arm.sign * wrist)

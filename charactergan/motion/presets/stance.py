@@ -12,6 +12,7 @@ from charactergan.motion.presets.limbs import CLEAR_BEND, Chain, bend, has_toe
 from charactergan.motion.presets.words import says
 
 SAME_LEVEL = 0.15  # of a leg: in a three-quarter view the far foot stands a little higher
+TUCK, GATHER = 0.55, 0.75  # of the way to the middle: how far hips and feet come in for a walk
 UPRIGHT = np.radians(22)  # a leg that is nearer the vertical than this is standing
 
 
@@ -57,8 +58,21 @@ def standing_legs(
         # Without a toe, a foot is a fifth of the leg.
         sole = complex(soles[index]) if toes[index] is not None else 0.2 * length * sign
         channel = f"{('near', 'far')[index % 2]}_{name}"
+        inwards = (hips.real.mean() - hips[index].real) * (kind == "biped_side" and not from_front)
+        tuck = TUCK * inwards * (len(skeleton.neighbours(upper[0])) == 2)
+        back = 0 if from_front or kind != "biped_side" else 0.25 * sole.real  # it is the foot that is centred
         legs.append(
-            Leg(channel, upper, toes[index], bends, sign, under + offsets[index], under + middle, sole)
+            Leg(
+                channel,
+                upper,
+                toes[index],
+                bends,
+                sign,
+                under + offsets[index],
+                under + middle + GATHER * inwards - back,
+                tuck,
+                sole,
+            )
         )
     return legs
 

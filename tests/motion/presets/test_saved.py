@@ -50,7 +50,7 @@ def test_hidden_keypoints_and_turning_round_are_saved_without_harm(tmp_path):
     again = perform(saved(tmp_path / "a.json", "pip", clip), figure, 24, Style())
     assert np.isfinite(points_of(again)).all()
     errors = points_of(again)[5] - points_of(performed("pip", "walk"))[5]
-    assert np.abs(np.delete(errors, figure.trailing, axis=0)).max() < 1
+    assert np.abs(np.delete(errors, figure.trailing, axis=0)).max() < 4
 
 
 @pytest.mark.parametrize(

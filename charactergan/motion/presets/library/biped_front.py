@@ -17,7 +17,7 @@ WALK = cycle(
     *alternating(12, [
         key(0, hips=(0, -0.04), lean=0, head=-1, near_foot=0, far_foot=0, near_arm=(3, -3), far_arm=(3, -3), shorten=0, gather=0.5),
         key(2, hips=(-0.02, -0.06), near_foot=0, far_foot=0, squash=-0.015),
-        key(7, hips=(-0.05, 0), lean=-1.5, head=0, near_foot=0, far_foot=(-0.02, 0.2), near_arm=(9, -36), far_arm=(8, 6), shorten=(0.16, 0.1), squash=0.01),
+        key(7, hips=(-0.05, 0), lean=-1.5, head=0, near_foot=0, far_foot=(-0.02, 0.28), near_arm=(9, -36), far_arm=(8, 6), shorten=(0.16, 0.1), squash=0.01),
     ], SIDEWAYS),
     events=[(0, "footstep"), (12, "footstep")],
 )

@@ -54,10 +54,10 @@ def feet(hind: tuple[float, ...], fore: tuple[float, ...]) -> dict[str, tuple[fl
 DOWN = (0, 0)
 JUMP = once(
     key(4, hips=(-0.1, -0.16), chest=-0.14, head=16, nod=-6, **feet(DOWN, DOWN)),
-    key(8, hips=(-0.12, -0.26), chest=0.34, head=-8, nod=10, root=0, **feet(DOWN, (0.08, 0.68, 110))),
-    key(10, hips=(0.12, 0), chest=0.55, bend=-6, root=(0, 0.02), **feet((0, 0, 50), (0.3, 0.95, 130))),
-    key(13, root=(0, 0.3), hips=(0.14, 0.08), chest=0.3, head=12, nod=-12, **feet((-0.4, 0.3, 100), (0.42, 0.75, 120))),
-    key(16, root=(0, 0.38), hips=(0.12, 0.2), chest=0.1, bend=6, head=24, **feet((-0.35, 0.6, 110), (0.52, 0.4, 40))),
+    key(8, hips=(-0.12, -0.26), chest=0.2, head=-4, nod=10, root=0, wind=20, **feet(DOWN, (0.08, 0.52, 110))),
+    key(10, hips=(0.12, 0), chest=0.42, bend=-6, root=(0, 0.02), **feet((0, 0, 50), (0.34, 0.8, 130))),
+    key(13, root=(0, 0.3), hips=(0.14, 0.08), chest=0.3, head=12, nod=-12, **feet((-0.55, 0.3, 100), (0.42, 0.75, 120))),
+    key(16, root=(0, 0.38), hips=(0.12, 0.2), chest=0.1, bend=6, head=24, wind=70, **feet((-0.35, 0.6, 110), (0.52, 0.4, 40))),
     key(19, root=(0, 0.22), hips=(0.05, 0.35), chest=-0.02),
     key(21, root=0, hips=(-0.06, 0.38), chest=0, head=8, nod=4, **feet((-0.2, 0.7, 90), DOWN)),
     key(24, hips=(0.04, -0.04), chest=-0.13, bend=6, head=14, **feet(DOWN, DOWN)),
@@ -68,11 +68,11 @@ JUMP = once(
 )
 ATTACK = once(  # it rears, and comes down on its enemy with forefeet and teeth
     key(3, hips=(-0.06, -0.08), chest=-0.08, head=12, nod=10, **feet(DOWN, DOWN)),
-    key(9, hips=(-0.12, -0.2), chest=0.62, bend=-6, head=-28, nod=16, near_forefoot=(0.05, 1.15, 100), far_forefoot=(0.2, 0.95, 60)),
-    key(12, hips=(-0.12, -0.19), chest=0.72, head=-34, near_forefoot=(0.3, 1.25, 30), far_forefoot=(0.05, 1.2, 100), wind=20),
+    key(9, hips=(-0.12, -0.2), chest=0.42, bend=-6, head=-28, nod=16, near_forefoot=(0.1, 0.9, 100), far_forefoot=(0.25, 0.72, 60)),
+    key(12, hips=(-0.12, -0.19), chest=0.5, head=-34, near_forefoot=(0.42, 1, 30), far_forefoot=(0.1, 0.95, 100), wind=20),
     key(14, hips=(0.12, -0.1), chest=0.25, head=0, near_forefoot=(0.75, 0.55, -30), far_forefoot=(0.65, 0.6, -10)),
-    key(15, hips=(0.22, -0.08), chest=-0.1, bend=6, head=30, nod=-28, near_forefoot=(0.5, 0), far_forefoot=(0.38, 0), wind=60),
-    key(17, hips=(0.27, -0.09), chest=-0.17, head=42, nod=-22),
+    key(15, hips=(0.22, -0.08), chest=-0.06, bend=6, head=30, nod=-28, near_forefoot=(0.5, 0), far_forefoot=(0.38, 0), wind=60),
+    key(17, hips=(0.27, -0.09), chest=-0.12, head=34, nod=-30),
     key(21, hips=(0.2, -0.05), chest=-0.08, head=24, nod=-8, near_forefoot=(0.5, 0), far_forefoot=(0.38, 0)),
     key(24, near_forefoot=(0.22, 0.14, 60), far_forefoot=(0.38, 0)),
     key(26, hips=(0.05, -0.03), chest=-0.04, head=4, near_forefoot=0, far_forefoot=(0.38, 0)),
@@ -93,11 +93,11 @@ DEATH = once(  # the forelegs buckle, then the hind ones, and the head comes dow
     key(8, hips=(-0.02, -0.05), chest=-0.1, head=8, nod=10, **feet(DOWN, DOWN), fallen=0),
     key(13, hips=(0.1, -0.08), chest=-0.5, head=4, nod=0, near_foot=0, far_foot=0, near_forefoot=(0, 0, 80), far_forefoot=(0, 0, 80)),
     key(16, chest=-0.46, head=20, fallen=0.1, near_foot=0, far_foot=0),
-    key(21, hips=(0.1, -0.3), fallen=1, head=22, near_foot=(-0.72, 0.02, 85), far_foot=(-0.62, 0.02, 80), near_forefoot=(0.95, 0.04, -70), far_forefoot=(1.05, 0.06, -75), wind=70),
+    key(21, hips=(0.1, -0.3), fallen=1, head=22, near_foot=(0.4, 0, -70), far_foot=(0.5, 0, -70), near_forefoot=(-0.2, 0, 110), far_forefoot=(-0.1, 0, 110), wind=70),
     key(24, fallen=0.94, head=45, nod=-12),
-    key(28, fallen=1, head=76, nod=-45, wind=30),
-    key(31, head=71),
-    key(38, head=77, nod=-48),
+    key(28, fallen=1, head=84, nod=-66, wind=30),
+    key(31, head=78),
+    key(38, head=85, nod=-70),
     events=[(3, "hurt"), (21, "fall")],
 )
 # fmt: on
