@@ -14,6 +14,7 @@ SPLAY, CROOK = np.radians(22), np.radians(25)  # the most that a hanging arm kee
 OVERHANG = 0.3  # of a foot: how far its art is taken to reach beyond the toe, and behind the ankle
 HAIR = 1.2  # a head reaches further back from its keypoint than down
 FAR_TWIST = 0.2  # of the near shoulder's way: if both came to the middle, the chest would have no width
+SWERVE = 4  # the ground pushes a bone at most this many times further to the side than it points
 FRONT_FOLD = 0.12  # of the folding of a knee that points at the viewer
 
 
@@ -243,7 +244,11 @@ class _Solver:
         """Never higher than it is drawn, or a hem that touches the ground would be lifted."""
         if (parent := self.figure.parents[keypoint]) is not None:
             floor = min(floor, self.figure.points[keypoint].imag)
-            self.turn(keypoint, _lifting(self.bone(keypoint), floor - self.points[:, parent].imag))
+            bone = self.bone(keypoint)
+            lifted = bone * _lifting(bone, floor - self.points[:, parent].imag)
+            # Pointing straight down it is foreshortened, or it would jump from one side to the other.
+            sideways = np.copysign(np.minimum(np.abs(lifted.real), SWERVE * np.abs(bone.real)), bone.real)
+            self.place(keypoint, sideways + 1j * lifted.imag)
 
 
 def _lifting(bones: Complex, heights: Floats) -> Complex:

@@ -188,3 +188,16 @@ def test_every_move_gives_valid_poses_at_the_sliders_ends(extreme):
 def test_an_unknown_move_lists_the_known_ones():
     with pytest.raises(CharacterGANError, match=r"soft body.*idle, hop"):
         move_called("climb", "soft_body")
+
+
+@pytest.mark.parametrize(("name", "move"), [("stumps", "jump"), ("stilts", "death"), ("quadruped", "death")])
+def test_a_limb_that_meets_the_ground_does_not_jump_to_its_other_side(name, move):
+    steps = np.diff(points_of(performed(name, move, 480)), axis=0)
+    assert np.abs(steps).max() < 0.06 * FIGURES[name].height
+
+
+def test_knees_that_are_drawn_a_little_past_straight_do_not_turn_a_character_round():
+    skeleton, pose = CHARACTERS["no toes"]
+    points = pose.points.copy()
+    points[[skeleton.index_of("Left-Knee"), skeleton.index_of("Right-Knee")], 0] -= 6
+    assert figure((skeleton, pose.with_points(points))).direction == 1
