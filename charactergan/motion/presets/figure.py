@@ -99,6 +99,16 @@ class Figure:
         return self.hips + 1j * (0 if self.fore else max(map(room, self.legs), default=0))
 
     @cached_property
+    def unevenness(self) -> float:
+        """How far the hips sink for a walk, which would limp if one leg is drawn too short to stand on."""
+
+        def lacking(leg: Leg) -> float:
+            chain = self.points[list(leg.chain)]
+            return (chain[0] + self.standing - self.hips - leg.gathered).imag - np.abs(np.diff(chain)).sum()
+
+        return max(0, *map(lacking, self.legs)) if self.legs and not self.fore else 0
+
+    @cached_property
     def leg_length(self) -> float:
         lengths = [np.abs(np.diff(self.points[list(leg.chain)])).sum() for leg in self.legs]
         return max(float(np.mean(lengths)), 1) if lengths else self.height
@@ -108,6 +118,10 @@ class Figure:
         """The unit of steps forward. Big feet roll further, and would hardly part at the leg's own length."""
         feet = max((abs(leg.sole.real) for leg in self.legs), default=0)
         return self.leg_length + float(np.clip(feet - 0.2 * self.leg_length, 0, 0.35 * self.leg_length))
+
+    def lift(self, gather: Floats) -> Floats:
+        """The unit of a foot's height. In a walk, big feet on short legs would be lifted into the body."""
+        return self.leg_length * (1 - gather * (1 - (self.leg_length / self.step) ** 2))
 
     @cached_property
     def height(self) -> float:

@@ -144,7 +144,7 @@ def _measure_trunk(figure: Figure, points: Complex, channels: Channels) -> None:
     jump = np.min(rises, axis=0).clip(0)
     channels["root"][:, 1] = jump * length / figure.height
     for foot in feet:
-        channels[foot][:, 1] -= jump
+        channels[foot][:, 1] = (channels[foot][:, 1] - jump) * length / figure.lift(channels["gather"][:, 0])
     lifted = 1j * jump * length / (1 + channels["squash"][:, 0])
     hips = hips - lifted
     if figure.fore:
@@ -157,6 +157,7 @@ def _measure_trunk(figure: Figure, points: Complex, channels: Channels) -> None:
         fallen = (tilted * (1 - above / (LYING * length))).clip(0, 0.99)
         channels["fallen"][:, 0] = fallen
         hips = np.where(fallen > 0, hips.real + 1j * (figure.lying + above / (1 - fallen)), hips)
+    hips = hips + 1j * channels["gather"][:, 0] * figure.unevenness
     channels["hips"] = as_pairs(hips - figure.standing) / (figure.step, length)
 
     if figure.arms and (near := figure.arms[0].chain[0]) in shoulders:

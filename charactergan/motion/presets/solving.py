@@ -109,7 +109,8 @@ class _Solver:
         figure = self.figure
         ankles = np.zeros((len(self.points), len(figure.legs)), np.complex128)
         for index, leg in enumerate(figure.legs):
-            step = self.channels[leg.channel][:, :2] @ (leg.sign * figure.step, 1j * figure.leg_length)
+            forward, up, _ = self.channels[leg.channel].T
+            step = forward * leg.sign * figure.step + 1j * up * figure.lift(self.number("gather"))
             home = leg.home + self.number("gather") * (leg.gathered - leg.home)
             tip = scaled_about((home + step + leg.to_tip)[:, None], centre, 1 / squash)[:, 0]
             ankles[:, index] = tip - leg.to_tip + rolled(leg, self.angle(leg.channel, 2))
@@ -143,6 +144,7 @@ class _Solver:
 
         hind, fore = figure.hind, figure.fore
         hips = figure.standing + self.channels["hips"] @ (figure.step, 1j * figure.leg_length)
+        hips -= 1j * self.number("gather") * figure.unevenness
         hips += 1j * self.number("fallen") * (figure.lying - hips.imag)
         self.points -= self.points[:, hind].mean(axis=1, keepdims=True)
         self.points = self.points * np.exp(-1j * self.angle("lean"))[:, None] + hips[:, None]

@@ -201,3 +201,14 @@ def test_knees_that_are_drawn_a_little_past_straight_do_not_turn_a_character_rou
     points = pose.points.copy()
     points[[skeleton.index_of("Left-Knee"), skeleton.index_of("Right-Knee")], 0] -= 6
     assert figure((skeleton, pose.with_points(points))).direction == 1
+
+
+def test_a_leg_that_is_drawn_shorter_gives_no_limp():
+    skeleton, pose = CHARACTERS["striding"]
+    points = pose.points.copy()
+    points[[skeleton.index_of(f"Left-{joint}") for joint in ("Foot", "Toe")]] += (6, -14)
+    uneven = figure((skeleton, pose.with_points(points)))
+    heights = points_of(perform(move_called("walk", uneven.kind), uneven, 24, Style()))[
+        :, uneven.hind, 1
+    ].mean(1)
+    assert np.abs(heights[:12] - heights[12:]).max() < 0.05 * uneven.leg_length

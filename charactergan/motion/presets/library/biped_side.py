@@ -17,9 +17,9 @@ WALK = gait(
     {"near_foot": (STRIDE, 0), "far_foot": (STRIDE, 12)},
     *alternating(12, [
         key(0, hips=(0, -0.06), lean=2, twist=-0.12, near_arm=(-28, 8, -4), far_arm=(21, 20, 5), gather=1, wind=14),  # contact
-        key(2, hips=(0, -0.07), lean=3, head=0, near_arm=(-28, 5, -8), far_arm=(21, 26, 8), squash=-0.012),  # down
+        key(3, hips=(0, -0.065), lean=3, head=0, near_arm=(-28, 5, -8), far_arm=(21, 26, 8), squash=-0.012),  # down
         key(6, hips=(0, -0.005), head=2),  # passing
-        key(8, hips=(0, 0), lean=1, head=1, squash=0.012),  # up
+        key(9, hips=(0, -0.005), lean=1, head=1, squash=0.012),  # up
     ]),
 )
 
@@ -145,9 +145,9 @@ DEATH = once(  # on its face, so that a cape, a tail or a pack comes to lie on t
 CLIMB = cycle(
     24,
     *alternating(12, [
-        key(0, hips=(-0.14, -0.08), lean=5, bend=0, head=-9, twist=0.5, near_arm=(112, 14), far_arm=(24, 76), near_foot=(0.2, 0.06, 20), far_foot=(0.3, 0.56), gather=1),
-        key(4, hips=(-0.12, -0.12), near_arm=(80, 38), far_arm=(46, 84), near_foot=(0.12, 0.26, 35), far_foot=(0.3, 0.39)),
-        key(8, hips=(-0.1, -0.04), lean=8, head=-6, near_arm=(48, 62), far_arm=(98, 38), near_foot=(0.2, 0.58, 10), far_foot=(0.3, 0.22, 5)),
+        key(0, hips=(-0.14, -0.08), lean=5, bend=0, head=-9, twist=0.5, near_arm=(130, 10), far_arm=(24, 76), near_foot=(0.2, 0.06, 20), far_foot=(0.3, 0.56), gather=1),
+        key(4, hips=(-0.12, -0.12), near_arm=(94, 40), far_arm=(46, 84), near_foot=(0.12, 0.26, 35), far_foot=(0.3, 0.39)),
+        key(8, hips=(-0.1, -0.04), lean=8, head=-6, near_arm=(54, 66), far_arm=(114, 36), near_foot=(0.2, 0.58, 10), far_foot=(0.3, 0.22, 5)),
     ], opposite=()),
     events=[(0, "footstep"), (12, "footstep")],
 )
