@@ -36,7 +36,7 @@ def extreme(renderer: Renderer, random: np.random.Generator) -> Pose:
     points = as_complex(pose.points)
     for keypoint in random.choice(len(points), random.integers(1, 4), replace=False):
         points[keypoint] += (
-            renderer.model.parts.size * random.uniform(0.3, 1.5) * np.exp(2j * np.pi * random.random())
+            renderer.model.size * random.uniform(0.3, 1.5) * np.exp(2j * np.pi * random.random())
         )
     return pose.with_points(as_pairs(points))
 
@@ -46,7 +46,7 @@ def largest_jump(renderer: Renderer, keypoint: int) -> float:
     rest = renderer.info.rest
     outwards = rest.points[keypoint] - rest.points.mean(0)
     drag = np.eye(len(rest.points))[keypoint, :, None] * outwards / np.linalg.norm(outwards)
-    step = renderer.model.parts.size / STEPS
+    step = renderer.model.size / STEPS
     drawn = [
         renderer.render(rest.with_points(rest.points + n * step * drag)).pose.points for n in range(STEPS)
     ]

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.extremes import bent, extreme
 from benchmarks.table import timed
+from charactergan.core.device import best_device
 from charactergan.network.generator import Generator, whole_steps
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
@@ -30,17 +30,15 @@ def timings(action: Callable[[Any], object], inputs: Iterable[Any]) -> list[floa
 @torch.inference_mode()
 def paper_timings(renderer: Renderer) -> list[float]:
     """The network alone, with three layers, in float32. Untrained weights take as long as trained ones."""
-    generator = Generator(PRESETS["paper"].design, layers=3).to(renderer.device)
+    generator = Generator(PRESETS["paper"].generator, layers=3).to(best_device())
     canvas = whole_steps(renderer.info.canvas)
-    maps = torch.rand(1, 3, 3, canvas.height, canvas.width, device=renderer.device)
-    return timings(
-        lambda _: generator(maps, None).cpu(), range(2 + 600_000 // (canvas.width * canvas.height))
-    )
+    maps = torch.rand(1, 3, 3, canvas.height, canvas.width, device=best_device())
+    return timings(lambda _: generator(maps).cpu(), range(2 + 600_000 // (canvas.width * canvas.height)))
 
 
 def main(model: Path) -> None:
     renderer, random = Renderer.load(model), np.random.default_rng(0)
-    device, canvas = renderer.device, renderer.info.canvas
+    device, canvas = best_device(), renderer.info.canvas
     name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
     print(f"{model.name}, {canvas.width} x {canvas.height}; {platform.machine()} {device.type}, {name}")
     poses = [bent(renderer, random, 0.2) for _ in range(220)]
@@ -60,18 +58,6 @@ def main(model: Path) -> None:
         if seconds:
             median, slow = np.percentile(seconds, [50, 95])
             print(f"{title:<32}{median * 1000:>9.1f}{slow * 1000:>9.1f}{paper / median:>12.1f}")
-
-    if device.type != "cpu":
-        return  # there the arithmetic is a small part of the time
-    with FlopCounterMode(display=False) as counter:
-        renderer.render(poses[0])
-    square = torch.rand(1024, 1024)
-    rate = 1024**3 / min(timings(lambda _: square @ square, range(6)))
-    work = counter.get_total_flops() / 2
-    share = work / np.median(rows["A frame, correction included"]) / rate
-    print(
-        f"{work / 1e6:.0f} M multiply-adds a frame: {share:.0%} of this device's {rate / 1e9:.0f} G a second"
-    )
 
 
 if __name__ == "__main__":

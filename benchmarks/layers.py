@@ -19,8 +19,8 @@ from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.renderer import Renderer
 from charactergan.training.loop import train
-from charactergan.training.metrics import Figures, Metrics, mean_figures
-from charactergan.training.settings import TrainingSettings
+from charactergan.training.lpips import Lpips
+from charactergan.training.metrics import Figures, figures_of, mean_figures
 from samples import layered, poses, rig
 
 UNSEEN = 16
@@ -62,8 +62,8 @@ def without_layers(character: Character) -> Character:
 
 
 def main(size: int, count: int, seeds: int, output: Path | None) -> None:
-    print("| Character | Drawings | PSNR | LPIPS |\n|---|---|---|---|")
-    canvas, rows = Canvas(0, 0, size, size), []
+    print("| Character | Drawings | PSNR | LPIPS | Blemish |\n|---|---|---|---|---|")
+    canvas, rows, lpips = Canvas(0, 0, size, size), [], Lpips()
     for subject in subjects(count, size):
         truths = [flattened(subject.draw(pose, size), canvas) for pose in subject.unseen]
         rows.append(truths)
@@ -71,12 +71,16 @@ def main(size: int, count: int, seeds: int, output: Path | None) -> None:
             figures: list[Figures] = []
             for seed in range(seeds):
                 character = prepared(subject.character(size, seed))
-                renderer = Renderer(train(character, None, TrainingSettings(seed=seed)))
+                renderer = Renderer(train(character, None))
                 frames = [renderer.render(pose).on(canvas) for pose in subject.unseen]
-                figures += map(Metrics(renderer.device).figures, frames, truths)
+                figures += (figures_of(*pair, lpips) for pair in zip(frames, truths, strict=True))
             rows.append(frames)
             mean = mean_figures(figures)
-            print(f"| {subject.name} | {count}, {title} | {mean.psnr:.2f} | {mean.lpips:.4f} |", flush=True)
+            print(
+                f"| {subject.name} | {count}, {title} | {mean.psnr:.2f} | {mean.lpips:.4f} | "
+                f"{mean.blemish:.2f}% |",
+                flush=True,
+            )
     if output:
         write_png(output, np.vstack([np.hstack(row[:8]) for row in rows]))
 

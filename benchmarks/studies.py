@@ -1,6 +1,6 @@
 """What each ingredient is worth, on the sample at 250 px, whose unseen poses have exact pictures.
 
-python -m benchmarks.studies [drawings] [clicks] [ablations] [refinement] [paper]
+python -m benchmarks.studies [drawings] [clicks] [refinement] [paper]
 """
 
 import argparse
@@ -16,7 +16,8 @@ from charactergan.motion.between import in_betweens
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training.loop import train
-from charactergan.training.metrics import Metrics, mean_figures, on_white
+from charactergan.training.lpips import Lpips
+from charactergan.training.metrics import figures_of, mean_figures, on_white
 from charactergan.training.settings import PRESETS, TrainingSettings
 from samples.draw_pip import CLIPS, SKELETON, clip_poses, draw, drawn_poses
 
@@ -36,12 +37,15 @@ def pip(count: int = 14, size: int = SIZE, click_error: float = 0) -> Character:
 
 
 def score(title: str, renderer: Renderer, settings: RenderSettings = PLAIN) -> None:
-    judge, canvas = Metrics(renderer.device), renderer.info.canvas
+    lpips, canvas = Lpips(), renderer.info.canvas
     poses = [pose for clip in CLIPS for pose in list(clip_poses(clip, canvas.width).values())[1::5]]
     mean = mean_figures(
-        judge.figures(renderer.render(pose, settings).on(canvas), draw(pose, canvas.width)) for pose in poses
+        figures_of(renderer.render(pose, settings).on(canvas), draw(pose, canvas.width), lpips)
+        for pose in poses
     )
-    figures = f"{mean.psnr:.2f} | {mean.lpips:.4f} | {mean.sharpness:.2f} | {mean.haze:.3f}"
+    figures = (
+        f"{mean.psnr:.2f} | {mean.lpips:.4f} | {mean.sharpness:.2f} | {mean.haze:.3f} | {mean.blemish:.2f}%"
+    )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
         f"| {title} | {figures} | {peak:.0f} |",
@@ -50,17 +54,12 @@ def score(title: str, renderer: Renderer, settings: RenderSettings = PLAIN) -> N
 
 
 def drawings() -> None:
-    for count in (5, 15, 60):
+    for count in (1, 3, 5, 60):
         score(f"{count} drawings", Renderer(train(pip(count), None)))
 
 
 def clicks() -> None:
     score("Labels 2.5 px off", Renderer(train(pip(click_error=2.5), None)))
-
-
-def ablations() -> None:
-    for feature in ("layers", "scaling", "guide"):
-        score(f"Without {feature}", Renderer(train(pip(), None, TrainingSettings(without=(feature,)))))
 
 
 def refinement() -> None:
@@ -77,10 +76,10 @@ def refinement() -> None:
 
 def paper() -> None:
     """At 64 px and a quarter of the widths, which two cores can train."""
-    design = replace(PRESETS["paper"].design, widths=(8, 16, 32, 64, 128), scaling_width=16)
+    config = replace(PRESETS["paper"].generator, widths=(8, 16, 32, 64, 128), scaling_width=16)
     for steps in (1, 200, 1500):
         small = replace(
-            PRESETS["paper"], design=design, steps=steps, rate=1e-3, discriminator_width=16, vgg_stages=3
+            PRESETS["paper"], generator=config, steps=steps, rate=1e-3, discriminator_width=16, vgg_stages=3
         )
         with patch.dict(PRESETS, paper=small):
             renderer = Renderer(train(pip(size=64), None, TrainingSettings("paper")))
@@ -88,12 +87,12 @@ def paper() -> None:
 
 
 STUDIES: dict[str, Callable[[], None]] = {
-    study.__name__: study for study in (refinement, drawings, clicks, ablations, paper)
+    study.__name__: study for study in (refinement, drawings, clicks, paper)
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=list(STUDIES))
-    print("| | PSNR | LPIPS | Sharpness | Haze | Peak MB so far |\n|---|---|---|---|---|---|")
+    print("| | PSNR | LPIPS | Sharpness | Haze | Blemish | Peak MB so far |\n|---|---|---|---|---|---|---|")
     for name in parser.parse_args().studies:
         STUDIES[name]()

@@ -8,15 +8,15 @@ from charactergan.core.canvas import Canvas
 from charactergan.rendering.renderer import Renderer
 from samples.draw_pip import clip_poses
 from samples.face import MOUTHS
-from samples.readme_picture import FPS, ROOT
+from samples.one_drawing import FPS, SAMPLES
 
-IMAGES = ROOT / "docs" / "images"
+IMAGES = SAMPLES.parent / "docs" / "images"
 HOLD = 500  # milliseconds between two attacks
 
 
 def main() -> None:
-    renderer = Renderer.load(ROOT / "samples" / "pip.safetensors")
-    attack = read_poses(ROOT / "samples" / "clips" / "attack.csv", renderer.info.skeleton).values()
+    renderer = Renderer.load(SAMPLES / "pip.safetensors")
+    attack = read_poses(SAMPLES / "clips" / "attack.csv", renderer.info.skeleton).values()
     canvas = renderer.bounds(attack)
     first, *others = (Image.fromarray(renderer.render(pose).on(canvas)).reduce(2) for pose in attack)
     durations = [HOLD] + [1000 // FPS] * len(others)

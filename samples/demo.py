@@ -1,10 +1,12 @@
 """The whole job on the sample: `python -m samples.demo [FOLDER]` in a Python that has bpy.
 
 It installs the add-on's zip in a scratch Blender profile, keyframes Pip's empties, bakes, and exports.
+Then it shows Pip made from one drawing beside Pip made from all.
 The worker runs in CHARACTERGAN_PYTHON, or else in this Python.
 """
 
 import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -58,6 +60,8 @@ def main(folder: Path) -> None:
         pip.sheet.format, pip.sheet.trim, pip.sheet.preview = "aseprite", True, True
         operators.export_sheet(filepath=str(folder / "pip.png"))
         bpy.ops.wm.save_mainfile()
+    beside = [os.environ["CHARACTERGAN_PYTHON"], "-m", "samples.one_drawing", folder / "one-beside-all.webp"]
+    subprocess.run(beside, cwd=SAMPLES.parent, check=True)
     print(f"\nIn {folder}:", *sorted(path.name for path in folder.iterdir()), sep="\n  ")
 
 

@@ -149,11 +149,6 @@ class Propose(Call[Pose]):
 
 
 @dataclass(frozen=True)
-class LayerAdvice(Call[Sequence[str]]):
-    folder: Path
-
-
-@dataclass(frozen=True)
 class FrameToDrawing(Call[Path]):
     model: Path
     pose: Pose
@@ -178,10 +173,5 @@ class MeshMotion(Call[tuple[Motion, Sequence[str]]]):
 
 
 @dataclass(frozen=True)
-class Readiness(Call[tuple[str, bool]]):
-    model: Path
-
-
-@dataclass(frozen=True)
-class Weights(Call[None]):
+class Rehearse(Call[None]):
     pass

@@ -26,7 +26,7 @@ def presets_with(name="default", **changes):
 
 
 def trained(character, output=None, steps=4, **settings):
-    """The whole fit of the guide, but only a few steps of the generator."""
+    """The whole fit of a puppet, but only a few steps of a generator."""
     with presets_with(steps=steps):
         return Renderer(train(character, output, TrainingSettings(**settings)))
 

@@ -11,7 +11,6 @@ from charactergan.character.labels import read_labels
 from charactergan.character.layout import ATTACHMENTS_FILE, ATTACHMENTS_FOLDER, drawings_folder, file_called
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.problems import Problems
-from charactergan.core.device import best_device
 from charactergan.core.files import write_whole
 from charactergan.core.names import file_name, numbered
 from charactergan.core.pose import Pose
@@ -30,7 +29,7 @@ def add_attachments(model: Path, folder: Path, rows: Sequence[Cells]) -> list[tu
     """
     folder = drawings_folder(folder).resolve()
     entries = [entry_of(Path(row["file"]).name, row, Path(row["file"]).resolve()) for row in rows]
-    earlier = load_model(model, best_device())
+    earlier = load_model(model)
     if earlier.attachments and not file_called(folder, ATTACHMENTS_FILE).exists():
         raise CharacterGANError(
             f"{folder} has no {ATTACHMENTS_FILE}, so the pictures in {model.name} would be lost. "
@@ -59,7 +58,7 @@ def add_as_drawn_frame(
     renderer, upright = Renderer.load(model), pose.flipped(0) if pose.mirrored else pose
     skeleton, frame = renderer.info.skeleton, renderer.render(upright, settings)
     keypoint = pose.anchor(skeleton)
-    canvas = frame.box.grown(round(ROOM * renderer.model.parts.size))
+    canvas = frame.box.grown(round(ROOM * renderer.model.size))
     x, y = (f"{number:.2f}" for number in upright.points[keypoint] - (canvas.left, canvas.top))
     taken = {state.casefold() for switch in skeleton.switches for state in switch.states}
     name = next(name for name in numbered(stem) if name.casefold() not in taken)

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import torch
-
 from charactergan.attaching.patches import patch_of
 from charactergan.attaching.rigids import held_as_drawn, rigid_of
 from charactergan.character.attachments.repainting import Drawings
@@ -16,7 +14,6 @@ from charactergan.character.labels import read_labels
 from charactergan.character.layout import drawings_folder
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
-from charactergan.core.device import best_device, cores_for_torch
 from charactergan.core.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
 from charactergan.core.names import folded
 from charactergan.core.switches import Switch
@@ -29,13 +26,11 @@ from charactergan.rendering.renderer import Renderer
 
 def attach(model: Path | str, folder: Path | str) -> tuple[Switch, ...]:
     """Put the folder's pictures into the model file, in place of those that it had."""
-    attached = with_attachments(load_model(Path(model), best_device()), Path(folder))
+    attached = with_attachments(load_model(Path(model)), Path(folder))
     save_attachments(Path(model), attached)
     return attached.info.skeleton.switches
 
 
-@cores_for_torch()
-@torch.no_grad()
 def with_attachments(model: Model, folder: Path, added: Sequence[Entry] = ()) -> Model:
     """`added` count as further rows, each in place of the one with its label."""
     folder, problems = drawings_folder(folder), Problems()

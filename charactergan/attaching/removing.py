@@ -3,8 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import torch
-
 from charactergan.character.attachments.table import remove_row
 from charactergan.character.layout import drawings_folder
 from charactergan.core.switches import Choice, checked
@@ -14,7 +12,7 @@ from charactergan.model.model_file import load_model, save_attachments
 
 def remove_attachment(model: Path, folder: Path, switch: str, state: str) -> None:
     """It opens no picture, so it works after their files were deleted, too."""
-    earlier = load_model(model, torch.device("cpu"))
+    earlier = load_model(model)
     skeleton = earlier.info.skeleton
     choice = checked(Choice(switch, state), skeleton.switches)
     if not choice.state:

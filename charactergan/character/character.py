@@ -24,6 +24,14 @@ class ArtLayer:
         return ArtLayer(self.name, self.box.flipped(), self.pixels[:, ::-1].copy()).moved(width, 0)
 
 
+@dataclass(frozen=True)
+class Hint:
+    """The artist's word that a spot of a drawing shows a part."""
+
+    label: str  # a keypoint of that part, or its name
+    spot: complex  # x + iy
+
+
 @dataclass(frozen=True, eq=False)
 class Drawing:
     name: str  # the file's name in the character folder
@@ -32,6 +40,7 @@ class Drawing:
     backdrop: tuple[int, int, int] | None = None  # the flat colour that it was cut from, if it had no alpha
     original: Pixels | None = None  # before the cut, if there was one
     art_layers: tuple[ArtLayer, ...] = ()  # back to front, if it was drawn in layers
+    hints: tuple[Hint, ...] = ()
 
     @property
     def uncut(self) -> Pixels:

@@ -10,6 +10,7 @@ import numpy as np
 from charactergan.character.character import Character, Drawing
 from charactergan.character.cutting.backdrop import find_backdrop
 from charactergan.character.cutting.cutout import bones_of, cut_out, refuse_uncut
+from charactergan.character.hints_file import with_hints
 from charactergan.character.label_formats.table import FORMATS
 from charactergan.character.label_warnings import label_warnings, skeleton_errors
 from charactergan.character.labels import Labels, gather_labels
@@ -50,7 +51,7 @@ def inspect_character(folder: Path, problems: Problems, exclude: Iterable[str | 
     for drawing in drawings:
         with problems.noting():
             _check_figure(folder / drawing.name, drawing.pixels, marks[drawing.name], problems)
-    return Character(labels.skeleton, drawings, folder)
+    return Character(labels.skeleton, with_hints(folder, labels.skeleton, drawings, problems), folder)
 
 
 def read_drawings(folder: Path, names: Iterable[str], problems: Problems) -> dict[str, Pixels]:
@@ -103,10 +104,6 @@ def _check_labels(folder: Path, labels: Labels, marks: dict[str, list[Mark]], pr
             lacking = f"labels ({LABELS_FILE}, or a file from {tools})" if labels.poses else "drawings"
             problems.errors.append(f"{folder}: there are no {lacking}.")
         return
-    if len(labelled) == 1:
-        problems.errors.append(
-            f"{folder}: only one drawing is labelled. It takes 2 at least, and 8 to 15 is best."
-        )
     bones_file = file_called(folder, BONES_FILE)
     cure = "" if bones_file.exists() else " Write this file, with a row such as Head,Neck for each bone."
     problems.errors += [f"{bones_file}: {error}{cure}" for error in skeleton_errors(skeleton)]

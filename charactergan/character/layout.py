@@ -9,6 +9,7 @@ from charactergan.errors import CharacterGANError
 LABELS_FILE = "keypoints.csv"
 BONES_FILE = "keypoints_skeleton.csv"
 LAYERS_FILE = "keypoints_layers.csv"
+HINTS_FILE = "parts.csv"
 ATTACHMENTS_FILE = "attachments.csv"
 ATTACHMENTS_FOLDER = "attachments"
 ART_LAYERS_FOLDER = "layers"
@@ -74,7 +75,12 @@ def label_candidates(folder: Path) -> list[Path]:
     roots = [images.parent for images in _images_folders(folder)]
     places = [folder, folder / "annotations", *roots, *(root / "annotations" for root in roots)]
     foreign = tuple(f"_keypoints_{subset}.json" for subset in other_subsets(folder))
-    paths = [path for place in places for path in files_in(place) if path.name.lower() != ATTACHMENTS_FILE]
+    paths = [
+        path
+        for place in places
+        for path in files_in(place)
+        if path.name.lower() not in (ATTACHMENTS_FILE, HINTS_FILE)
+    ]
     return [path for path in paths if not path.name.endswith(foreign)]
 
 

@@ -98,4 +98,13 @@ TEMPLATES = {
             _limb("Body", FAR, "Left", "Hip Ankle Foot", (57, 70), (55, 83), (63, 96)),
         ],
     ),
+    "soft_body": _template(
+        "Soft body",
+        [
+            Chain(None, MIDDLE, {"Body": (50, 58), "Top": (50, 6)}),
+            Chain("Body", MIDDLE, {"Back": (5, 66)}),
+            Chain("Body", MIDDLE, {"Front": (95, 66)}),
+            Chain("Body", MIDDLE, {"Bottom": (50, 96)}),
+        ],
+    ),
 }

@@ -33,10 +33,6 @@ def check(
         character = inspect_character(folder, problems)
         if not problems.errors:
             check_attachments(folder, problems)
-        if not problems.errors and any(drawing.art_layers for drawing in character.drawings):
-            from charactergan.training.fitting.order_advice import order_advice  # which loads torch
-
-            problems.warnings += order_advice(character)
     for kind, messages in (("Warning", problems.warnings), ("Error", problems.errors)):
         for message in messages:
             echo(f"{kind}: {message}", err=True)

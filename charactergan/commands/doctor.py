@@ -15,23 +15,26 @@ def doctor(
     """Check that this machine can render and train, and say on what."""
     print(f"CharacterGAN {__version__}, Python {platform.python_version()}, {platform.platform()}")
     import cv2
+    import numba
     import numpy as np
     import PIL
     import torch
 
     from charactergan.core.device import best_device, has_bfloat16
-    from charactergan.network.generator import Generator, Guided
+    from charactergan.network.generator import Generator
+    from charactergan.training.rehearsal import rehearse
     from charactergan.training.settings import PRESETS
     from charactergan.training.vgg import cached_vgg_weights, vgg_weights
 
-    print(", ".join(f"{library.__name__} {library.__version__}" for library in (torch, np, cv2, PIL)))
+    print(", ".join(f"{library.__name__} {library.__version__}" for library in (torch, np, numba, cv2, PIL)))
+    rehearse()
+    print("The puppet trains and draws.")
 
     device = best_device()
     name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
     try:
-        generator = Generator(PRESETS["default"].design, 1).to(device)
-        guide = Guided(torch.rand(1, 1, 4, 8, 8, device=device), torch.rand(1, 4, 32, 32, device=device))
-        generator(guide.layers[:, :, :3], guide).sum().backward()
+        generator = Generator(PRESETS["default"].generator, 1).to(device)
+        generator(torch.rand(1, 1, 3, 8, 8, device=device)).sum().backward()
     except RuntimeError as error:
         raise CharacterGANError(
             f"The generator does not run on {device.type}: {error} CHARACTERGAN_DEVICE=cpu avoids it."
@@ -39,4 +42,4 @@ def doctor(
     print(f"Device: {device.type} ({name}), trains in {'bfloat16' if has_bfloat16(device) else 'float32'}")
 
     weights = vgg_weights() if download else cached_vgg_weights()
-    print(f"VGG16 weights: {weights or 'missing; the first training, or --download, fetches 553 MB'}")
+    print(f"VGG16 weights: {weights or 'missing; `evaluate`, a generator or --download fetches 553 MB'}")

@@ -29,7 +29,7 @@ def evaluate(
     without: WithoutOption = None,
     refine: Annotated[bool, Option(help="Score with patch refinement, which the paper does not.")] = False,
 ) -> None:
-    """Score poses that the model never saw: PSNR, LPIPS, sharpness and haze."""
+    """Score poses that the model never saw: blemish, PSNR, LPIPS, sharpness and haze."""
     settings = TrainingSettings(preset, minutes, seed, without=features(without))
 
     from PIL import Image
@@ -59,6 +59,9 @@ def evaluate(
         ]
         print(json.dumps({**asdict(mean), "drawings": each}, indent=2))
         return
-    print("  PSNR   LPIPS  Sharpness    Haze  Drawing")
+    print("  PSNR   LPIPS  Sharpness    Haze  Blemish  Drawing")
     for name, score in [*((trial.name, trial.figures) for trial in trials), ("(mean)", mean)]:
-        print(f"{score.psnr:6.2f}  {score.lpips:6.4f}  {score.sharpness:9.3f}  {score.haze:6.4f}  {name}")
+        print(
+            f"{score.psnr:6.2f}  {score.lpips:6.4f}  {score.sharpness:9.3f}  {score.haze:6.4f}  "
+            f"{score.blemish:6.2f}%  {name}"
+        )

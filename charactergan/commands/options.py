@@ -24,6 +24,7 @@ class Ablation(StrEnum):
     LAYERS = "layers"
     SCALING = "scaling"
     GUIDE = "guide"
+    GENERATOR = "generator"
 
 
 PresetOption = Annotated[PresetName, Option(help="`paper` is the paper's full network; it needs a GPU.")]

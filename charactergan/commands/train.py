@@ -11,8 +11,8 @@ from typer import Argument, Option
 
 from charactergan.commands.options import MinutesOption, PresetOption, SeedOption, WithoutOption, features
 from charactergan.commands.progress import progress_bar
+from charactergan.core.pace import Progress
 from charactergan.core.parent import private_input
-from charactergan.training.pace import Progress
 from charactergan.training.settings import TrainingSettings
 
 

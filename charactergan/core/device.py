@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 
 import numpy as np
 import torch
-from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
+from charactergan.core.blas import one_blas_thread
 from charactergan.errors import CharacterGANError
 
 
@@ -51,17 +50,12 @@ def to_device(values: np.ndarray | Tensor, device: torch.device) -> Tensor:
 
 @contextmanager
 def cores_for_torch() -> Iterator[None]:
-    """After a matrix product numpy's own threads spin on the cores that torch needs, and halve its speed."""
+    """Keeps numpy off the cores that torch needs, and says what to do when a graphics card is full."""
     try:
-        with _numpy_threads().limit(limits=1):
+        with one_blas_thread():
             yield
     except torch.OutOfMemoryError as error:
         raise CharacterGANError(
             "The graphics card has run out of memory. Close other programs that use it, or work on the "
             "processor: tick Processor Only in the add-on's preferences, or set CHARACTERGAN_DEVICE=cpu."
         ) from error
-
-
-@cache
-def _numpy_threads() -> ThreadpoolController:
-    return ThreadpoolController().select(internal_api="openblas")

@@ -6,6 +6,7 @@ MAX_COORDINATE = 100_000
 MAX_DRAWINGS = 500
 MAX_KEYPOINTS = 128
 MAX_LAYERS = 16
+MAX_NAMED_PARTS = 32  # in parts.csv, beside those of the keypoints
 MAX_FRAMES = 100_000
 MAX_COMPARED_FRAMES = 3000  # one page holds them all
 MAX_LABEL_FILE_BYTES = 64 << 20

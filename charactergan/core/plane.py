@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating]
 Complex = NDArray[np.complex128]
+Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 def as_complex(points: Floats) -> Complex:
@@ -21,6 +23,17 @@ def wrapped(angles: ArrayLike) -> Floats:
 
 def unit(vectors: ArrayLike) -> Complex:
     return np.exp(1j * np.angle(np.asarray(vectors)))
+
+
+def scaled(points: Complex, factors: tuple[float, float]) -> Complex:
+    """About the origin, in x and in y."""
+    return as_complex(as_pairs(points) * factors)
+
+
+def smoothstep(values: Floats) -> Floats:
+    """0 up to 0, 1 from 1 on, and a smooth rise between."""
+    share = values.clip(0, 1)
+    return share * share * (3 - 2 * share)
 
 
 def smoothed(values: Floats, sigma: float) -> Floats:

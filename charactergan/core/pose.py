@@ -1,6 +1,6 @@
 """Everything that an animator decides about one frame."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -119,3 +119,13 @@ class Pose:
     def flipped(self, axis: float) -> "Pose":
         """The mirror image about the vertical line at x = `axis`."""
         return replace(self, points=self.points * (-1, 1) + (2 * axis, 0), mirrored=not self.mirrored)
+
+
+def state_numbers(skeleton: Skeleton, pose: Pose) -> NDArray[np.int64]:
+    """[keypoint]: each state's place among those that were drawn."""
+    return np.array([*map(tuple.index, skeleton.states, pose.states)])
+
+
+def nearest_layers(known: Sequence[int], layers: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Indices into the sorted layers that a model knows; a pose may name others."""
+    return np.searchsorted(known, layers).clip(max=len(known) - 1)

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from charactergan.core.names import folded
 from charactergan.core.switches import Switch
 from charactergan.errors import CharacterGANError
+
+DOTS_PER_BONE = 12
 
 
 @dataclass(frozen=True)
@@ -53,3 +57,9 @@ class Skeleton:
                     nearer = (n for n in self.neighbours(keypoint) if hops[n] < hops[keypoint])
                     parents[keypoint] = next(nearer, None)
         return parents
+
+
+def bone_dots(skeleton: Skeleton) -> np.ndarray:
+    """[dot, keypoint], as sums of keypoints: those themselves, then points along each bone."""
+    each, along = np.eye(len(skeleton.keypoints)), (np.arange(DOTS_PER_BONE)[:, None] + 0.5) / DOTS_PER_BONE
+    return np.vstack([each, *(each[a] * (1 - along) + each[b] * along for a, b in skeleton.bones)])

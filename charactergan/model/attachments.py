@@ -14,12 +14,12 @@ ANCHORS = 4  # along each side of a patch
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """A piece of the parts at one keypoint, as repainted. Where it is transparent, it erases them."""
+    """A piece of a part, as repainted. Where it is transparent, it erases the part."""
 
     pixels: Pixels
     masks: NDArray[np.uint8]  # [height, width, 2]: all that it replaces, and of that what was repainted
-    part: int  # that it rides on
-    anchors: Complex  # where `anchors_over` its pixels lie in that part's frame
+    segment: int  # that it rides on
+    anchors: Complex  # where `anchors_over` its pixels lie on that segment's surface
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.network.config import GeneratorConfig
 
-FORMAT_VERSION = 2  # 1 had no switches
+FORMAT_VERSION = 3
 _KEY = "charactergan"
 _LARGEST_HEADER = 50_000_000
 
@@ -27,18 +27,22 @@ class ModelInfo:
     skeleton: Skeleton
     canvas: Canvas
     poses: dict[str, Pose]  # the drawings', by name
-    rest: Pose  # the most typical of them, with no keypoint hidden
+    rest: Pose  # the plainest of them, with no keypoint hidden
     preset: str
-    design: GeneratorConfig
+    generator: GeneratorConfig | None  # a puppet draws a model that has none
     pieces: int  # the most separate pieces that a drawing has
     crisp: bool  # the drawings have nothing see-through but their edges
     fingerprint: str = ""  # of the weights
 
     @property
     def layers(self) -> list[int]:
-        """Those that the generator tells apart, back to front."""
+        """Those that can be drawn apart, back to front."""
         drawn = {layer for pose in self.poses.values() for layer in pose.layers}
-        return sorted(drawn.union(self.skeleton.layers)) if self.design.layered else [0]
+        return (
+            [0]
+            if self.generator and not self.generator.layered
+            else sorted(drawn.union(self.skeleton.layers))
+        )
 
     def metadata(self) -> dict[str, str]:
         def plain(points: np.ndarray) -> list[list[float | None]]:
@@ -65,11 +69,26 @@ def read_info(path: Path) -> ModelInfo:
             poses,
             rest,
             str(fields["preset"]),
-            GeneratorConfig(**fields["design"] | {"widths": tuple(fields["design"]["widths"])}),
+            _generator(fields),
             int(fields["pieces"]),
             bool(fields["crisp"]),
             str(fields["fingerprint"]),
         )
+
+
+def read_format(path: Path) -> int:
+    return int(_header_fields(path)["format"])
+
+
+def _generator(fields: Any) -> GeneratorConfig | None:
+    if fields["format"] < 3:
+        # Beside a puppet, the generator of these formats changed nothing that could be seen.
+        config = None if fields["design"].pop("guided") else fields["design"]
+    else:
+        config = fields["generator"]
+    if config and config["blocks"] > 100:
+        raise ValueError("its size is past the limits")
+    return GeneratorConfig(**config | {"widths": tuple(config["widths"])}) if config else None
 
 
 @contextmanager

@@ -4,40 +4,37 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 
-from charactergan.core.plane import Complex
+from charactergan.core.plane import Complex, Flags
 from charactergan.model.attachments import Attachments
-from charactergan.model.guide import Guide
 from charactergan.model.info import ModelInfo
-from charactergan.model.likeness import Likeness, hops_to_parts, plain_likeness
-from charactergan.model.parts import Parts
-from charactergan.network.conditioning import KeypointMaps
-from charactergan.network.generator import Generator
+from charactergan.puppet.pixel_art import Palette
+from charactergan.puppet.puppet import Puppet
+from charactergan.puppet.regression import PoseRegression, hops_to_segments, plain_regression
+from charactergan.puppet.segments import Segments
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A puppet draws it, or else a generator."""
+
     info: ModelInfo
-    parts: Parts
+    segments: Segments
     drawn: Complex  # [drawing, keypoint], all facing one way and none hidden
-    turned: NDArray[np.bool_]  # [drawing]: found to face the other way, and flipped for training
-    palette: NDArray[np.uint8]  # [colour, 3] of pixel art; otherwise empty
-    generator: Generator
-    guide: Guide | None
+    turned: Flags  # [drawing]: found to face the other way, and flipped for training
+    palette: Palette
     pictures: tuple[bytes, ...]  # the drawings as PNG, where `drawn` has their keypoints
+    puppet: Puppet | None = None
+    weights: dict[str, np.ndarray] = field(default_factory=dict)  # the generator's
     attachments: Attachments = field(default_factory=dict)  # a picture for each state of its switches
 
     @property
-    def device(self) -> torch.device:
-        return next(self.generator.parameters()).device
+    def size(self) -> float:
+        return self.segments.size
 
     @cached_property
-    def likeness(self) -> Likeness:
-        """For distances from the drawings, which a model with no guide has too."""
-        return plain_likeness(self.parts, self.drawn, hops_to_parts(self.info.skeleton, self.parts))
-
-    @cached_property
-    def maps(self) -> KeypointMaps:
-        return KeypointMaps(self.info.skeleton, self.info.layers, self.parts.size)
+    def regression(self) -> PoseRegression:
+        """For distances from the drawings, which a model with no puppet has too."""
+        return plain_regression(
+            self.segments, self.drawn, hops_to_segments(self.info.skeleton, self.segments)
+        )

@@ -1,128 +1,105 @@
 """A model as one .safetensors file. Nothing in it is pickled.
 
-The names of the dataclasses' fields are the format: renaming one needs a new FORMAT_VERSION and a migration.
+Its tensors are the drawings as PNG, a generator's weights, and two zipped archives of the arrays that
+`schema` lists: the model's own, and its attachments'.
 """
 
 import hashlib
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, fields, is_dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, get_type_hints
 
 import numpy as np
-import torch
-from safetensors.torch import load_file, save
-from torch import Tensor
+from safetensors.numpy import load, save
 
 from charactergan.core.files import write_whole
 from charactergan.errors import CharacterGANError
-from charactergan.model.attachments import Attachments, Patch, Rigid
-from charactergan.model.guide import Guide
-from charactergan.model.info import ModelInfo, read_info, reading_model
+from charactergan.model import schema
+from charactergan.model.attachments import Patch, Rigid
+from charactergan.model.info import FORMAT_VERSION, ModelInfo, read_format, read_info, reading_model
+from charactergan.model.migrations import migrated
 from charactergan.model.model import Model
-from charactergan.model.parts import Parts
 from charactergan.model.versions import keep_version, model_of
-from charactergan.network.generator import Generator
 
+Tensors = dict[str, np.ndarray]
 _LARGEST_ARRAYS = 8 << 30
 
 
-def save_model(path: Path, model: Model, extras: Mapping[str, Tensor] | None = None) -> None:
+def save_model(path: Path, model: Model, extras: Mapping[str, np.ndarray] | None = None) -> None:
     """`extras` ride along untouched, for a checkpoint."""
-    arrays = {
-        "drawn": model.drawn,
-        "turned": model.turned,
-        "palette": model.palette,
-        **_flattened(model.parts, "parts"),
-    }
-    if model.guide:
-        arrays |= _flattened(model.guide, "guide")
+    arrays = schema.arrays_of(model, schema.MODEL | (schema.PUPPET if model.puppet else {}))
     tensors = {
         "arrays": _archive(arrays),
-        **{f"picture.{index}": _tensor(picture) for index, picture in enumerate(model.pictures)},
-        **{f"generator.{name}": weights for name, weights in model.generator.state_dict().items()},
+        **{f"picture.{n}": np.frombuffer(picture, np.uint8) for n, picture in enumerate(model.pictures)},
+        **{f"generator.{name}": weights for name, weights in model.weights.items()},
         **_attached(model),
         **{f"extra.{name}": tensor for name, tensor in (extras or {}).items()},
     }
-    _write(path, model, {name: tensor.cpu().contiguous() for name, tensor in tensors.items()})
+    _write(path, model, {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()})
 
 
 def save_attachments(path: Path, model: Model) -> None:
     """Into the file that `model` was loaded from. Quicker than saving it, as nothing else is packed again."""
     if path != model_of(path):
         raise CharacterGANError(f"{path} is a kept version, which never changes. Go back to it first.")
-    tensors = {name: tensor.clone() for name, tensor in load_file(path).items()}
+    tensors = load(path.read_bytes())
     if _fingerprint(tensors) != model.info.fingerprint:
         raise CharacterGANError(f"{path} was replaced in the meantime. Attach the pictures again.")
     tensors.pop("attachments", None)
-    if _fingerprint(tensors := tensors | _attached(model)) != model.info.fingerprint:
-        keep_version(path)  # frames may have been baked with it
-    _write(path, model, tensors)
+    if _fingerprint(tensors := tensors | _attached(model)) == model.info.fingerprint:
+        return
+    keep_version(path)  # frames may have been baked with it
+    if read_format(path) == FORMAT_VERSION:
+        _write(path, model, tensors)
+    else:
+        save_model(path, model)
 
 
-def _attached(model: Model) -> dict[str, Tensor]:
-    switches = model.info.skeleton.switches
-    # The names too, so that the fingerprint changes when two pictures swap theirs.
-    arrays: dict[str, Any] = {"names": json.dumps([asdict(switch) for switch in switches])}
-    for index, (key, _) in enumerate(_attachment_kinds(model.info)):
-        arrays |= _flattened(model.attachments[key], str(index))
-    return {"attachments": _archive(arrays)} if switches else {}
+def load_model(path: Path) -> Model:
+    return load_with_extras(path)[0]
 
 
-def _write(path: Path, model: Model, tensors: dict[str, Tensor]) -> None:
-    write_whole(path, save(tensors, replace(model.info, fingerprint=_fingerprint(tensors)).metadata()))
-
-
-def load_model(path: Path, device: torch.device) -> Model:
-    return load_with_extras(path, device)[0]
-
-
-def load_with_extras(path: Path, device: torch.device) -> tuple[Model, dict[str, Tensor]]:
+def load_with_extras(path: Path) -> tuple[Model, Tensors]:
     info = read_info(path)
     with reading_model(path):
-        # Copied, because Windows cannot replace a file that is still mapped.
-        tensors = {name: tensor.clone() for name, tensor in load_file(path).items()}
+        # Not mapped, because Windows cannot replace a file that is.
+        tensors = load(path.read_bytes())
         if _fingerprint(tensors) != info.fingerprint:
             raise ValueError("its checksum is wrong")
-        arrays = _arrays(tensors["arrays"])
-        if info.design.blocks > 100:
-            raise ValueError("its size is past the limits")
-        # No memory is taken on the header's word: the weights are those that the file really holds.
-        with torch.device("meta"):
-            generator = Generator(info.design, len(info.layers))
-        generator.load_state_dict(under(tensors, "generator"), assign=True)
-        if not all(weights.isfinite().all() for weights in generator.parameters()):
-            raise ValueError("its weights are not numbers")  # it would draw blank frames
-        known = {"skeleton": info.skeleton, "drawn": arrays["drawn"]}
-        known["parts"] = _rebuilt(Parts, arrays, "parts", known, device)
-        guide = _rebuilt(Guide, arrays, "guide", known, device) if info.design.guided else None
-        pictures = tuple(tensors[f"picture.{index}"].numpy().tobytes() for index in range(len(info.poses)))
-        turned, palette = arrays["turned"], arrays["palette"]
         attached = _arrays(tensors["attachments"]) if info.skeleton.switches else {}
-        attachments: Attachments = {
-            key: _rebuilt(kind, attached, str(index), {}, device)
-            for index, (key, kind) in enumerate(_attachment_kinds(info))
-        }
-    model = Model(
-        info,
-        known["parts"],
-        known["drawn"],
-        turned,
-        palette,
-        generator.to(device),
-        guide,
-        pictures,
-        attachments,
-    )
-    return model, under(tensors, "extra")
+        stored, attached = migrated(read_format(path), info, _arrays(tensors["arrays"]), attached)
+        lengths = {"drawing": len(info.poses), "keypoint": len(info.skeleton.keypoints)}
+        arrays = schema.checked(stored, schema.MODEL | ({} if info.generator else schema.PUPPET), lengths)
+        segments = schema.segments_from(arrays)
+        weights = schema.under(tensors, "generator") if info.generator else {}
+        if not all(np.isfinite(each).all() for each in weights.values()):
+            raise ValueError("its weights are not numbers")  # it would draw blank frames
+        model = Model(
+            info=info,
+            segments=segments,
+            drawn=arrays["drawn"],
+            turned=arrays["turned"],
+            palette=arrays["palette"],
+            pictures=tuple(tensors[f"picture.{number}"].tobytes() for number in range(len(info.poses))),
+            puppet=None if info.generator else schema.puppet_from(arrays, lengths, info.skeleton, segments),
+            weights=weights,
+            attachments={
+                key: schema.attachment_from(attached, number, kind, segments)
+                for number, (key, kind) in enumerate(_attachment_kinds(info))
+            },
+        )
+    return model, schema.under(tensors, "extra")
 
 
-def under(tensors: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
-    return {
-        name.removeprefix(f"{prefix}."): t for name, t in tensors.items() if name.startswith(f"{prefix}.")
-    }
+def _attached(model: Model) -> Tensors:
+    switches = model.info.skeleton.switches
+    # The names too, so that the fingerprint changes when two pictures swap theirs.
+    arrays = {"names": np.array(json.dumps([asdict(switch) for switch in switches]))}
+    for number, (key, kind) in enumerate(_attachment_kinds(model.info)):
+        arrays |= schema.arrays_of(model.attachments[key], schema.ATTACHMENTS[kind], f"{number}.")
+    return {"attachments": _archive(arrays)} if switches else {}
 
 
 def _attachment_kinds(info: ModelInfo) -> list[tuple[tuple[str, str], type]]:
@@ -133,52 +110,25 @@ def _attachment_kinds(info: ModelInfo) -> list[tuple[tuple[str, str], type]]:
     ]
 
 
-def _archive(arrays: Mapping[str, Any]) -> Tensor:
+def _write(path: Path, model: Model, tensors: Tensors) -> None:
+    write_whole(path, save(tensors, replace(model.info, fingerprint=_fingerprint(tensors)).metadata()))
+
+
+def _archive(arrays: schema.Arrays) -> np.ndarray:
     archive = io.BytesIO()
     np.savez_compressed(archive, **arrays)
-    return _tensor(archive.getvalue())
+    return np.frombuffer(archive.getvalue(), np.uint8)
 
 
-def _arrays(archive: Tensor) -> Mapping[str, Any]:
-    arrays = np.load(io.BytesIO(archive.numpy().data), allow_pickle=False)
+def _arrays(archive: np.ndarray) -> schema.Arrays:
+    arrays = np.load(io.BytesIO(archive.tobytes()), allow_pickle=False)
     if sum(entry.file_size for entry in arrays.zip.infolist()) > _LARGEST_ARRAYS:
         raise ValueError("its size is past the limits")
-    return arrays
+    return dict(arrays)
 
 
-def _flattened(value: Any, name: str) -> dict[str, Any]:
-    if not is_dataclass(value):
-        return {name: value.cpu().numpy() if isinstance(value, Tensor) else value}
-    own = [field.name for field in fields(value) if field.name not in ("skeleton", "drawn", "parts")]
-    return {
-        key: array
-        for field in own
-        for key, array in _flattened(getattr(value, field), f"{name}.{field}").items()
-    }
-
-
-def _rebuilt(
-    kind: Any, arrays: Mapping[str, Any], name: str, known: Mapping[str, Any], device: torch.device
-) -> Any:
-    if isinstance(kind, type) and is_dataclass(kind):
-        values = {
-            field: known[field]
-            if field in known
-            else _rebuilt(hint, arrays, f"{name}.{field}", known, device)
-            for field, hint in get_type_hints(kind).items()
-        }
-        return kind(**values)
-    if kind is Tensor:
-        return torch.from_numpy(arrays[name]).to(device)
-    return kind(arrays[name]) if kind in (int, float, complex) else arrays[name]
-
-
-def _tensor(data: bytes) -> Tensor:
-    return torch.frombuffer(bytearray(data), dtype=torch.uint8)
-
-
-def _fingerprint(tensors: Mapping[str, Tensor]) -> str:
+def _fingerprint(tensors: Tensors) -> str:
     digest = hashlib.sha256()
     for name in sorted(tensors):
-        digest.update(tensors[name].numpy().tobytes())
+        digest.update(tensors[name].tobytes())
     return digest.hexdigest()

@@ -9,12 +9,10 @@ from torch import Tensor
 
 from charactergan.core.canvas import Canvas
 from charactergan.core.plane import Floats
-from charactergan.core.pose import Pose
-from charactergan.core.skeleton import Skeleton
-from charactergan.model.looks import nearest_layers, state_numbers
+from charactergan.core.pose import Pose, nearest_layers, state_numbers
+from charactergan.core.skeleton import Skeleton, bone_dots
 
 SIGMA = 0.04  # of the character's size, which is about the paper's 0.015 of the canvas
-DOTS_PER_BONE = 12
 
 
 class KeypointMaps:
@@ -28,10 +26,7 @@ class KeypointMaps:
         self._colours = 0.2 + 0.8 * (
             np.outer(np.arange(self._first_colour[-1]), (0.8192, 0.6710, 0.5497)) % 1
         )
-        along = (np.arange(DOTS_PER_BONE)[:, None] + 0.5) / DOTS_PER_BONE
-        each = np.eye(count)
-        # [dot, keypoint]: the keypoints themselves, then points along each bone.
-        self.dots = np.vstack([each, *(each[a] * (1 - along) + each[b] * along for a, b in skeleton.bones)])
+        self.dots = bone_dots(skeleton)
         self._is_keypoint = np.arange(len(self.dots)) < count
         self._sigmas = SIGMA * size * np.where(self._is_keypoint, 1, 0.6)
 

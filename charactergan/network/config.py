@@ -9,7 +9,6 @@ class GeneratorConfig:
     blocks: int  # residual blocks at the narrowest point
     scaling_width: int
     slim: bool  # the encoder starts at a quarter of the size and nothing is normalised
-    guided: bool
     layered: bool = True
     scaled: bool = True
 

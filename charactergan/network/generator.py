@@ -1,8 +1,9 @@
-"""The paper's generator (its figure 2), which may also be handed a guide to correct."""
+"""The paper's generator (its figure 2)."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -19,76 +20,56 @@ def whole_steps(canvas: Canvas) -> Canvas:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Guided:
-    """The guide as the generator takes it, premultiplied."""
-
-    layers: Tensor  # [batch, layer, 4, ...], the size of the keypoint maps
-    picture: Tensor  # [batch, 4, height, width], the layers composed at full size
-
-
-def composed(layers: Tensor) -> Tensor:
-    """Premultiplied [batch, layer, 4, ...], back to front, as one picture each."""
-    picture = layers[:, 0]
-    for front in layers.unbind(1)[1:]:
-        picture = torch.addcmul(front, picture, 1 - front[:, 3:])
-    return picture
-
-
 class Generator(nn.Module):
-    def __init__(self, design: GeneratorConfig, layers: int) -> None:
+    def __init__(self, config: GeneratorConfig, layers: int) -> None:
         super().__init__()
-        self.design = design
-        first, *_, deepest = design.widths
+        self.config = config
+        first, *_, deepest = config.widths
         self.encoder = nn.Sequential(
-            _activated(
-                _convolution(7 if design.guided else 3, first, 3 if design.slim else 7, design), design
-            ),
-            *(_activated(nn.Conv2d(a, b, 3, 2, 1), design) for a, b in pairwise(design.widths)),
-            *(_Residual(deepest, design) for _ in range(design.blocks)),
+            _activated(_convolution(3, first, 3 if config.slim else 7, config), config),
+            *(_activated(nn.Conv2d(a, b, 3, 2, 1), config) for a, b in pairwise(config.widths)),
+            *(_Residual(deepest, config) for _ in range(config.blocks)),
         )
-        if design.scaled:
+        if config.scaled:
             self.scaling = nn.Sequential(
-                nn.AvgPool2d(2 ** (len(design.widths) - 1)),
-                nn.Conv2d(3 * layers, design.scaling_width, 3, padding=1),
+                nn.AvgPool2d(2 ** (len(config.widths) - 1)),
+                nn.Conv2d(3 * layers, config.scaling_width, 3, padding=1),
                 nn.ReLU(),
                 nn.Conv2d(
-                    design.scaling_width, 2 * deepest * layers, 1 if design.slim else 3, padding="same"
+                    config.scaling_width, 2 * deepest * layers, 1 if config.slim else 3, padding="same"
                 ),
             )
-        widths = [deepest * layers, *design.widths[-2::-1], *[first] * design.slim]
+        widths = [deepest * layers, *config.widths[-2::-1], *[first] * config.slim]
         self.decoder = nn.Sequential(
-            *(_activated(nn.ConvTranspose2d(a, b, 3, 2, 1, 1), design) for a, b in pairwise(widths))
+            *(_activated(nn.ConvTranspose2d(a, b, 3, 2, 1, 1), config) for a, b in pairwise(widths))
         )
-        last = _convolution(first, 16, 3, design) if design.slim else _convolution(first, 4, 7, design)
+        last = _convolution(first, 16, 3, config) if config.slim else _convolution(first, 4, 7, config)
         self.head = nn.Sequential(last)
-        if design.slim:
+        if config.slim:
             self.head = nn.Sequential(
-                _activated(_convolution(first, first, 3, design), design), last, _Unfold()
+                _activated(_convolution(first, first, 3, config), config), last, _Unfold()
             )
-        if design.guided:
-            fold = 2 if design.slim else 1
-            self.guide_skip = nn.Conv2d(4, first, fold + 2, fold, 1)
-            # An untrained generator leaves the guide as it is.
-            for weights in last.parameters():
-                nn.init.zeros_(weights)
 
-    def forward(self, maps: Tensor, guide: Guided | None, strength: Tensor | float = 1.0) -> Tensor:
+    @classmethod
+    def holding(cls, config: GeneratorConfig, layers: int, weights: Mapping[str, np.ndarray]) -> "Generator":
+        # No memory is taken on the header's word: the weights are those that the file really holds.
+        with torch.device("meta"):
+            generator = cls(config, layers)
+        generator.load_state_dict({name: torch.tensor(each) for name, each in weights.items()}, assign=True)
+        return generator
+
+    def forward(self, maps: Tensor) -> Tensor:
         """Premultiplied colour and the mask [batch, 4, height, width], not yet clamped to 0..1.
 
-        `maps` are [batch, layer, 3, ...]. `strength` scales the correction to the guide.
+        `maps` are [batch, layer, 3, ...].
         """
-        layers = (maps if guide is None else torch.cat([maps, guide.layers], 2)).flatten(0, 1)
-        features = self.encoder(layers.contiguous(memory_format=torch.channels_last))
+        features = self.encoder(maps.flatten(0, 1).contiguous(memory_format=torch.channels_last))
         features = features.unflatten(0, maps.shape[:2]).flatten(1, 2)
-        if self.design.scaled:
+        if self.config.scaled:
             gain, bias = self.scaling(maps.flatten(1, 2)).chunk(2, 1)
             features = features * (1 + gain) + bias
         features = self.decoder(features.contiguous(memory_format=torch.channels_last))
-        if guide is None:
-            return self.head(features).float().sigmoid() * 1.1 - 0.05
-        correction = self.head(self.guide_skip(guide.picture).add_(features).relu_())
-        return guide.picture + correction.mul_(strength)
+        return self.head(features).float().sigmoid() * 1.1 - 0.05
 
 
 class _Unfold(nn.Module):
@@ -101,28 +82,28 @@ class _Unfold(nn.Module):
 
 
 class _Residual(nn.Module):
-    def __init__(self, width: int, design: GeneratorConfig) -> None:
+    def __init__(self, width: int, config: GeneratorConfig) -> None:
         super().__init__()
         self.branch = nn.Sequential(
-            _activated(_convolution(width, width, 3, design), design),
-            _convolution(width, width, 3, design),
-            _normalisation(width, design),
+            _activated(_convolution(width, width, 3, config), config),
+            _convolution(width, width, 3, config),
+            _normalisation(width, config),
         )
 
     def forward(self, features: Tensor) -> Tensor:
         return features + self.branch(features)
 
 
-def _convolution(inputs: int, outputs: int, side: int, design: GeneratorConfig) -> nn.Conv2d:
+def _convolution(inputs: int, outputs: int, side: int, config: GeneratorConfig) -> nn.Conv2d:
     return nn.Conv2d(
-        inputs, outputs, side, padding=side // 2, padding_mode="zeros" if design.slim else "reflect"
+        inputs, outputs, side, padding=side // 2, padding_mode="zeros" if config.slim else "reflect"
     )
 
 
-def _normalisation(width: int, design: GeneratorConfig) -> nn.Module:
+def _normalisation(width: int, config: GeneratorConfig) -> nn.Module:
     # The slim network trains on crops and draws only the character's box, which statistics would give away.
-    return nn.Identity() if design.slim else nn.InstanceNorm2d(width)
+    return nn.Identity() if config.slim else nn.InstanceNorm2d(width)
 
 
-def _activated(convolution: nn.Conv2d | nn.ConvTranspose2d, design: GeneratorConfig) -> nn.Module:
-    return nn.Sequential(convolution, _normalisation(convolution.out_channels, design), nn.ReLU(inplace=True))
+def _activated(convolution: nn.Conv2d | nn.ConvTranspose2d, config: GeneratorConfig) -> nn.Module:
+    return nn.Sequential(convolution, _normalisation(convolution.out_channels, config), nn.ReLU(inplace=True))

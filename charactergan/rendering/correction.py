@@ -6,12 +6,13 @@ from functools import cache, cached_property
 import numpy as np
 
 from charactergan.core.plane import Complex
+from charactergan.core.skeleton import bone_dots
 from charactergan.model.model import Model
 from charactergan.rendering.connectivity import bridged, first_holding, without_blots
+from charactergan.rendering.constraints import DistanceConstraints
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.painter import Painter, Painting
 from charactergan.rendering.pieces import Cohesion, cohesion_of
-from charactergan.rendering.tethers import Tethers
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,26 +25,27 @@ class Corrected:
 class Correction:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._tethers = Tethers(model.parts, model.drawn)
+        self._constraints = DistanceConstraints(model.segments, model.drawn)
+        self._bone_dots = bone_dots(model.info.skeleton)
 
     def may_move(self, points: Complex) -> bool:
-        """Parts stay joined until a tether pulls. A generator alone may tear sooner."""
-        return self._model.guide is None or self._tethers.pull(points)
+        """Parts stay joined until a constraint pulls. A generator alone may tear sooner."""
+        return self._model.puppet is None or self._constraints.pull(points)
 
     def paint(self, painter: Painter, points: Complex, settings: RenderSettings) -> Corrected:
         if not self.may_move(points):
-            return self._judged(points, painter.paint(points), settings, self._model.info.pieces)
+            return self._judged(painter, points, painter.paint(points), settings, self._model.info.pieces)
         if not settings.fix:
-            return self._judged(points, painter.paint(points), settings)
+            return self._judged(painter, points, painter.paint(points), settings)
         # A mask counts a limb as whole that hangs by a thread, or that is severed but lies over the body.
         # Judged by that alone, the pose would jump at the moment when it lets go.
-        points = self._tethers.held(points, settings.share, self._cohesion.joined)
-        held = self._judged(points, painter.paint(points), settings)
+        points = self._constraints.held(points, settings.share, self._cohesion.joined)
+        held = self._judged(painter, points, painter.paint(points), settings)
         if held.whole:
             return held
         # A joint that is thin in the drawings cracks at a touch, which is not worth changing the pose for.
-        pixels = bridged(held.painting.pixels, self._model.parts.size)
-        patched = self._judged(points, replace(held.painting, pixels=pixels), settings)
+        pixels = bridged(held.painting.pixels, self._model.size)
+        patched = self._judged(painter, points, replace(held.painting, pixels=pixels), settings)
         return patched if patched.whole else self._mended(painter, points, settings) or held
 
     @cached_property
@@ -51,7 +53,7 @@ class Correction:
         return cohesion_of(self._model)
 
     def _mended(self, painter: Painter, points: Complex, settings: RenderSettings) -> Corrected | None:
-        way = self._tethers.way_back(points)
+        way = self._constraints.way_back(points)
         travelled = np.concatenate([[0], np.abs(np.diff(way, axis=0)).max(1).cumsum()])
 
         def at(distance: float) -> Complex:
@@ -59,7 +61,7 @@ class Correction:
 
         @cache
         def painted(distance: float) -> Corrected:
-            return self._judged(at(distance), painter.paint(at(distance)), settings)
+            return self._judged(painter, at(distance), painter.paint(at(distance)), settings)
 
         whole = first_holding(lambda distance: painted(distance).whole, travelled[1:])
         if whole is None:
@@ -70,15 +72,15 @@ class Correction:
         return firm if firm.whole else painted(whole)
 
     def _judged(
-        self, points: Complex, painting: Painting, settings: RenderSettings, pieces: int = 0
+        self, painter: Painter, points: Complex, painting: Painting, settings: RenderSettings, pieces: int = 0
     ) -> Corrected:
         """It may be in as many `pieces` as most drawings are, unless told otherwise."""
         model = self._model
         pixels, whole = without_blots(
             painting.pixels,
             painting.box,
-            model.maps.dots @ points,
+            self._bone_dots @ painter.seen(points),
             pieces or self._cohesion.pieces,
-            model.parts.size,
+            model.size,
         )
         return Corrected(points, replace(painting, pixels=pixels) if settings.fix else painting, whole)

@@ -1,43 +1,35 @@
-"""A quick, small frame for a character in motion: the guide alone, with no details and no correction."""
+"""A quick, small frame for a character in motion: the puppet with no residuals and no correction."""
 
 from dataclasses import replace
 
-import torch
-
-from charactergan.core.device import cores_for_torch
+from charactergan.core.blas import one_blas_thread
 from charactergan.core.pose import Pose
-from charactergan.model.blocks import Blocks, block_side
-from charactergan.model.likeness import novelty
-from charactergan.network.generator import composed
+from charactergan.puppet.pixel_art import in_palette
+from charactergan.puppet.regression import novelty
+from charactergan.rendering.attachments import with_attachments_shown
 from charactergan.rendering.drawn_frames import as_draft, drawn_frame
-from charactergan.rendering.dressing import dressed
 from charactergan.rendering.frame import Frame
-from charactergan.rendering.painter import as_pixels
-from charactergan.rendering.palette import in_palette
 from charactergan.rendering.renderer import DEFAULTS, Renderer
+from charactergan.rendering.slices import Slices
 
 
-@cores_for_torch()
-@torch.inference_mode()
+@one_blas_thread()
 def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
-    """For a guided model. Its box counts samples that are `step` pixels apart; its pose stays in pixels."""
+    """For a model with a puppet. Its box counts samples `step` pixels apart; its pose stays in pixels."""
     pose = renderer.check(pose, DEFAULTS)
-    model, guide = renderer.model, renderer.model.guide
-    assert guide
+    model, puppet = renderer.model, renderer.model.puppet
     if drawn := drawn_frame(model, pose):
         return as_draft(drawn, step)
     if pose.hidden.all():
         return renderer.render(pose)
     painter, points, flipped = renderer.upright(pose)
-    posed = painter.posed(guide, points)
-    side = block_side(model.parts.size / step)
-    samples = guide.box(posed).snapped(side * step).in_samples(step)
-    grid = Blocks.over(samples, side, step)
-    blocks = guide.draw(posed, grid, model.info.layers, detailed=False)
-    pixels = as_pixels(grid.join(composed(blocks[None]))[0], firming=0)
+    slices = Slices(painter, points, step)
+    assert puppet and slices.posed
+    samples = slices.posed.box.in_samples(step)
+    pixels = puppet.rasterise(slices.posed, puppet.atlas, samples, step=step)
     if len(model.palette):
         pixels = in_palette(pixels, model.palette)
     if pose.switches:
-        pixels, samples = dressed(pixels, samples, painter, points, step=step)
-    frame = Frame(pixels, samples, pose, True, novelty(model.parts, posed.distances))
+        pixels, samples = with_attachments_shown(pixels, samples, slices)
+    frame = Frame(pixels, samples, pose, True, novelty(model.segments, slices.posed.distances))
     return replace(frame.flipped(), pose=pose) if flipped else frame

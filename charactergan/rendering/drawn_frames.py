@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
+from charactergan.core.alpha import reduced
 from charactergan.core.canvas import Canvas, reframed
 from charactergan.core.plane import as_complex
 from charactergan.core.pose import Pose
 from charactergan.core.switches import FRAME
 from charactergan.model.attachments import NONE, Rigid
-from charactergan.model.hidden import with_hidden_placed
 from charactergan.model.model import Model
+from charactergan.puppet.hidden import with_hidden_placed
 from charactergan.rendering.frame import Frame
-from charactergan.rendering.slices import as_ink, as_straight
 
 
 def drawn_frame(model: Model, pose: Pose, layer: int | None = None) -> Frame | None:
@@ -37,6 +36,4 @@ def drawn_frame(model: Model, pose: Pose, layer: int | None = None) -> Frame | N
 
 def as_draft(frame: Frame, step: int) -> Frame:
     window, box = frame.box.snapped(step), frame.box.in_samples(step)
-    ink = as_ink(reframed(frame.pixels, frame.box, window))
-    small = cv2.resize(ink, (box.width, box.height), interpolation=cv2.INTER_AREA)
-    return replace(frame, pixels=as_straight(np.asarray(small, np.float32)), box=box)
+    return replace(frame, pixels=reduced(reframed(frame.pixels, frame.box, window), step), box=box)

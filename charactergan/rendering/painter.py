@@ -1,83 +1,53 @@
-"""One pass of the guide and the generator: the pixels of a pose exactly as it is."""
+"""The pixels of a pose exactly as it is, by the puppet or by the generator."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import cv2
 import numpy as np
-from torch import Tensor
 
-from charactergan.core.canvas import Canvas, Pixels, union
-from charactergan.core.plane import Complex, Floats, as_pairs
-from charactergan.core.pose import Pose
-from charactergan.model.guide import Guide, Posed
-from charactergan.model.likeness import DRAWN_RANGE
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.plane import Complex, Floats, as_pairs, scaled
+from charactergan.core.pose import Pose, nearest_layers
 from charactergan.model.model import Model
-from charactergan.network.generator import SIZE_STEP, whole_steps
-from charactergan.rendering.passes import Pass, Passes, as_bytes
+from charactergan.puppet.puppet import Posed, Puppet
 
-FAINT = 6  # alpha under this is noise
-FIRMING = 0.06  # resampling widens the edge of crisp art; this much steeper, it is as drawn
+if TYPE_CHECKING:
+    from charactergan.rendering.generating import Generating
 
 
 @dataclass(frozen=True, eq=False)
 class Painting:
     pixels: Pixels
     box: Canvas
-    distances: Floats  # [part, drawing], see `Likeness`
+    distances: Floats  # [segment, drawing], see `PoseRegression`
 
 
 @dataclass(frozen=True, eq=False)
 class Painter:
-    """Paints one pose's states and layers, at any keypoints."""
+    """Paints one pose's states, layers and transforms at any keypoints, which are not squashed yet."""
 
     model: Model
     pose: Pose
     turned: bool  # see `Model.turned`
-    passes: Passes
+    generating: "Generating | None"
 
-    def posed(self, guide: Guide, points: Complex) -> Posed:
-        return guide.pose(self.pose.with_points(as_pairs(points)), self.turned)
+    def posed(self, puppet: Puppet, points: Complex) -> Posed:
+        return puppet.deform(points, self.pose, self.turned)
+
+    def seen(self, points: Complex) -> Complex:
+        return scaled(points, self.pose.squash)
 
     def shown(self, points: Complex) -> Pose:
-        return self.pose.with_points(np.where(self.pose.hidden[:, None], np.nan, as_pairs(points)))
+        return self.pose.with_points(np.where(self.pose.hidden[:, None], np.nan, as_pairs(self.seen(points))))
 
     def paint(self, points: Complex, layer: int | None = None) -> Painting:
-        model = self.model
-        if model.guide:
-            posed = self.posed(model.guide, points)
-            box, distances = model.guide.box(posed), posed.distances
-            window = box.snapped(SIZE_STEP)
-        else:
-            box = window = self._window(points)
-            posed, distances = None, model.likeness.distances(points)
-        kept = np.array([layer in (None, each) for each in model.info.layers])
-        blobs = model.maps.blobs(self.shown(points), window, model.info.design.map_step)
-        blobs[3:] *= kept.repeat(3)[:, None]
-        # At a drawn pose the guide is the drawing, and needs no correction.
-        strength = min(distances.min(1).max() / DRAWN_RANGE, 1)
-        picture = self.passes.run(Pass(window, posed, kept, blobs, strength))
-        pixels = _straightened(picture[box.slices_in(window)], FIRMING * strength * model.info.crisp)
-        return Painting(pixels, box, distances)
-
-    def _window(self, points: Complex) -> Canvas:
-        """Where an unguided generator draws: around the pose, as large as the canvas that it trained on."""
-        around, canvas = Canvas.around(as_pairs(points)), self.model.info.canvas
-        left, top = (
-            around.left + (around.width - canvas.width) // 2,
-            around.top + (around.height - canvas.height) // 2,
+        model, puppet, layers = self.model, self.model.puppet, self.model.info.layers
+        if puppet is None:
+            assert self.generating
+            pixels, box = self.generating.draw(self.pose, points, layer)
+            return Painting(pixels, box, model.regression.distances(points))
+        posed = self.posed(puppet, points)
+        shown = None if layer is None else nearest_layers(layers, posed.layers) == layers.index(layer)
+        return Painting(
+            puppet.rasterise(posed, puppet.texture(posed), posed.box, shown), posed.box, posed.distances
         )
-        box = union([replace(canvas, left=left, top=top), around.grown(round(self.model.parts.size / 6))])
-        return replace(whole_steps(box), left=box.left, top=box.top)
-
-
-def as_pixels(picture: Tensor, firming: float) -> Pixels:
-    """Premultiplied [4, height, width] as a frame's pixels, with alpha steepened by `firming`."""
-    return _straightened(as_bytes(picture).cpu().numpy(), firming)
-
-
-def _straightened(premultiplied: Pixels, firming: float) -> Pixels:
-    straight = cv2.cvtColor(premultiplied, cv2.COLOR_mRGBA2RGBA)
-    levels = np.arange(256)
-    curve = (levels + firming * (levels - 127.5)).round().clip(0, 255) * (levels >= FAINT)
-    alpha = cv2.LUT(cv2.extractChannel(straight, 3), curve.astype(np.uint8))
-    return np.asarray(cv2.copyTo(cv2.insertChannel(alpha, straight, 3), alpha), np.uint8)

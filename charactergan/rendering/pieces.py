@@ -26,7 +26,7 @@ def labelled_pieces(pixels: Pixels) -> tuple[int, NDArray[np.int32]]:
 
 
 def count_pieces(pixels: Pixels, size: float) -> int:
-    """At least one. `size` is `Parts.size`."""
+    """At least one. `size` is `Segments.size`."""
     areas = np.bincount(labelled_pieces(pixels)[1].ravel())[1:]
     return max(int((areas >= SPECK * size**2).sum()), 1)
 
@@ -44,7 +44,7 @@ def cohesion_of(model: Model) -> Cohesion:
         return Cohesion(1, np.ones((model.drawn.shape[1],) * 2, bool))
     counts, homes = [], []
     for pixels, points in zip(drawings_of(model), model.drawn, strict=True):
-        counts.append(count_pieces(pixels, model.parts.size))
+        counts.append(count_pieces(pixels, model.size))
         nearest = cv2.distanceTransformWithLabels((pixels[..., 3] < SOLID).astype(np.uint8), cv2.DIST_L2, 3)[
             1
         ]

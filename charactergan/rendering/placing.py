@@ -6,19 +6,14 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
+from charactergan.core.alpha import Premultiplied, premultiplied
 from charactergan.core.canvas import Canvas
-from charactergan.core.plane import Complex, as_pairs, unit
+from charactergan.core.plane import Complex, Flags, as_pairs, unit
 from charactergan.core.skeleton import Skeleton
 from charactergan.core.switches import Choice
 from charactergan.model.attachments import NONE, Attachment, Patch, Rigid, anchors_over
-from charactergan.model.guide import Posed
-from charactergan.model.parts import Indices
-from charactergan.rendering.painter import Painter
-from charactergan.rendering.slices import Ink, as_ink, owned_like, warp_of
-
-INVERSE_STEPS = 5
-# Pixel art that would be turned or bent by less than this many pixels is only moved, and stays intact.
-INTACT = 0.75
+from charactergan.puppet.pixel_art import INTACT
+from charactergan.rendering.slices import Slices
 
 _parents = lru_cache(16)(Skeleton.parents)
 
@@ -28,26 +23,26 @@ class Placed:
     attachment: Attachment
     anchors: Complex  # where `anchors_over` its pixels are on the canvas
     layer: int
-    depth: float  # as `Looks.depths` counts; a patch's is that of its parts, a prop's lies between two
+    depth: float  # as `Slices.depths` counts; a patch's is that of its part, a prop's lies between two
 
     @cached_property
     def box(self) -> Canvas:
         return Canvas.around(as_pairs(self.anchors)).grown(2)
 
-    def sampled(self, box: Canvas, step: int, hard: bool) -> tuple[Ink, Ink]:
+    def sampled(self, box: Canvas, step: int, hard: bool) -> tuple[Premultiplied, Premultiplied]:
         """Its picture and its masks (see `Patch`) over `box`, whose samples are `step` pixels apart."""
         x, y = self._sources(box, step, hard)
 
-        def resampled(picture: np.ndarray, smooth: int) -> Ink:
+        def resampled(picture: np.ndarray, smooth: int) -> Premultiplied:
             return np.asarray(cv2.remap(picture, x, y, cv2.INTER_NEAREST if hard else smooth), np.float32)
 
-        ink = resampled(as_ink(self.attachment.pixels), cv2.INTER_CUBIC)
-        np.clip(ink, 0, ink[..., 3:].clip(0, 1), out=ink)  # a cubic overshoots
+        paint = resampled(premultiplied(self.attachment.pixels), cv2.INTER_CUBIC)
+        np.clip(paint, 0, paint[..., 3:].clip(0, 1), out=paint)  # a cubic overshoots
         if isinstance(self.attachment, Patch):
-            return ink, resampled(self.attachment.masks, cv2.INTER_LINEAR) / np.float32(255)
-        return ink, (ink[..., 3:] > 0).astype(np.float32)
+            return paint, resampled(self.attachment.masks, cv2.INTER_LINEAR) / np.float32(255)
+        return paint, (paint[..., 3:] > 0).astype(np.float32)
 
-    def _sources(self, box: Canvas, step: int, hard: bool) -> tuple[Ink, Ink]:
+    def _sources(self, box: Canvas, step: int, hard: bool) -> tuple[Premultiplied, Premultiplied]:
         """The x and y in the picture of each sample. A quadratic follows a part's bend, and a rigid move."""
         own = anchors_over(self.attachment.pixels)
         moves, centre = self.anchors - own, self.anchors.mean()
@@ -62,18 +57,23 @@ class Placed:
         return x, y
 
 
-def place_all(painter: Painter, points: Complex, posed: Posed, depths: Indices) -> list[Placed]:
-    model, placed = painter.model, []
-    for choice in painter.pose.switches:
-        attachment = model.attachments[choice.switch, choice.state]
+def place_all(slices: Slices) -> list[Placed]:
+    placed = []
+    for choice in slices.painter.pose.switches:
+        attachment = slices.painter.model.attachments[choice.switch, choice.state]
         if isinstance(attachment, Patch):
-            part = attachment.part
-            anchors = warp_of(posed, part).inverse(attachment.anchors[None], INVERSE_STEPS)[0, 0]
-            depth = depths[owned_like(model, part)].max()
-            placed.append(Placed(attachment, anchors, int(posed.layers[part]), depth))
+            segment = attachment.segment
+            anchors = slices.surface(segment).to_canvas(attachment.anchors)
+            depth = slices.depths[replaced_with(slices, segment)].max()
+            placed.append(Placed(attachment, anchors, int(slices.layers[segment]), depth))
         else:
-            placed.append(_prop(painter, points, depths, attachment, choice))
+            placed.append(_prop(slices, attachment, choice))
     return placed
+
+
+def replaced_with(slices: Slices, segment: int) -> Flags:
+    """[segment]: what a patch on this one repaints. That is its part, as far as it lies in one layer."""
+    return slices.part_with(segment) & (slices.layers == slices.layers[segment])
 
 
 def bearing(skeleton: Skeleton, points: Complex, keypoint: int) -> complex:
@@ -83,17 +83,17 @@ def bearing(skeleton: Skeleton, points: Complex, keypoint: int) -> complex:
     return complex(1j * unit(points[end] - points[start]))
 
 
-def _prop(painter: Painter, points: Complex, depths: Indices, prop: Rigid, choice: Choice) -> Placed:
-    model, keypoint = painter.model, prop.keypoint
-    parts = model.parts
-    turn = bearing(model.info.skeleton, points, keypoint) * np.exp(1j * np.radians(prop.turn + choice.turn))
-    zoom = abs(parts.place(points).turn[0])
-    anchors = points[keypoint] + (anchors_over(prop.pixels) - prop.grip) * turn * zoom
+def _prop(slices: Slices, prop: Rigid, choice: Choice) -> Placed:
+    painter, points, keypoint = slices.painter, slices.points, prop.keypoint
+    skeleton, segments = painter.model.info.skeleton, painter.model.segments
+    degrees = prop.turn + choice.turn + painter.pose.end_at(keypoint).turn
+    turn = bearing(skeleton, points, keypoint) * np.exp(1j * np.radians(degrees)) * segments.zoom(points)
+    anchors = painter.seen(points[keypoint] + (anchors_over(prop.pixels) - prop.grip) * turn)
 
-    own = painter.pose.layers[keypoint]
+    holders = np.flatnonzero(segments.owner == keypoint)
+    own = int(slices.layers[holders[0]]) if len(holders) else painter.pose.layers[keypoint]
     layer = next(layer for layer in (choice.layer, prop.layer, own) if layer not in (None, NONE))
     assert layer is not None
     # At the back of its layer, but in the hand's own layer just behind the hand.
-    holders = depths[parts.owner == keypoint]
-    depth = holders.min() if layer == own and len(holders) else layer * len(parts)
+    depth = slices.depths[holders].min() if layer == own and len(holders) else layer * len(segments)
     return Placed(prop, anchors, layer, depth - 0.5)

@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.device import best_device, cores_for_torch
 from charactergan.core.plane import Complex, Floats, as_pairs
 from charactergan.model.model import Model
 from charactergan.rendering.pieces import drawings_of
@@ -26,20 +27,22 @@ _AROUND = (0, 1), (1, 0), (0, -1), (-1, 0)
 
 class Refiner:
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._model, self._device = model, best_device()
         drawings = _packed(
             np.stack([cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA) for picture in drawings_of(model)]),
-            model.device,
+            self._device,
         )
         self._drawings = F.pad(drawings, (0, SIDE, 0, SIDE))
         self._steps = (
             np.random.default_rng(0).uniform(-1, 1, (ROUNDS, 6, 2))
-            * np.geomspace(model.parts.size / 8, 1.5, 6)[:, None]
+            * np.geomspace(model.size / 8, 1.5, 6)[:, None]
         )
 
+    @cores_for_torch()
+    @torch.inference_mode()
     def refined(self, pixels: Pixels, box: Canvas, points: Complex, distances: Floats) -> Pixels:
         window = box.grown(SIDE).snapped(STRIDE)
-        frame = _packed(cv2.cvtColor(reframed(pixels, box, window), cv2.COLOR_RGBA2mRGBA), self._model.device)
+        frame = _packed(cv2.cvtColor(reframed(pixels, box, window), cv2.COLOR_RGBA2mRGBA), self._device)
         patches = frame.unfold(0, SIDE, STRIDE).unfold(1, SIDE, STRIDE)
         inked = patches.any(3).any(2)
         rows, columns = inked.nonzero(as_tuple=True)
@@ -70,22 +73,20 @@ class Refiner:
         return reframed(np.asarray(cv2.cvtColor(voted, cv2.COLOR_mRGBA2RGBA), np.uint8), window, box)
 
     def _starts(self, centres: Complex, points: Complex, distances: Floats) -> Tensor:
-        """[start, patch]: where the nearest bone's part has the patch in the drawings most like the pose."""
-        parts = self._model.parts
-        local = parts.place(points).to_part(centres)
-        reach = np.abs(parts.rest.real).max(1, keepdims=True) * ~parts.is_tip[:, None]
-        part = np.abs(local - local.real.clip(-reach, reach)).argmin(0)
-        drawings = distances.argsort(1, kind="stable")[part, :STARTS].T
-        drawn = parts.place(self._model.drawn)
-        local = local[part, np.arange(len(part))]
-        seen = (local.real * drawn.stretch[drawings, part] + 1j * local.imag) * drawn.turn[
-            drawings, part
-        ] + drawn.origin[drawings, part]
+        """[start, patch]: where the nearest segment has the patch in the drawings most like the pose."""
+        segments = self._model.segments
+        local = segments.place(points).to_segment(centres)
+        ends = np.take_along_axis(segments.rest, np.abs(segments.rest).argmax(1, keepdims=True), 1)
+        along = (local * ends.conj()).real / (np.abs(ends) ** 2 + 1e-9)
+        nearest = np.abs(local - along.clip(-1, 1) * ends).argmin(0)
+        drawings = distances.argsort(1, kind="stable")[nearest, :STARTS].T
+        drawn, local = segments.place(self._model.drawn), local[nearest, np.arange(len(nearest))]
+        seen = local * drawn.turn[drawings, nearest] + drawn.origin[drawings, nearest]
         _, height, width = self._drawings.shape
         x, y = np.moveaxis(
             (as_pairs(seen) - SIDE / 2).round().clip(0, (width - SIDE, height - SIDE)).astype(int), -1, 0
         )
-        return torch.from_numpy((drawings * height + y) * width + x).to(self._model.device)
+        return torch.from_numpy((drawings * height + y) * width + x).to(self._device)
 
     def _search(self, wanted: Tensor, neighbours: Tensor, starts: Tensor) -> tuple[Tensor, Tensor]:
         """Each patch's best place, counted through all the drawings' pixels, and its squared error."""

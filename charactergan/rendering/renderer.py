@@ -4,36 +4,39 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
-import torch
 
+from charactergan.core.blas import one_blas_thread
 from charactergan.core.canvas import Canvas, Pixels, union
-from charactergan.core.device import best_device, cores_for_torch
 from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
 from charactergan.core.plane import Complex, as_complex
 from charactergan.core.pose import Pose
 from charactergan.core.pose_limits import check_transforms
 from charactergan.core.switches import checked, in_order
 from charactergan.errors import CharacterGANError
-from charactergan.model.facing import faces_other_way
-from charactergan.model.hidden import with_hidden_placed
-from charactergan.model.likeness import novelty
+from charactergan.model.info import reading_model
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model
+from charactergan.puppet.facing import faces_other_way
+from charactergan.puppet.hidden import with_hidden_placed
+from charactergan.puppet.pixel_art import LARGEST_SPRITE, in_palette
+from charactergan.puppet.regression import novelty
+from charactergan.rendering.attachments import box_with_attachments, with_attachments_shown
 from charactergan.rendering.correction import Correction
 from charactergan.rendering.drawn_frames import drawn_frame
-from charactergan.rendering.dressing import dressed, dressed_box
-from charactergan.rendering.fixed_passes import FixedPasses
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.painter import Painter
-from charactergan.rendering.palette import in_palette
-from charactergan.rendering.passes import Passes
-from charactergan.rendering.refinement import Refiner
+from charactergan.rendering.slices import Slices
+
+# These two load torch, which takes seconds and which a puppet does without.
+if TYPE_CHECKING:
+    from charactergan.rendering.generating import Generating
+    from charactergan.rendering.refinement import Refiner
 
 DEFAULTS = RenderSettings()
-LARGEST_SPRITE = 130  # see `Parts.size`
 _NOTHING = Canvas(0, 0, 1, 1)
 
 
@@ -41,17 +44,20 @@ class Renderer:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.info = model.info
-        self.device = model.device
         self._correction = Correction(model)
-        on_cuda = self.device.type == "cuda"
-        self._passes = FixedPasses(model, model.guide) if model.guide and on_cuda else Passes(model)
+        self._generating: Generating | None = None
+        if model.info.generator:
+            from charactergan.rendering import generating
+
+            self._generating = generating.Generating(model)
 
     @classmethod
     def load(cls, path: Path | str) -> "Renderer":
-        return cls(load_model(Path(path), best_device()))
+        model = load_model(Path(path))
+        with reading_model(Path(path)):
+            return cls(model)
 
-    @cores_for_torch()
-    @torch.inference_mode()
+    @one_blas_thread()
     def render(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Frame:
         pose = self.check(pose, settings)
         if drawn := drawn_frame(self.model, pose, settings.layer):
@@ -69,15 +75,16 @@ class Renderer:
         return union(self.rough_box(pose, settings) or self.render(pose, settings).box for pose in poses)
 
     def upright(self, pose: Pose) -> tuple[Painter, Complex, bool]:
-        """The pose as the model knows poses, facing its way with every keypoint placed, and whether that
-        took a flip about x = 0."""
+        """The pose as the model knows poses, facing its way, unsquashed and with every keypoint placed, and
+        whether that took a flip about x = 0."""
         model, flipped = self.model, pose.mirrored
         pose = pose.flipped(0) if flipped else pose
-        turned = bool(model.turned.any()) and faces_other_way(as_complex(pose.points), model.drawn)
+        points = as_complex(pose.points / pose.squash)
+        turned = bool(model.turned.any()) and faces_other_way(points, model.drawn)
         if turned:
-            pose, flipped = pose.flipped(0), not flipped
-        points = with_hidden_placed(self.info.skeleton, as_complex(pose.points), model.drawn)
-        return Painter(model, pose, turned, self._passes), points, flipped
+            pose, points, flipped = pose.flipped(0), -points.conj(), not flipped
+        points = with_hidden_placed(self.info.skeleton, points, model.drawn)
+        return Painter(model, pose, turned, self._generating), points, flipped
 
     def rough_box(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Canvas | None:
         """A rectangle that holds the pose's frame, or None if only drawing it will tell."""
@@ -87,12 +94,10 @@ class Renderer:
         if pose.hidden.all():
             return _NOTHING
         painter, points, flipped = self.upright(pose)
-        guide = self.model.guide
-        if guide is None or (settings.fix and self._correction.may_move(points)):
+        slices = Slices(painter, points)
+        if slices.posed is None or (settings.fix and self._correction.may_move(points)):
             return None
-        box = guide.box(painter.posed(guide, points))
-        if pose.switches:
-            box = dressed_box(painter, points, box)
+        box = box_with_attachments(slices.posed.box, slices)
         return box.flipped() if flipped else box
 
     def _frame(self, painter: Painter, points: Complex, settings: RenderSettings) -> Frame:
@@ -101,18 +106,24 @@ class Renderer:
         if settings.layer is not None:
             painting = painter.paint(points, settings.layer)
 
-        pixels, box = _trimmed(painting.pixels, painting.box)
+        model, (pixels, box) = self.model, _trimmed(painting.pixels, painting.box)
+        is_on_the_grid = model.puppet is not None and model.puppet.filter == "nearest"
         # Snapping blends to the palette speckles the outlines, which on a small sprite is most of it.
-        if settings.refine or (len(self.model.palette) and self.model.parts.size < LARGEST_SPRITE):
-            pixels = self._refiner.refined(pixels, box, points, painting.distances)
-        if len(self.model.palette):
-            pixels, box = _trimmed(in_palette(pixels, self.model.palette), box)
+        would_speckle = len(model.palette) and model.size < LARGEST_SPRITE and not is_on_the_grid
+        if settings.refine or would_speckle:
+            pixels = self._refiner.refined(pixels, box, painter.seen(points), painting.distances)
+        if len(model.palette):
+            pixels, box = _trimmed(in_palette(pixels, model.palette), box)
         if painter.pose.switches:
-            pixels, box = _trimmed(*dressed(pixels, box, painter, points, settings.layer))
-        return Frame(pixels, box, painter.shown(points), whole, novelty(self.model.parts, painting.distances))
+            pixels, box = _trimmed(
+                *with_attachments_shown(pixels, box, Slices(painter, points), settings.layer)
+            )
+        return Frame(pixels, box, painter.shown(points), whole, novelty(model.segments, painting.distances))
 
     @cached_property
-    def _refiner(self) -> Refiner:
+    def _refiner(self) -> "Refiner":
+        from charactergan.rendering.refinement import Refiner
+
         return Refiner(self.model)
 
     def check(self, pose: Pose, settings: RenderSettings) -> Pose:

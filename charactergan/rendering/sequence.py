@@ -4,15 +4,14 @@ from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, S
 from dataclasses import dataclass, field
 from itertools import groupby, repeat
 
-import torch
-
+from charactergan.core.blas import one_blas_thread
 from charactergan.core.canvas import Canvas, union
+from charactergan.core.cores import THREADS
 from charactergan.core.pose import Pose
 from charactergan.core.prefetch import prefetched
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.frame_cache import FrameCache, frame_key
 from charactergan.rendering.renderer import Renderer
-from charactergan.rendering.threads import ThreadBudget
 
 KEPT_BYTES = 64 << 20
 
@@ -27,11 +26,10 @@ class SequenceRenderer:
 
     def frames(self, poses: Iterable[Pose]) -> Generator[Frame, None, None]:
         """In order. The next few are drawn meanwhile, and no more, so memory does not grow with the clip."""
-        threads = ThreadBudget.of(self.renderer)
         holds = (list(held) for _, held in groupby(poses, self._key))
         looked_up = ((held, self.kept.get(self._key(held[0]))) for held in holds)
-        with threads.in_use():
-            for held, frame in prefetched(self._drawn, looked_up, threads.count):
+        with one_blas_thread():
+            for held, frame in prefetched(self._drawn, looked_up, self.at_once):
                 self.keep(held[0], frame)
                 yield from repeat(frame, len(held))
 
@@ -41,7 +39,7 @@ class SequenceRenderer:
     def canvas(self, poses: Sequence[Pose], least: Canvas, report: Callable[[float], None]) -> Canvas:
         """The smallest that holds `least` and every pose's frame. `report` is told 0 to 1."""
         rough = []
-        with ThreadBudget.of(self.renderer).in_use():
+        with one_blas_thread():
             for done, pose in enumerate(poses):
                 report(done / len(poses) / 2)
                 rough.append(self.renderer.rough_box(pose, self.settings))
@@ -60,10 +58,14 @@ class SequenceRenderer:
             least = union([least, frame.box])
         return least
 
+    @property
+    def at_once(self) -> int:
+        """Frames that are drawn side by side. torch keeps every core busy by itself."""
+        return 1 if self.renderer.info.generator or self.settings.refine else THREADS
+
     def _key(self, pose: Pose) -> Hashable:
         return frame_key(self.renderer.info.fingerprint, pose, self.settings)
 
     def _drawn(self, hold: tuple[list[Pose], Frame | None]) -> tuple[list[Pose], Frame]:
         held, kept = hold
-        torch.get_num_threads()  # a new thread takes on the setting only when it is first asked
         return held, kept or self.renderer.render(held[0], self.settings)

@@ -25,7 +25,7 @@ def pose_to_draw(renderer: Renderer, poses: Mapping[str, Pose]) -> Suggestion:
         raise CharacterGANError("There is no pose to choose from.")
     points = np.array([renderer.upright(poses[name])[1] for name in names])
     step = -(-len(names) // MOST_CANDIDATES)
-    drawn, candidates = renderer.model.likeness, replace(renderer.model.likeness, drawn=points[::step])
+    drawn, candidates = renderer.model.regression, replace(renderer.model.regression, drawn=points[::step])
     before, after = 0.0, np.zeros(len(candidates.drawn))
     for pose in points:
         now = drawn.distances(pose).min(1, keepdims=True)

@@ -8,8 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from charactergan.core.canvas import Canvas
+from charactergan.core.packing import Size, shelved, smallest
 from charactergan.errors import CharacterGANError
-from charactergan.sheets.packing import Size, shelved, smallest
 from charactergan.sheets.settings import PAGE_SIDES, SheetSettings
 from charactergan.sheets.sprite import Sprite
 from charactergan.sheets.timeline import Timeline

@@ -10,16 +10,17 @@ import numpy as np
 from charactergan.character.character import Drawing
 from charactergan.character.folder import read_character
 from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.pace import Progress
 from charactergan.core.plane import as_complex
 from charactergan.core.pose import Pose
-from charactergan.core.skeleton import Skeleton
+from charactergan.core.skeleton import Skeleton, bone_dots
 from charactergan.errors import CharacterGANError
 from charactergan.model.model import Model
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training import loop
-from charactergan.training.metrics import Figures, Metrics, on_white
-from charactergan.training.pace import Progress
+from charactergan.training.lpips import Lpips
+from charactergan.training.metrics import Figures, figures_of, on_white
 from charactergan.training.settings import TrainingSettings
 
 UNREFINED = RenderSettings(refine=False)  # as the paper measures
@@ -60,12 +61,14 @@ def evaluate(
                 f"The test drawings and the character differ in these keypoints: {', '.join(sorted(odd))}."
             )
         rounds = [((), unseen.skeleton, unseen.drawings[::every])]
-    elif len(character.drawings) < 3:
+    elif len(character.drawings) < 2:
         raise CharacterGANError(
-            f"{folder}: leaving one out takes 3 drawings at least. Add one, or give --test."
+            f"{folder}: leaving one out takes 2 drawings at least. Add one, or give --test."
         )
     else:
         rounds = [((drawing.name,), character.skeleton, [drawing]) for drawing in character.drawings[::every]]
+
+    lpips = Lpips()
 
     def report_round(index: int, progress: Progress) -> None:
         report((index + progress.done) / len(rounds))
@@ -75,7 +78,7 @@ def evaluate(
         seen = read_character(folder, excluded) if excluded else character
         poses = [drawing.pose.carried_over(skeleton, seen.skeleton) for drawing in drawings]
         model = loop.train(seen, None, training, partial(report_round, index))
-        renderer, judge = Renderer(model), Metrics(model.device)
+        renderer = Renderer(model)
         for drawing, pose in zip(drawings, poses, strict=True):
             true = drawing.uncut
             frame = renderer.render(pose, rendering)
@@ -85,12 +88,13 @@ def evaluate(
                 label: {"novelty": novelty, "error": error}
                 for label, novelty, error in zip(seen.skeleton.keypoints, frame.novelty, errors, strict=True)
             }
-            yield Trial(drawing.name, true, ours, judge.figures(ours, true), limbs)
+            yield Trial(drawing.name, true, ours, figures_of(ours, true, lpips, drawing.pixels), limbs)
 
 
 def _errors_per_keypoint(model: Model, pose: Pose, ours: np.ndarray, true: np.ndarray) -> list[float]:
     """A pixel that is not white counts for the keypoint at the nearer end of the nearest bone."""
-    dots = model.maps.dots[model.maps.dots @ pose.hidden == 0]
+    dots = bone_dots(model.info.skeleton)
+    dots = dots[dots @ pose.hidden == 0]
     bones = dots @ np.nan_to_num(as_complex(pose.points))
     y, x = np.nonzero(np.minimum(ours, true).min(2) < 0.9)
     pixels = np.array_split(x + 1j * y, 1 + len(x) // 10_000)

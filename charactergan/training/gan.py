@@ -1,4 +1,4 @@
-"""One step of the game between the generator and the discriminators."""
+"""One training step of the generator and the discriminators."""
 
 from collections.abc import Mapping
 
@@ -7,10 +7,10 @@ from torch import Tensor
 
 from charactergan.core.cuda_graph import CudaGraph
 from charactergan.core.device import mixed_precision
-from charactergan.model.model_file import under
+from charactergan.model.schema import under
 from charactergan.network import losses
 from charactergan.network.discriminator import Discriminators
-from charactergan.network.generator import Generator, Guided
+from charactergan.network.generator import Generator
 from charactergan.training.batches import Batch
 from charactergan.training.settings import Preset
 from charactergan.training.vgg import Vgg
@@ -30,13 +30,12 @@ class GanTrainer:
 
     def step(self, batch: Batch, done: float) -> None:
         self._rate.fill_(self.preset.rate * min(1, 2 * (1 - done)))
-        guides = (batch.guides.layers, batch.guides.picture) if batch.guides else ()
-        self._learn(batch.maps, batch.drawings, *guides)
+        self._learn(batch.maps, batch.drawings)
 
-    def _learn_from(self, maps: Tensor, real: Tensor, *guides: Tensor) -> None:
+    def _learn_from(self, maps: Tensor, real: Tensor) -> None:
         preset = self.preset
         with mixed_precision(self.device):
-            fake = self.generator(maps, Guided(*guides) if guides else None)
+            fake = self.generator(maps)
             # The clamp of rendering, except that what overshoots into a wrong value is still pulled back.
             fake = torch.where((fake < 0) & (real <= 0) | (fake > 1) & (real >= 1), real, fake)
             judged_fake, judged_real = (self.discriminators(picture, maps) for picture in (fake, real))

@@ -1,17 +1,19 @@
-"""The figures that pictures are judged by. Both pictures go on white, in 8 bits, on the whole canvas."""
+"""The figures that pictures are judged by."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass
-from pathlib import Path
+from itertools import product
 
 import cv2
 import numpy as np
-import torch
-import torch.nn.functional as F
-from safetensors.torch import load_file
 
-from charactergan.core.canvas import Pixels
-from charactergan.training.vgg import Vgg
+from charactergan.core.alpha import premultiplied
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.plane import Flags
+
+BLEMISH_REACH = 0.025  # in character sizes
+BLEMISH_LEVEL = 0.2
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Figures:
     lpips: float
     sharpness: float  # 1 is as sharp as the true picture
     haze: float  # half-transparent pixels away from any edge, per solid pixel
+    blemish: float
 
 
 def mean_figures(figures: Iterable[Figures]) -> Figures:
@@ -48,23 +51,45 @@ def haze(pixels: Pixels) -> float:
     return float((away & (alpha > 0.1)).sum() / max(solid.sum(), 1))
 
 
-class Metrics:
-    def __init__(self, device: torch.device) -> None:
-        self._device = device
-        self._vgg = Vgg(5, device)
-        self._weights = load_file(Path(__file__).with_name("lpips_weights.safetensors"))
-
-    @torch.inference_mode()
-    def lpips(self, ours: np.ndarray, true: np.ndarray) -> float:
-        pair = torch.tensor(np.stack([ours, true]), dtype=torch.float32, device=self._device).permute(
-            0, 3, 1, 2
+def blemished(ours: Pixels, true: Pixels) -> Flags:
+    """The pixels that an artist would retouch: those whose colour the other picture has nowhere near."""
+    size = math.sqrt(true[..., 3].sum() / 255)
+    reach = max(2, round(BLEMISH_REACH * size))
+    box = Canvas(*cv2.boundingRect((np.maximum(ours[..., 3], true[..., 3]) > 25).view(np.uint8)))
+    wrong, inner = np.zeros(true.shape[:2], bool), box.slices_in(box.grown(reach))
+    if not box.width:
+        return wrong
+    pair = [
+        cv2.GaussianBlur(
+            np.pad(premultiplied(each[box.slices_in(Canvas.of(true))]), ((reach,), (reach,), (0,))),
+            (0, 0),
+            max(0.6, size / 250),
         )
-        distance = 0.0
-        for stage, features in enumerate(self._vgg(pair)):
-            a, b = F.normalize(features, dim=1, eps=1e-10)
-            distance += float((a - b).square().mean((1, 2)).cpu() @ self._weights[str(stage)])
-        return distance
+        for each in (ours, true)
+    ]
+    shifts = sorted(product(range(-reach, reach + 1), repeat=2), key=lambda shift: math.hypot(*shift))
+    for one, other in (pair, pair[::-1]):
+        rows, columns = np.nonzero(np.abs(one - other)[inner].max(2) > BLEMISH_LEVEL)
+        for down, across in (shift for shift in shifts if shift[0] ** 2 + shift[1] ** 2 <= reach**2 + 1):
+            unlike = np.abs(one[inner][rows, columns] - other[rows + reach + down, columns + reach + across])
+            left = unlike.max(1) > BLEMISH_LEVEL
+            rows, columns = rows[left], columns[left]
+        wrong[rows + box.top, columns + box.left] = True
+    return wrong
 
-    def figures(self, ours: Pixels, true: Pixels) -> Figures:
-        pair = on_white(ours), on_white(true)
-        return Figures(psnr(*pair), self.lpips(*pair), sharpness(*pair), haze(ours))
+
+def blemish(ours: Pixels, true: Pixels) -> float:
+    """In percent of the character's area."""
+    return float(100 * blemished(ours, true).sum() / max(true[..., 3].sum() / 255, 1))
+
+
+def figures_of(
+    ours: Pixels,
+    true: Pixels,
+    lpips: Callable[[np.ndarray, np.ndarray], float],
+    cut_out: Pixels | None = None,
+) -> Figures:
+    """`cut_out` is the true picture without its backdrop, if it has one."""
+    pair = on_white(ours), on_white(true)
+    spoilt = blemish(ours, true if cut_out is None else cut_out)
+    return Figures(psnr(*pair), lpips(*pair), sharpness(*pair), haze(ours), spoilt)

@@ -8,13 +8,15 @@ from charactergan.errors import CharacterGANError
 from charactergan.network.config import GeneratorConfig
 
 PresetName = Literal["default", "paper"]
-Feature = Literal["layers", "scaling", "guide"]
+Feature = Literal["layers", "scaling", "guide", "generator"]
 SUFFIX, EARLY_SUFFIX = ".safetensors", ".early.safetensors"
 
 
 @dataclass(frozen=True)
 class Preset:
-    design: GeneratorConfig
+    """How its generator is trained. That of `default` is, only if the puppet is left out."""
+
+    generator: GeneratorConfig
     steps: int  # the rate is constant for the first half and falls to zero in the second
     batch: int
     crop: int | None  # None trains on the whole canvas
@@ -30,12 +32,12 @@ class Preset:
 
 PRESETS: dict[PresetName, Preset] = {
     "default": Preset(
-        GeneratorConfig(widths=(16, 32), blocks=1, scaling_width=16, slim=True, guided=True),
+        GeneratorConfig(widths=(16, 32), blocks=1, scaling_width=16, slim=True),
         steps=500, batch=8, crop=32, rate=2e-3, discriminator_width=8, vgg_stages=2,
         adversarial=0.5, matching=0.625, perceptual=1.25, pixels=10,
     ),
     "paper": Preset(
-        GeneratorConfig(widths=(32, 64, 128, 256, 512), blocks=9, scaling_width=64, slim=False, guided=False),
+        GeneratorConfig(widths=(32, 64, 128, 256, 512), blocks=9, scaling_width=64, slim=False),
         steps=16_000, batch=5, crop=None, rate=2e-4, discriminator_width=64, vgg_stages=5,
         adversarial=1, matching=10, perceptual=10, pixels=0,
     ),
@@ -57,16 +59,24 @@ class TrainingSettings:
             raise CharacterGANError(f"The minutes to train must be a number over 0, not {self.minutes}.")
         if not 0 <= self.seed < 2**63:
             raise CharacterGANError(f"The seed must be a whole number from 0 to 2^63, not {self.seed}.")
+        if {"guide", "generator"} <= set(self.without):
+            raise CharacterGANError(
+                "Without both the guide and the generator, nothing would draw the frames."
+            )
+
+    @property
+    def has_puppet(self) -> bool:
+        """Otherwise a generator is trained."""
+        return "generator" in self.without or (self.preset == "default" and "guide" not in self.without)
 
     def recipe(self) -> Preset:
         preset = PRESETS[self.preset]
-        design = replace(
-            preset.design,
-            guided=preset.design.guided and "guide" not in self.without,
+        generator = replace(
+            preset.generator,
             layered="layers" not in self.without,
             scaled="scaling" not in self.without,
         )
-        return replace(preset, design=design)
+        return replace(preset, generator=generator)
 
 
 def early_path(output: Path) -> Path:

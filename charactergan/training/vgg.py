@@ -25,7 +25,7 @@ def vgg_weights() -> Path:
         return cached_vgg_weights() or Path(hf_hub_download(*_SOURCE))
     except Exception as error:  # the hub's client raises those of whichever HTTP library it has
         raise CharacterGANError(
-            f"Training needs the VGG16 weights ({_SOURCE[0]} on huggingface.co, 553 MB, once), "
+            f"This needs the VGG16 weights ({_SOURCE[0]} on huggingface.co, 553 MB, once), "
             f"and they could not be downloaded: {error}"
         ) from error
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +10,10 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Scene
 
 from charactergan.character.label_warnings import skeleton_errors
-from charactergan.character.layout import ART_LAYERS_FOLDER
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo
 from charactergan.model.versions import keep_version, model_of
 from charactergan.training.settings import early_path
-from server_bridge import calls
 from server_bridge.process import engine_environment
 
 from .. import engine
@@ -33,7 +30,6 @@ from .desk import Desk, desk_with_skeleton
 from .easel import easel
 from .folder import folder_of
 
-LEAST_DRAWINGS = 2
 GUESS_FROM = 0.05  # of the run; before that, the time left would be wild
 
 
@@ -55,8 +51,8 @@ def trainable_desk(scene: Scene) -> Desk:
     labels = desk.labels
     if skeleton_errors(desk.skeleton):
         raise NotYet("Join the skeleton into one piece first (step 3).")
-    if len(labels.labelled) < LEAST_DRAWINGS:
-        raise NotYet(f"Label at least {LEAST_DRAWINGS} drawings first.")
+    if not labels.labelled:
+        raise NotYet("Label a drawing first.")
     if labels.orphans:
         raise NotYet("Some labelled pictures are gone. Put them back, or forget their labels (step 4).")
     if unused := labels.never_placed:
@@ -85,11 +81,6 @@ class Train(TaskOperator):
         ]
         later = f". To see it on {', '.join(staying)}, press Use the New Model" if staying else ""
         self.report({"INFO"}, f"Training is finished{later}")
-        if (output.parent / ART_LAYERS_FOLDER).is_dir():
-            for advice in (
-                yield from engine.run("Checking layers", calls.LayerAdvice(output.parent), (1, 1))
-            ):
-                self.report({"WARNING"}, advice)
 
 
 def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
@@ -99,14 +90,11 @@ def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
     command += ["-o", output, "--progress-json", *(["--resume"] if resume else [])]
     if minutes := scene.charactergan_folder.minutes:
         command += ["--minutes", str(minutes)]
-    offline = {} if bpy.app.online_access else {"HF_HUB_OFFLINE": "1"}
-    # Threads that wait for each other are several times slower than one while Blender takes a core.
-    threads = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) // 2, 1))}
     followers = Followers(output, also)
     followers.keep_models()
     easel.close()
     try:
-        with started(command, threads | engine_environment(ENGINE, processor_only()) | offline) as child:
+        with started(command, engine_environment(ENGINE, processor_only())) as child:
             yield from _watch(child, followers)
             child.raise_failure("Training")
     except (GeneratorExit, CharacterGANError):

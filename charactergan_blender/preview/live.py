@@ -76,7 +76,7 @@ def update(scene: Scene, depsgraph: Depsgraph, wait: bool = False, in_motion: bo
             pose = _read(character, view, scene, depsgraph)
             if not view.baked:
                 moves = in_motion and not view.channel.wants_in_full(character, pose)
-                unbaked.append((character, pose, bool(moves and character.info.design.guided)))
+                unbaked.append((character, pose, bool(moves and not character.info.generator)))
     step = draft_step([character for character, _, moves in unbaked if moves])
     for character, pose, moves in unbaked:
         with _noting_faults(character) as view:

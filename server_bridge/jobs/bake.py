@@ -14,7 +14,6 @@ from charactergan.core.prefetch import prefetched
 from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.sequence import SequenceRenderer
-from charactergan.rendering.threads import ThreadBudget
 from charactergan.sheets.clip_writing import ENCODERS
 from server_bridge.jobs import Report
 from server_bridge.jobs.render import reel_of
@@ -57,7 +56,7 @@ def frame_cost(
 ) -> tuple[float, float]:
     """The seconds and bytes that a baked frame takes, tried on a few of `poses`. A bake then has those."""
     sequence = reel_of(model, settings)
-    threads = ThreadBudget.of(sequence.renderer).count
+    threads = sequence.at_once
     trials = poses[:: math.ceil(len(poses) / (2 * threads))]
     seconds, sizes = [], list[int]()
     for first in range(0, len(trials), threads):

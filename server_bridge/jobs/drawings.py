@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from charactergan.character.cutting.cutout import bones_of, cut_out
-from charactergan.character.folder import read_character, read_drawings
+from charactergan.character.folder import read_drawings
 from charactergan.character.importing import add_drawings, import_drawings
 from charactergan.character.importing.grids import Grid
 from charactergan.character.importing.keyframes import keyframe_arrivals
@@ -22,7 +22,6 @@ from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.names import folded, numbered
 from charactergan.core.pose import Pose
 from charactergan.rendering.frame import RenderSettings
-from charactergan.training.fitting.order_advice import order_advice
 from server_bridge.jobs import Report
 from server_bridge.jobs.heartbeat import keeping_in_touch
 from server_bridge.jobs.render import renderer_of
@@ -46,10 +45,6 @@ def import_keyframes(
     notes: list[str] = []
     arrivals = keyframe_arrivals(name, keyframes, notes.append)
     return keeping_in_touch(report, lambda: add_drawings(arrivals, folder, notes.append)), notes
-
-
-def layer_advice(report: Report, folder: Path) -> list[str]:
-    return keeping_in_touch(report, lambda: order_advice(read_character(folder)))
 
 
 def propose(report: Report, folder: Path, drawing: str) -> Pose:

@@ -10,7 +10,6 @@ from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.frame_cache import FrameCache
 from charactergan.rendering.renderer import Renderer
 from charactergan.rendering.sequence import KEPT_BYTES, SequenceRenderer
-from charactergan.rendering.threads import ThreadBudget
 from server_bridge.jobs import Report
 from server_bridge.until_changed import until_changed
 
@@ -25,15 +24,11 @@ def reel_of(model: Path, settings: RenderSettings) -> SequenceRenderer:
 
 
 def render(report: Report, model: Path, pose: Pose, settings: RenderSettings) -> Frame:
-    renderer = renderer_of(model)
-    with ThreadBudget.of(renderer).in_use():
-        return renderer.render(pose, settings)
+    return renderer_of(model).render(pose, settings)
 
 
 def draft(report: Report, model: Path, pose: Pose, step: int) -> Frame:
-    renderer = renderer_of(model)
-    with ThreadBudget.of(renderer).in_use():
-        return drafting.draft(renderer, pose, step)
+    return drafting.draft(renderer_of(model), pose, step)
 
 
 def bounds(
@@ -43,7 +38,9 @@ def bounds(
 
 
 def device(report: Report, model: Path) -> str:
-    """The kind of device that has just rendered a frame of this model."""
+    """The kind of device that networks run on, once a frame of this model has been rendered."""
+    from charactergan.core.device import best_device  # which loads torch
+
     renderer = renderer_of(model)
     renderer.render(renderer.info.rest)
-    return renderer.device.type
+    return best_device().type

@@ -1,8 +1,9 @@
 import shutil
-from pathlib import Path
 
 import pytest
 
+from charactergan.character.folder import read_character
+from charactergan.training.loop import train
 from samples.draw_pip import drawn_poses, write_character
 
 
@@ -13,12 +14,15 @@ def drawings(tmp_path_factory):
 
 @pytest.fixture
 def folder(drawings, tmp_path):
-    """The drawings that the model of format 1 was trained on."""
     return shutil.copytree(drawings, tmp_path / "Pïp")
 
 
+@pytest.fixture(scope="session")
+def trained_once(drawings, tmp_path_factory):
+    train(read_character(drawings), path := tmp_path_factory.mktemp("model") / "m.safetensors")
+    return path
+
+
 @pytest.fixture
-def model(tmp_path):
-    return Path(
-        shutil.copy(Path(__file__).parents[1] / "model/format-1.safetensors", tmp_path / "m.safetensors")
-    )
+def model(trained_once, tmp_path):
+    return shutil.copy(trained_once, tmp_path / "m.safetensors")

@@ -15,6 +15,7 @@ from charactergan.character.importing import import_drawings
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.poses_file import write_poses
 from charactergan.commands.app import app
+from charactergan.core import pace
 from charactergan.core.switches import Switch
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
@@ -23,9 +24,8 @@ from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.sheets.clip_folder import read_clip
 from charactergan.training.loop import train
-from charactergan.training.settings import TrainingSettings
 from samples.draw_pip import SKELETON, clip_poses, drawn_poses
-from tests.engine import picture, point, presets_with, trained
+from tests.engine import picture, point, trained
 
 BLUE = (0, 0, 255, 255)
 DRAWN, UNSEEN = drawn_poses(5, 64), clip_poses("jump", 64)["jump_026"]
@@ -114,7 +114,8 @@ def test_any_change_to_a_picture_or_its_row_makes_frames_stale(folder, model):
     assert [prints.index(each) for each in prints] == [0, 1, 2, 3, 3, 0]
 
 
-def test_attachments_survive_training_stay_out_of_it_and_keep_pixel_art_hard(folder, tmp_path):
+def test_attachments_survive_training_stay_out_of_it_and_keep_pixel_art_hard(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(pace, "REPORT_SECONDS", -1)
     for name in DRAWN:
         pixels = read_picture(folder / name)
         write_png(folder / name, np.where(pixels > 127, 255, 0).astype(np.uint8) | np.uint8([160, 64, 0, 0]))
@@ -124,16 +125,9 @@ def test_attachments_survive_training_stay_out_of_it_and_keep_pixel_art_hard(fol
     listing(folder, *rows)
 
     def spoil(progress):
-        if progress.stage == "Training the generator":
-            listing(folder, "nonsense")
+        listing(folder, "nonsense")
 
-    with presets_with(steps=4):
-        train(
-            read_character(folder, ["02.png"]),
-            tmp_path / "m.safetensors",
-            TrainingSettings(minutes=0.05),
-            spoil,
-        )
+    train(read_character(folder, ["02.png"]), tmp_path / "m.safetensors", report=spoil)
     assert "nonsense" in (folder / "attachments.csv").read_text()
     renderer = Renderer.load(tmp_path / "m.safetensors")
     assert list(renderer.info.poses) == ["01.png", "03.png", "04.png", "05.png"]

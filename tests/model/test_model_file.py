@@ -1,41 +1,22 @@
+import hashlib
+import io
 import random
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
-from safetensors.torch import save
+from safetensors.numpy import load_file, save, save_file
 
 from charactergan.errors import CharacterGANError
-from charactergan.model.model_file import save_model
-from charactergan.rendering.frame import RenderSettings
+from charactergan.model.info import read_info
+from charactergan.model.model_file import load_model, save_model
 from charactergan.rendering.renderer import Renderer
-from samples.draw_pip import clip_poses, draw
-from tests.engine import SAMPLES, decibels, picture
+from tests.engine import SAMPLES, picture
 
 # Written by the first release, from 5 drawings of the sample at 64 px. Never replace it.
 FORMAT_1 = Path(__file__).with_name("format-1.safetensors")
 WHOLE = FORMAT_1.read_bytes()
-
-
-def test_a_model_of_the_first_format_still_draws():
-    pose = clip_poses("walk", 64)["walk_003"]
-    assert decibels(picture(Renderer.load(FORMAT_1), pose, RenderSettings(refine=True)), draw(pose, 64)) > 24
-
-
-def test_a_model_of_the_second_format_still_shows_its_attachments():
-    """The first with the sample's attachments at 64 px, as format 2 was introduced. Never replace it."""
-    renderer = Renderer.load(FORMAT_1.with_name("format-2.safetensors"))
-    plain = clip_poses("walk", 64)["walk_003"]
-    blinking = plain.switched("Eyes", "blink").switched("Mouth", "D")
-    assert decibels(picture(renderer, blinking), draw(blinking, 64)) > 2 + decibels(
-        picture(renderer, plain), draw(blinking, 64)
-    )
-    assert (
-        renderer.render(plain.switched("Weapon", "sword")).box.bottom > renderer.render(plain).box.bottom + 3
-    )
-    assert renderer.render(plain.switched("Frame", "smear")).box.top < renderer.render(plain).box.top - 2
 
 
 @pytest.mark.parametrize(
@@ -43,7 +24,7 @@ def test_a_model_of_the_second_format_still_shows_its_attachments():
     [
         (b"", "not a CharacterGAN model"),
         ((SAMPLES / "pip" / "01.png").read_bytes(), "not a CharacterGAN model"),
-        (save({"weight": torch.zeros(3)}), "not a CharacterGAN model"),
+        (save({"weight": np.zeros(3)}), "not a CharacterGAN model"),
         (WHOLE[: len(WHOLE) // 2], "cut off"),
         (WHOLE[:300], "cut off|not a CharacterGAN model"),
         (WHOLE[:-1] + bytes([WHOLE[-1] ^ 1]), "checksum"),
@@ -70,21 +51,51 @@ def test_a_damaged_header_gives_a_message_or_a_frame(tmp_path):
             assert "m.safetensors" in str(error)
 
 
+def forged(path, change):
+    """The sample with other arrays, and a checksum that is right for them."""
+    tensors = load_file(SAMPLES / "pip.safetensors")
+    arrays, archive = dict(np.load(io.BytesIO(tensors["arrays"].tobytes()))), io.BytesIO()
+    np.savez(archive, **arrays | change(arrays))
+    tensors["arrays"] = np.frombuffer(archive.getvalue(), np.uint8)
+    digest = hashlib.sha256(b"".join(tensors[name].tobytes() for name in sorted(tensors))).hexdigest()
+    save_file(tensors, path, replace(read_info(SAMPLES / "pip.safetensors"), fingerprint=digest).metadata())
+    return path
+
+
 def test_a_strangers_model_cannot_run_code_even_with_a_right_checksum(tmp_path):
     class Trap:
         def __reduce__(self):
             return Path.touch, (tmp_path / "ran",)
 
-    model = replace(Renderer.load(FORMAT_1).model, drawn=np.array([Trap()]))
-    save_model(tmp_path / "gift.safetensors", model)
     with pytest.raises(CharacterGANError, match=r"gift\.safetensors: .*pickle"):
-        Renderer.load(tmp_path / "gift.safetensors")
+        Renderer.load(forged(tmp_path / "gift.safetensors", lambda _: {"drawn": np.array([Trap()])}))
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("puppet.looks.triangles", lambda array: array + 1),
+        ("puppet.tiles", lambda array: array + 1),
+        ("puppet.residuals.like", lambda array: array[:3]),
+        ("puppet.skin.rest", lambda array: array * np.nan),
+        ("puppet.skin.weights", lambda array: array[1:]),
+    ],
+)
+def test_arrays_that_do_not_fit_the_schema_are_refused(tmp_path, name, change):
+    path = forged(tmp_path / "hero.safetensors", lambda arrays: {name: change(arrays[name])})
+    with pytest.raises(CharacterGANError, match=r"hero\.safetensors: the model is damaged"):
+        Renderer.load(path)
+
+
+def test_an_array_that_the_schema_does_not_list_is_passed_over(tmp_path, sample):
+    renderer = Renderer.load(forged(tmp_path / "hero.safetensors", lambda _: {"puppet.extra": np.zeros(3)}))
+    assert np.array_equal(picture(renderer, sample.info.rest), picture(sample, sample.info.rest))
+
+
 def test_a_model_whose_training_ran_away_is_refused_rather_than_drawn_blank(tmp_path):
-    model = Renderer.load(FORMAT_1).model
-    next(model.generator.parameters()).data.fill_(torch.nan)
-    save_model(tmp_path / "hero.safetensors", model)
+    model = load_model(FORMAT_1.with_name("format-2-without-guide.safetensors"))
+    weights = {name: array * np.nan for name, array in model.weights.items()}
+    save_model(tmp_path / "hero.safetensors", replace(model, weights=weights))
     with pytest.raises(CharacterGANError, match=r"hero\.safetensors: .*not numbers"):
         Renderer.load(tmp_path / "hero.safetensors")

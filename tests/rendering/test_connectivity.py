@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.extremes import extreme
 from charactergan.core.canvas import Canvas
-from charactergan.rendering import tethers
+from charactergan.rendering import constraints
 from charactergan.rendering.connectivity import bridged, without_blots
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
@@ -19,11 +19,10 @@ def pieces(frame):
     return cv2.connectedComponents((frame.pixels[..., 3] > 127).astype(np.uint8))[0] - 1
 
 
-def test_a_torn_off_hand_stays_put_and_the_arm_follows_it(sample):
+def test_a_hand_that_is_pulled_too_far_stays_put_and_the_arm_follows_it(sample):
     pose = moved(WAVE[5], "Left-Hand", (130, 40))
-    torn, frame = sample.render(pose, UNFIXED), sample.render(pose)
-    assert pieces(torn) > 1
-    assert not torn.whole
+    frame = sample.render(pose)
+    assert np.array_equal(sample.render(pose, UNFIXED).pose.points, pose.points)
     assert pieces(frame) == 1
     assert frame.whole
     moves = dict(
@@ -44,7 +43,7 @@ def test_a_whole_pose_is_left_alone(sample):
 def test_extreme_poses_come_out_whole(sample):
     random = np.random.default_rng(1)
     poses = [extreme(sample, random) for _ in range(10)]
-    assert any(pieces(sample.render(pose, UNFIXED)) > 1 for pose in poses)
+    assert any(not np.allclose(sample.render(pose).pose.points, pose.points) for pose in poses)
     assert all(pieces(sample.render(pose)) == 1 for pose in poses)
 
 
@@ -64,13 +63,36 @@ def test_a_long_drag_shows_no_jump_where_more_joints_give(sample, label):
     assert np.linalg.norm(np.diff(drawn, axis=0), axis=2).max() < 3 * 18
 
 
+def off_the_trunk(pose):
+    for joint in ("Shoulder", "Elbow", "Hand"):
+        pose = moved(pose, f"Left-{joint}", (150, 20))
+    return pose
+
+
+def test_a_limb_whose_root_leaves_the_trunk_takes_the_trunk_along(sample):
+    torn, frame = sample.render(off_the_trunk(WAVE[5]), UNFIXED), sample.render(off_the_trunk(WAVE[5]))
+    assert (pieces(torn), torn.whole) == (2, False)
+    assert (pieces(frame), frame.whole) == (1, True)
+    assert point(frame.pose, "Neck")[0] > point(WAVE[5], "Neck")[0] + 20
+
+
 def test_the_mask_mends_a_tear_that_the_bones_limits_let_through(sample, monkeypatch):
-    monkeypatch.setattr(tethers, "GAP", 2)
-    pose = moved(WAVE[5], "Left-Hand", (130, 40))
-    frame = Renderer(sample.model).render(pose)
+    monkeypatch.setattr(constraints, "GAP", 2)
+    monkeypatch.setattr(constraints, "TRUNK_GAP", 2)
+    frame = Renderer(sample.model).render(off_the_trunk(WAVE[5]))
     assert pieces(frame) == 1
-    assert np.linalg.norm(point(frame.pose, "Left-Hand") - point(pose, "Left-Hand")) < 2
-    assert np.linalg.norm(point(frame.pose, "Left-Elbow") - point(pose, "Left-Elbow")) > 20
+    assert point(frame.pose, "Neck")[0] > point(WAVE[5], "Neck")[0] + 10
+
+
+def test_a_squash_and_a_scaled_hand_set_off_no_correction(sample):
+    hand = SKELETON.keypoints.index("Left-Hand")
+    for pose in (
+        WAVE[5].squashed(2.2, 0.4, (256, 450)),
+        WAVE[5].squashed(0.5, 2, (0, 0)).with_end(hand, 0, (3, 3)),
+    ):
+        frame = sample.render(pose)
+        assert frame.whole
+        assert np.allclose(frame.pose.points, pose.points)
 
 
 def test_a_crack_is_bridged_in_the_piece_s_colour_and_a_tear_is_not():

@@ -24,7 +24,9 @@ def test_a_draft_is_the_frame_made_smaller_and_in_the_same_place(sample, pose, s
         return np.abs(shrunk.astype(float) - on_white(small.pixels)).mean()
 
     assert error(0, 0) < 0.5 * min(error(1, 0), error(-1, 0), error(0, 1), error(0, -1))
-    assert small.pixels[..., 3].sum() * step**2 == pytest.approx(full.pixels[..., 3].sum(), rel=0.03)
+    assert int(small.pixels[..., 3].sum()) * step**2 == pytest.approx(
+        int(full.pixels[..., 3].sum()), rel=0.03
+    )
     assert small.novelty == full.novelty
 
 

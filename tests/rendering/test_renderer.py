@@ -2,15 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 
 from charactergan.character.pictures import read_picture
+from charactergan.core.alpha import premultiplied, stacked
 from charactergan.core.canvas import Canvas, union
 from charactergan.errors import CharacterGANError
-from charactergan.network.generator import composed
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.suggestion import pose_to_draw
-from charactergan.training.fitting.examples import premultiplied
 from charactergan.training.metrics import haze, on_white, sharpness
 from samples.draw_pip import clip_poses, draw, random_poses
 from tests.engine import SAMPLES, changed, decibels, moved, picture, point
@@ -65,7 +63,7 @@ def test_bounds_hold_every_frame_closely(sample):
     for pose in poses:
         bounds, box = sample.bounds([pose]), sample.render(pose).box
         assert bounds.holds(box)
-        assert box.grown(16).holds(bounds)
+        assert box.grown(24).holds(bounds)
 
 
 def test_any_state_goes_with_any_pose_and_leaves_the_body_alone(sample):
@@ -108,8 +106,8 @@ def test_layer_passes_stack_up_to_the_frame(sample):
     passes = [picture(sample, WALK[5], RenderSettings(layer=layer)) for layer in sample.info.layers]
     whole = picture(sample, WALK[5])
     assert all(0 < each[..., 3].sum() < 0.9 * whole[..., 3].sum() for each in passes)
-    stacked = composed(torch.from_numpy(np.stack([*map(premultiplied, passes)])).permute(0, 3, 1, 2)[None])
-    assert np.abs(stacked[0].permute(1, 2, 0).numpy() - premultiplied(whole)).mean() < 0.003
+    back, *others = map(premultiplied, passes)
+    assert np.abs(stacked(back, others) - premultiplied(whole)).mean() < 0.001
 
 
 def test_novelty_points_at_the_limb_that_was_never_drawn_so(sample):

@@ -3,11 +3,10 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-import torch
 
 from charactergan.core.canvas import union
 from charactergan.errors import CharacterGANError
-from charactergan.rendering import threads
+from charactergan.rendering import sequence
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.sequence import SequenceRenderer
 from tests.engine import moved
@@ -23,23 +22,21 @@ def drawn(sample):
         yield render
 
 
-@pytest.mark.parametrize("cores", [1, 2, 8])
-def test_frames_come_in_order_and_are_exactly_those_of_the_preview(sample, monkeypatch, cores):
-    monkeypatch.setattr(threads, "CORES", cores)
-    poses, before = list(waving(sample, range(6))), torch.get_num_threads()
-    with threads.ThreadBudget.of(sample).in_use():
-        alone = [sample.render(pose) for pose in poses]
+@pytest.mark.parametrize("threads", [1, 2, 8])
+def test_frames_come_in_order_and_are_exactly_those_of_the_preview(sample, monkeypatch, threads):
+    monkeypatch.setattr(sequence, "THREADS", threads)
+    poses = list(waving(sample, range(6)))
+    alone = [sample.render(pose) for pose in poses]
     for frame, expected in zip(SequenceRenderer(sample, RenderSettings()).frames(poses), alone, strict=True):
         assert frame.box == expected.box
         assert np.array_equal(frame.pixels, expected.pixels)
-    assert torch.get_num_threads() == before
 
 
 def test_an_endless_clip_is_drawn_only_a_little_ahead(sample, drawn):
     assert (
         len(list(islice(SequenceRenderer(sample, RenderSettings()).frames(waving(sample, count())), 2))) == 2
     )
-    assert drawn.call_count <= 3 + 2 * threads.MOST_LANES
+    assert drawn.call_count <= 3 + 2 * sequence.THREADS
 
 
 def test_a_held_pose_is_drawn_once(sample, drawn):

@@ -21,11 +21,10 @@ LOOK_SECONDS = 0.2
 @dataclass(frozen=True)
 class Readiness:
     device: str = ""  # in words
-    has_weights: bool = False
     problem: str = ""
 
 
-_asked: dict[tuple[Path | None, bool], Request[tuple[str, bool]]] = {}  # by the preferences
+_asked: dict[tuple[Path | None, bool], Request[str]] = {}  # by the preferences
 
 
 def readiness() -> Readiness | None:
@@ -33,15 +32,15 @@ def readiness() -> Readiness | None:
     chosen = interpreter(), processor_only()
     if (request := _asked.get(chosen)) is None or request.cancelled():
         forget()
-        request = _asked[chosen] = engine.ask(calls.Readiness(SAMPLE_MODEL))
+        request = _asked[chosen] = engine.ask(calls.Device(SAMPLE_MODEL))
         bpy.app.timers.register(_redraw_when_answered, persistent=True)
     if not request.done():
         return None
     try:
-        device, has_weights = engine.answer(request)
+        device = engine.answer(request)
     except USERS_ERRORS as error:
         return Readiness(problem=str(error))
-    return Readiness(DEVICES[device], has_weights)
+    return Readiness(DEVICES[device])
 
 
 def forget() -> None:

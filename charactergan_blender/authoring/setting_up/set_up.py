@@ -18,11 +18,11 @@ from ...ui.failures import draw_failure, remembering_failure, saying_why_not
 from ...ui.sidebar import SidebarPanel, Step, paragraph
 from ...ui.tasks import Progress, Steps, TaskOperator, draw_task, running
 from .installer import build_environment, lacks_libraries
-from .readiness import DEVICES, forget, readiness
+from .readiness import forget, readiness
 from .sample import RemoveSample, samples_in
-from .sources import CPU, NVIDIA, WEIGHTS_MEGABYTES, build_for_this_machine, uses_mirror
+from .sources import CPU, NVIDIA, build_for_this_machine, uses_mirror
 
-LIBRARIES_SHARE = 0.5  # of the progress bar
+LIBRARIES_SHARE = 0.9  # of the progress bar
 
 
 class SetUp(TaskOperator):
@@ -44,23 +44,16 @@ class SetUp(TaskOperator):
                     build = CPU if self.processor_only else build_for_this_machine()
                     yield from build_environment(build, LIBRARIES_SHARE, add=works)
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
-                device, has_weights = yield from engine.run(
-                    "Drawing a frame", calls.Readiness(SAMPLE_MODEL), span
-                )
-                if not has_weights:
-                    _require_online_access()
-                    yield from engine.run("Getting the weights", calls.Weights(), (LIBRARIES_SHARE, 1))
-            except GeneratorExit:
-                engine.stop()  # or the worker would go on downloading
-                raise
+                yield from engine.run("Drawing a frame", calls.Device(SAMPLE_MODEL), span)
+                yield from engine.run("Trying out training", calls.Rehearse(), span)
             finally:
                 forget()
-        self.report({"INFO"}, f"Ready. Frames are drawn on {DEVICES[device]}")
+        self.report({"INFO"}, "Ready")
 
 
 def _works() -> Generator[Progress, None, bool]:
     try:
-        yield from engine.run("Checking", calls.Readiness(SAMPLE_MODEL), (0, 0))
+        yield from engine.run("Checking", calls.Device(SAMPLE_MODEL), (0, 0))
     except CharacterGANError:
         return False
     return True
@@ -99,9 +92,6 @@ class SetUpPanel(SidebarPanel):
             if lacks_libraries():
                 paragraph(layout, "This release needs a few more libraries for what is new in it.", "INFO")
                 _draw_button(layout, context)
-            elif not state.has_weights:
-                paragraph(layout, f"Training needs one more download, of {WEIGHTS_MEGABYTES} MB.")
-                _draw_button(layout, context)
             if samples_in(context.scene):
                 paragraph(layout, "Press Space to play it, or drag along the timeline.")
                 layout.operator(RemoveSample.bl_idname, icon="TRASH")
@@ -112,7 +102,7 @@ class SetUpPanel(SidebarPanel):
 def _draw_offer(layout: UILayout, context: Context) -> None:
     with saying_why_not(layout):
         build = build_for_this_machine()
-        download, disk = ((size + WEIGHTS_MEGABYTES) / 1000 for size in (build.download, build.unpacked))
+        download, disk = (size / 1000 for size in (build.download, build.unpacked))
         paragraph(
             layout,
             f"Downloads the engine for {build.title}, once: "
@@ -121,7 +111,7 @@ def _draw_offer(layout: UILayout, context: Context) -> None:
         )
         _draw_button(layout, context)
         if build is NVIDIA and bpy.app.online_access:  # also the way out for a card that torch has dropped
-            text = f"Processor Only ({(CPU.download + WEIGHTS_MEGABYTES) / 1000:.1f} GB)"
+            text = f"Processor Only ({CPU.download / 1000:.1f} GB)"
             layout.operator(SetUp.bl_idname, text=text).processor_only = True
 
 

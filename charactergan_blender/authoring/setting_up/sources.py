@@ -12,7 +12,6 @@ from charactergan.errors import CharacterGANError
 
 TORCH = "torch<2.14"  # later releases are untested
 UV = "uv>=0.9"
-WEIGHTS_MEGABYTES = 553
 
 # uv does not read pip's variables, and a studio has often set only those. pip's lists are split at spaces.
 FROM_PIP = {
@@ -31,9 +30,9 @@ class Build:
     unpacked: int
 
 
-CPU = Build("your processor", "cpu", 300, 1100)
+CPU = Build("your processor", "cpu", 365, 1300)
 NVIDIA = Build("your NVIDIA card", "auto", 3000, 6000)  # uv picks the CUDA release that the driver can run
-APPLE = Build("Apple silicon", None, 200, 700)
+APPLE = Build("Apple silicon", None, 245, 850)
 
 
 @cache

@@ -1,0 +1,29 @@
+"""Distances and pieces of masks."""
+
+import cv2
+import numpy as np
+
+from charactergan.core.plane import Flags, Floats
+
+
+def distance_to(mask: Flags) -> Floats:
+    return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE).clip(max=1e6)
+
+
+def near(mask: Flags, distance: float) -> Flags:
+    return distance_to(mask) <= distance
+
+
+def joined_to(seeds: Flags, mask: Flags) -> Flags:
+    """The pieces of `mask` that hold a seed."""
+    labels = cv2.connectedComponents(mask.view(np.uint8))[1]
+    return mask & np.isin(labels, labels[seeds & mask])
+
+
+def spread(values: np.ndarray, known: Flags) -> np.ndarray:
+    """`values` [height, width, ...] with the nearest known one at each pixel."""
+    if known.all() or not known.any():
+        return values.copy()
+    unknown = (~known).view(np.uint8)
+    nearest = cv2.distanceTransformWithLabels(unknown, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)[1]
+    return values[known][np.asarray(nearest, np.intp) - 1]

@@ -1,0 +1,1 @@
+"""From labelled drawings to a puppet."""

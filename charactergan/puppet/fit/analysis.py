@@ -1,0 +1,178 @@
+"""What can be told from the drawings one at a time: the parts, their order, and whose each pixel is."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from charactergan.character.character import ArtLayer
+from charactergan.core.canvas import Canvas
+from charactergan.core.masks import distance_to, near
+from charactergan.core.plane import Floats, Indices
+from charactergan.core.pose import state_numbers
+from charactergan.puppet.fit.anatomy import Anatomy
+from charactergan.puppet.fit.art_layers import Match, match_layers
+from charactergan.puppet.fit.capsules import find_capsules, keypoint_radii, read_at
+from charactergan.puppet.fit.completion import Completer
+from charactergan.puppet.fit.cutting import cut_apart
+from charactergan.puppet.fit.examples import Examples
+from charactergan.puppet.fit.hints import with_riders
+from charactergan.puppet.fit.line_art import find_line_art
+from charactergan.puppet.fit.ordering import as_stacked, first_order, moved_beside, part_depths
+from charactergan.puppet.fit.ownership import NOBODY, Hints, LayerHints, Segmenter
+from charactergan.puppet.fit.parts import TRUNK, Part, default_ranks, find_parts
+from charactergan.puppet.fit.seams import find_seams, flat_paint
+from charactergan.puppet.looks import Order
+
+# Samples across the character's size at which the bind drawing is cut, and the others.
+FINE, ROUGH = 220, 110
+FOLDED = np.radians(70)  # a limb that is bent farther hides some of itself
+WITNESSES = 12  # drawings that have a say in the order
+# A near limb goes behind the trunk if that hides so much of its bones, in character sizes; and a leg also if
+# this share of their border has no edge.
+SHOWN_LEG = 0.15
+HIDDEN_LEG, HIDDEN_ARM, LEG_SEAM = 0.05, 0.15, 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    examples: Examples
+    bind: int  # the drawing whose pose the parts' pictures are in
+    anatomy: Anatomy
+    segmenter: Segmenter
+    hints: list[Hints]  # [drawing]
+    match: Match | None  # of the artist's layers
+    order: Order
+
+    def depths(self, drawing: int) -> Floats:
+        """[part]"""
+        return part_depths(self.anatomy, self.order, self.examples.poses[drawing])
+
+    def owners(self, drawing: int, samples: int = ROUGH) -> Indices:
+        """[height, width]: the part that each pixel shows, roughly."""
+        examples, step = self.examples, max(round(self.examples.size / samples), 1)
+        pixels, points = examples.pictures[drawing], examples.points[drawing]
+        return self.segmenter.owners(
+            pixels, points, self.depths(drawing), self.hints[drawing], self._layers(drawing), step
+        )
+
+    def completer(self, drawing: int) -> Completer:
+        anatomy = replace(self.anatomy, bind=self.examples.points[drawing])
+        return Completer(
+            anatomy,
+            self.segmenter.capsules,
+            self.segmenter.line_art,
+            self.examples.pixel_art,
+            self._painted_whole(drawing),
+        )
+
+    def pictures(self, drawing: int) -> list[ArtLayer]:
+        """[part], each whole, from that drawing alone and in its pose."""
+        pixels, depths, completer = (
+            self.examples.pictures[drawing],
+            self.depths(drawing),
+            self.completer(drawing),
+        )
+        return completer.all_completed(cut_apart(completer, pixels, self.fine_owners(drawing), depths))
+
+    def fine_owners(self, drawing: int, samples: int = FINE) -> Indices:
+        rough = self.owners(drawing, samples)
+        owners = self.segmenter.refined(self.examples.pictures[drawing], rough, self.depths(drawing))
+        if layers := self._layers(drawing):
+            only = np.where(layers.allowed.sum(1) == 1, layers.allowed.argmax(1), NOBODY)[layers.top]
+            owners = np.where(near(only == rough, 3) & (only != NOBODY) & (rough != NOBODY), only, owners)
+        return owners
+
+    def _layers(self, drawing: int) -> LayerHints | None:
+        layers, canvas = self.examples.art_layers[drawing], Canvas.of(self.examples.pictures[drawing])
+        return (
+            LayerHints(*self.match.choices(layers, canvas, len(self.anatomy.parts)))
+            if self.match and layers
+            else None
+        )
+
+    def _painted_whole(self, drawing: int) -> dict[int, ArtLayer]:
+        """By part."""
+        layers, painted = self.examples.art_layers[drawing], {}
+        if self.match and layers:
+            owners = self.owners(drawing)
+            for index, part in enumerate(self.anatomy.parts):
+                if (pixels := self.match.painted_whole(layers, owners, index, self.anatomy.size)) is not None:
+                    painted[index] = ArtLayer(part.name, Canvas.of(pixels), pixels)
+        return painted
+
+
+def analyse(examples: Examples) -> Analysis:
+    skeleton, size, some = examples.skeleton, examples.size, _witnesses(examples)
+    widths = [distance_to(examples.pictures[drawing][..., 3] < 128) for drawing in some]
+    parts = find_parts(skeleton, examples.points[0] / size, read_at(widths[0], examples.points[0]) / size)
+    bind = _bind_drawing(examples, parts)
+    match = match_layers(examples, parts, find_capsules(parts, examples.points[some], widths, size))
+    parts, hints = with_riders(examples, parts + (match.riders if match else []))
+    capsules = find_capsules(parts, examples.points[some], widths, size)
+    radii = keypoint_radii(parts, capsules, len(skeleton.keypoints))
+    anatomy = Anatomy(skeleton, parts, examples.points[bind], radii, size)
+    segmenter = Segmenter(parts, capsules, find_line_art(examples.pictures[bind], size), size)
+    order = as_stacked(first_order(anatomy), anatomy, match.heights if match else {})
+    analysis = Analysis(examples, bind, anatomy, segmenter, hints, match, order)
+    analysis = replace(analysis, order=_order_shown(analysis))
+    if examples.pixel_art:
+        return analysis
+    seams = find_seams(anatomy, examples.pictures[bind], analysis.fine_owners(bind))
+    return replace(analysis, anatomy=replace(anatomy, seams=seams))
+
+
+def _witnesses(examples: Examples) -> Indices:
+    return np.arange(len(examples))[:: -(-len(examples) // WITNESSES)]
+
+
+def _bind_drawing(examples: Examples, parts: list[Part]) -> int:
+    """The first, unless another shows the character clearly more plainly."""
+    faults = 10.0 * examples.turned
+    for drawing, pose in enumerate(examples.poses):
+        faults[drawing] += pose.hidden.sum() + state_numbers(examples.skeleton, pose).astype(bool).sum()
+    for part in parts:
+        if part.kind == "limb" and len(part.keypoints) > 2:
+            first, second = np.diff(examples.points[:, list(part.keypoints[:3])]).T
+            faults += (np.abs(np.angle(second * first.conj())) / FOLDED - 1).clip(min=0)
+    return int((faults <= faults.min() + 0.5).argmax())
+
+
+def _order_shown(analysis: Analysis) -> Order:
+    """Artists put the near leg in the front layer although it passes under a coat.
+
+    So a leg stays in front only if its own outline runs on over the trunk. An arm, which swings over the
+    trunk, goes behind only if most of it is hidden there.
+    """
+    anatomy, examples, order = analysis.anatomy, analysis.examples, analysis.order
+    depths, witnesses = analysis.depths(analysis.bind), _witnesses(examples)
+    layered = analysis.match.heights.keys() if analysis.match else set()
+    limbs = [
+        index
+        for index in np.argsort(depths).tolist()
+        if anatomy.parts[index].twin is not None
+        and depths[index] > depths[TRUNK]
+        and not {index, TRUNK} <= layered
+    ]
+    evidence = np.zeros((len(limbs), 3))
+    for drawing in witnesses if limbs else ():
+        owners, pixels = analysis.owners(drawing, FINE // min(len(witnesses), 2)), examples.pictures[drawing]
+        to_trunk, flat = distance_to(owners == TRUNK), flat_paint(pixels)
+        for row, index in zip(evidence, limbs, strict=True):
+            capsule = analysis.segmenter.capsules[index]
+            centres = capsule.centres(examples.points[drawing])
+            lengths, seen = (
+                np.abs(np.diff(centres, append=centres[-1])) / anatomy.size,
+                read_at(owners, centres),
+            )
+            border = flat[(owners == index) & (to_trunk <= 1)]
+            over = (seen == index) & (read_at(to_trunk, centres) < 1.5 * capsule.radii)
+            row += lengths @ over, lengths @ (seen == TRUNK), border.mean() if len(border) else 0
+    is_leg = default_ranks(anatomy.parts, anatomy.bind) < 0
+    for index, (shown, hidden, seam) in zip(limbs, evidence / len(witnesses), strict=True):
+        if is_leg[index]:
+            behind = hidden > HIDDEN_LEG or seam > LEG_SEAM or shown < SHOWN_LEG
+        else:
+            behind = hidden > max(HIDDEN_ARM, 2 * shown) and seam < LEG_SEAM
+        if behind:
+            order = moved_beside(order, anatomy.segments.part == index, anatomy.segments.part == TRUNK, False)
+    return order

@@ -1,1 +1,0 @@
-"""Learning the guide: the parts that, posed and composed, give the drawings."""
