@@ -82,6 +82,14 @@ class Reframe(Call[None]):
 
 
 @dataclass(frozen=True)
+class Stretch(Call[None]):
+    path: Path
+    box: Canvas
+    mirrored: bool
+    target: Canvas
+
+
+@dataclass(frozen=True)
 class Sheet(Call[tuple[str, Sequence[str]]]):
     clips: Sequence[Clip]
     path: Path

@@ -16,10 +16,11 @@ from charactergan.character.layout import (
     picture_names,
 )
 from charactergan.character.marks import Mark, group_marks, pose_from, with_drawn_states
-from charactergan.character.poses_file import poses_table
+from charactergan.character.poses_file import is_poses_file, poses_table
 from charactergan.character.problems import Problems
 from charactergan.character.skeleton_files import read_skeleton, skeleton_tables
 from charactergan.character.table import Table, write_tables
+from charactergan.core.files import require_replaceable
 from charactergan.core.limits import MAX_DRAWINGS
 from charactergan.core.names import folded
 from charactergan.core.pose import Pose
@@ -71,6 +72,13 @@ def read_labels(folder: Path) -> Labels:
     labels, _ = gather_labels(drawings_folder(folder), problems)
     problems.raise_errors()
     return labels
+
+
+def require_poses_output(path: Path) -> None:
+    """A character's labels have the form of a poses file, so they are told by their name and place."""
+    if holds_labels(path):
+        raise CharacterGANError(f"Writing {path} would lose a character's labels. Choose another name.")
+    require_replaceable(path, "poses file", is_poses_file)
 
 
 def holds_labels(path: Path) -> bool:

@@ -33,13 +33,9 @@ def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def poses_output(path: Path) -> Path:
-    """A character's labels have the form of a poses file, so they are told by their name and place."""
-    from charactergan.character.labels import holds_labels
-    from charactergan.character.poses_file import is_poses_file
+    from charactergan.character.labels import require_poses_output
 
-    if holds_labels(path):
-        raise CharacterGANError(f"Writing {path} would lose a character's labels. Choose another name.")
-    require_replaceable(path, "poses file", is_poses_file)
+    require_poses_output(path)
     return path
 
 

@@ -3,6 +3,7 @@
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Operator, Scene
 
+from charactergan.character.labels import require_poses_output
 from charactergan.character.poses_file import write_poses
 from charactergan.errors import CharacterGANError
 
@@ -120,6 +121,7 @@ class ExportPoses(FileOperator):
         path = absolute(self.filepath)
         if path.suffix.lower() != ".csv":
             raise CharacterGANError(f"{path}: the name of a poses file must end in .csv")
+        require_poses_output(path)
         sampled = sample_poses(character, context.scene, frames)
         poses = zip(frames, with_plane_motion(character, context.scene, frames, sampled), strict=True)
         write_poses(path, character.info.skeleton, {f"{path.stem}_{frame:04}": pose for frame, pose in poses})

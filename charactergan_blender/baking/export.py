@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import bpy
+import numpy as np
 from bpy.types import Scene
 
-from charactergan.core.canvas import union
+from charactergan.core.canvas import Canvas, union
 from charactergan.core.pose import Pose
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.settings import ANIMATIONS
@@ -76,6 +77,8 @@ def _prepared(
     }
     files = {place: scratch / "{}_{}.png".format(*place) for place in poses}
     baked, stamps, left_out = _copy_baked(bake, sampled, poses, files) if bake else ({}, {}, [])
+    stretched = _copy_stretched(bake, sampled, poses, files, left_out) if bake else {}
+    unused = [frame for index, frame in left_out if (index, frame) not in stretched]
 
     def steps() -> Generator[Progress, None, tuple[list[Clip], list[str]]]:
         unbaked = [pose for place, pose in poses.items() if place not in baked]
@@ -85,6 +88,7 @@ def _prepared(
             canvas = yield from drawer.canvas_for(
                 list(poses.values()), unbaked, bake.canvas if bake else None
             )
+        canvas = union([canvas, *(box for box, _ in stretched.values())])
         if bake and baked:
             canvas = union([canvas, bake.canvas])
             if canvas == bake.canvas:
@@ -92,7 +96,10 @@ def _prepared(
             else:
                 copies = [(original, files[place]) for place, original in baked.items()]
                 yield from engine.run("Copying", calls.Reframe(copies, bake.canvas, canvas))
-        torn = yield from drawer.draw({files[p]: pose for p, pose in poses.items() if p not in baked}, canvas)
+        for place, (box, mirrored) in stretched.items():
+            yield from engine.run("Copying", calls.Stretch(files[place], box, mirrored, canvas))
+        missing = {files[p]: pose for p, pose in poses.items() if p not in baked and p not in stretched}
+        torn = yield from drawer.draw(missing, canvas)
         clips = [
             Clip(
                 name=clip.name,
@@ -117,7 +124,7 @@ def _prepared(
             f"{sampled[index].name} {frame}" for (index, frame), file in files.items() if file in torn
         ]
         notes: dict[str, Collection[object]] = {
-            "Your painting is kept but was not used, since its pose or size has changed, at frame": left_out,
+            "Your painting is kept but was not used, since its pose or size has changed, at frame": unused,
             "The character is in pieces at": in_pieces,
             "The action is longer than its clip. Press Clips from Actions, or set End again, for": cut_short,
         }
@@ -133,7 +140,7 @@ def _as_seen(character: Character, scene: Scene, clip: SampledClip) -> list[Pose
 
 def _copy_baked(
     bake: Bake, clips: list[SampledClip], poses: dict[Place, Pose], files: dict[Place, Path]
-) -> tuple[dict[Place, Path], dict[Place, Stamp | None], list[int]]:
+) -> tuple[dict[Place, Path], dict[Place, Stamp | None], list[Place]]:
     """Copies of the files that match, their stamps, and the frames whose painted-over file does not.
 
     Another Blender may bake into the same folder before the sheet is packed.
@@ -146,8 +153,30 @@ def _copy_baked(
             matching[index, frame] = shutil.copyfile(path, files[index, frame].with_suffix(".baked"))
             stamps[index, frame] = painting or bake.sequence.stamp_at(frame)
         elif painting and clips[index].on_timeline:
-            left_out.append(frame)
+            left_out.append((index, frame))
     return matching, stamps, left_out
+
+
+def _copy_stretched(
+    bake: Bake,
+    clips: list[SampledClip],
+    poses: dict[Place, Pose],
+    files: dict[Place, Path],
+    painted: list[Place],
+) -> dict[Place, tuple[Canvas, bool]]:
+    """Copies the paintings that only the plane's motion sets apart. Returns each one's box and mirroring."""
+    stretched = {}
+    for index, frame in painted:
+        own, seen = clips[index].poses[frame - clips[index].frames.start], poses[index, frame]
+        if bake.has(frame, own) and not own.hidden.all():
+            mirrored, canvas = seen.mirrored != own.mirrored, bake.canvas
+            scale = np.divide(seen.squash, own.squash) * (-1 if mirrored else 1, 1)
+            shift = np.nanmean(seen.points - own.points * scale, axis=0)
+            corners = np.array([(canvas.left, canvas.top), (canvas.right, canvas.bottom)]) * scale + shift
+            first, last = np.sort(corners.round().astype(int), axis=0)
+            stretched[index, frame] = Canvas(*first.tolist(), *np.maximum(last - first, 1).tolist()), mirrored
+            shutil.copyfile(bake.sequence.path(frame), files[index, frame])
+    return stretched
 
 
 def _as_drawn(pose: Pose, stamp: Stamp | None) -> Pose:

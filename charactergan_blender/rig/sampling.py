@@ -57,7 +57,27 @@ def stepping(character: Character, scene: Scene, frames: Iterable[float]) -> Ite
     with scratch_scene(scene, character.plane) as scratch:
         if character.settings.armature:  # in files of release 0.1, the plane depends on its bones alone
             scratch.collection.objects.link(character.settings.armature)
+        _refuse_simulated(character, scene, scratch)
         yield depsgraphs()
+
+
+def _refuse_simulated(character: Character, scene: Scene, scratch: Scene) -> None:
+    """A rigid body stands still in the scratch scene. That does no harm if it carries the whole character."""
+    world = scene.rigidbody_world
+    if not (world and world.enabled and world.collection):
+        return
+    carriers, carrier = set(), character.plane
+    while carrier:
+        carriers |= {carrier, *(getattr(rule, "target", None) for rule in carrier.constraints)}
+        carrier = carrier.parent
+    scratch.view_layers[0].update()
+    for part in set(world.collection.all_objects) - carriers:
+        body, needed = part.rigid_body, part.evaluated_get(scratch.view_layers[0].depsgraph).is_evaluated
+        if needed and body and body.type == "ACTIVE" and not body.kinematic:
+            raise CharacterGANError(
+                f"The pose of {character.name} follows {part.name}, a simulated rigid body. Select that, and "
+                "use Object > Rigid Body > Bake to Keyframes"
+            )
 
 
 @contextmanager

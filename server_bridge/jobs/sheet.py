@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
+import numpy as np
+
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.core.canvas import Canvas, reframed
 from charactergan.sheets.clip import Clip
@@ -23,3 +26,9 @@ def reframe(report: Report, copies: Sequence[tuple[Path, Path]], source: Canvas,
     for done, (original, copy) in enumerate(copies):
         report(done / len(copies))
         write_png(copy, reframed(read_picture(original), source, target))
+
+
+def stretch(report: Report, path: Path, box: Canvas, mirrored: bool, target: Canvas) -> None:
+    """Over `box`, in place. By the nearest pixel, as Blender shows it on a scaled plane."""
+    picture = cv2.resize(read_picture(path), (box.width, box.height), interpolation=cv2.INTER_NEAREST_EXACT)
+    write_png(path, reframed(np.asarray(picture[:, ::-1] if mirrored else picture, np.uint8), box, target))

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import fields
 
 import bpy
@@ -235,3 +236,23 @@ def test_the_views_of_one_character_share_a_sheet_whichever_is_selected(pip, mod
     assert np.abs(clips["walk_down"][0].astype(int) - clips["walk_right"][0])[..., 3].mean() < 5
     bpy.context.view_layer.objects.active = down.plane
     assert np.array_equal(list(export(pip, "again").values()), list(clips.values()))
+
+
+def test_a_keypoint_on_a_rigid_body_is_refused_but_a_whole_character_on_one_is_not(small):
+    plane = small.character.plane
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.rigidbody.object_add()
+    plane.parent = bpy.context.object
+    assert len(small.exported()) == 4
+    plane.parent = None
+    small.hand.constraints.new("COPY_LOCATION").target = bpy.context.object
+    with pytest.raises(RuntimeError, match="follows Cube, a simulated rigid body"):
+        small.exported()
+
+
+def test_export_poses_does_not_replace_a_characters_labels(addon, small):
+    labels = shutil.copytree(addon.locations.SAMPLE / "pip", small.folder / "pip") / "keypoints.csv"
+    before = labels.read_bytes()
+    with pytest.raises(RuntimeError, match="would lose a character's labels"):
+        bpy.ops.charactergan.export_poses(filepath=str(labels))
+    assert labels.read_bytes() == before

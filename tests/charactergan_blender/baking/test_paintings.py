@@ -136,3 +136,23 @@ def test_a_duplicate_does_not_take_what_was_painted_for_the_originals_later_pose
     assert painted_among(small.exported()) == [2]
     operators.select(character="pip.001")
     assert painted_among(small.exported()) == [3]
+
+
+@pytest.mark.parametrize("width", [2, -1])
+def test_a_painting_is_stretched_and_lifted_with_the_plane_in_the_sheet(small, painted, width):
+    plane = small.character.plane
+    for frame, scale, height in ((2, 1, 0), (3, width, 0.125), (4, 1, 0)):
+        plane.scale.x, plane.location.z = scale, height
+        plane.keyframe_insert("scale", frame=frame)
+        plane.keyframe_insert("location", frame=frame)
+    sheet = small.exported()
+    assert painted_among(sheet) == [3]
+
+    def box(picture):
+        """The left, top, right and bottom of all but the green pixel."""
+        seen = np.argwhere((picture[..., 3] > 127) & picture[..., ::2].any(axis=2))[:, ::-1]
+        return np.array([seen.min(0), seen.max(0) + 1])
+
+    corner, origin = box(sheet[0])[0] - box(small.baked(1))[0], np.array(small.settings.origin)
+    expected = (box(small.baked(3)) - origin) * (width, 1) + origin - (0, 32)
+    assert np.array_equal(box(sheet[2]) - corner, np.sort(expected, axis=0))
