@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import bpy
@@ -20,6 +21,7 @@ from ..scene import surface
 from ..scene.characters import Character, characters_among
 from ..scene.handlers import playing
 from ..scene.paths import absolute, relative
+from ..scene.properties import BakeRecord
 
 FRAME_NAME = re.compile(r"(?P<prefix>.*_)(?P<frame>\d+)\.png")
 
@@ -66,7 +68,7 @@ class Bake:
         path = absolute(record.image.filepath) if record.image else Path()
         if not (name := FRAME_NAME.fullmatch(path.name)):
             return None
-        frames = range(record.first, record.first + len(record.stamps))
+        frames = range(record.first, record.first + (len(record.stamps) or record.count))
         return cls(character, ImageSequence(path.parent, name["prefix"]), Canvas(*record.canvas), frames)
 
     def stamp_for(self, pose: Pose, fingerprint: str = "") -> Stamp:
@@ -78,9 +80,7 @@ class Bake:
         path, record = self.sequence.path(frame), self.character.settings.bake
         if self.sequence.stamp_at(frame) or not path.is_file():
             return None
-        if frame in self.frames:
-            return Stamp.parse(record.stamps[frame - self.frames.start].name)
-        return next((Stamp.parse(entry.name) for entry in record.paintings if entry.frame == frame), None)
+        return Stamp.parse(_read_stamps(record).get(frame, ""))
 
     def paintings(self) -> dict[int, Stamp]:
         return {frame: stamp for frame in self.sequence.files() if (stamp := self.painting_at(frame))}
@@ -122,29 +122,25 @@ class Bake:
         record.blend, record.borrowed = Path(bpy.data.filepath).name, False
         self.character.settings.fingerprint = self.character.info.fingerprint
         stamps = {frame: self.stamp_for(poses[frame]) for frame in self.frames} | dict(paintings)
-        texts = {frame: stamp.text() for frame, stamp in stamps.items()}
         for bake in self.sharing():
             record = bake.character.settings.bake
             record.canvas, record.first, record.fresh = astuple(self.canvas), self.frames.start, False
             record.fingerprint = self.character.info.fingerprint
-            record.stamps.clear()
-            record.paintings.clear()
-            for frame, text in texts.items():
-                if frame in self.frames:
-                    record.stamps.add().name = text
-                else:
-                    entry = record.paintings.add()
-                    entry.name, entry.frame = text, frame
+            _write_stamps(record, len(self.frames), {frame: stamp.text() for frame, stamp in stamps.items()})
 
     def note_files(self) -> None:
-        """Painting over a frame destroys its stamp, so the .blend keeps a copy of each."""
+        """Record what the frames' files show now, for when one is painted over."""
         stamps = {frame: stamp for frame in self.frames if (stamp := self.sequence.stamp_at(frame))}
+        texts = {frame: stamp.text() for frame, stamp in stamps.items()}
         for bake in self.sharing():
             record = bake.character.settings.bake
             record.renderer = min((stamp.renderer for stamp in stamps.values()), default=RENDERER)
-            for frame, entry in zip(bake.frames, record.stamps, strict=True):
-                if frame in stamps:
-                    entry.name = stamps[frame].text()
+            _write_stamps(record, len(bake.frames), _read_stamps(record) | texts)
+
+    def upgrade(self) -> None:
+        """From the way that release 0.2 stored it."""
+        if (record := self.character.settings.bake).stamps:
+            _write_stamps(record, len(self.frames), _read_stamps(record))
 
     def sharing(self) -> list["Bake"]:
         """Its own character's bake, and those of its duplicates until they are baked themselves."""
@@ -172,3 +168,20 @@ class Bake:
 
 def all_bakes() -> list[Bake]:
     return [bake for character in characters_among(bpy.data.objects) if (bake := Bake.of(character))]
+
+
+def _read_stamps(record: BakeRecord) -> dict[int, str]:
+    if record.stamps:
+        return {frame: entry.name for frame, entry in enumerate(record.stamps, record.first)}
+    return _parsed(record.stamp_lines)
+
+
+@lru_cache(4)
+def _parsed(lines: str) -> dict[int, str]:
+    pairs = (line.partition(" ") for line in lines.splitlines())
+    return {int(frame): text for frame, _, text in pairs if frame.isdecimal()}
+
+
+def _write_stamps(record: BakeRecord, count: int, texts: Mapping[int, str]) -> None:
+    record.count, record.stamp_lines = count, "\n".join(f"{frame} {text}" for frame, text in texts.items())
+    record.stamps.clear()

@@ -115,6 +115,8 @@ def _read(character: Character, view: View, scene: Scene, depsgraph: Depsgraph) 
     surface.texture_of(character.plane)
     if view.info is not character.info:
         view.info = character.info
+        if stored := Bake.of(character):
+            stored.upgrade()
         character.learn_looks()
         surface.warn(character.plane, False)  # it was saved so for those who lack the add-on
     view.pose = read_pose(character, depsgraph)

@@ -126,12 +126,6 @@ class Clip(PropertyGroup):
     action_end: IntProperty()  # likewise
 
 
-class Painting(PropertyGroup):
-    """A painted-over frame outside the bake's range. Its name is the stamp that the frame had."""
-
-    frame: IntProperty()
-
-
 class BakeRecord(PropertyGroup):
     image: PointerProperty(type=Image)  # the sequence, whose path says where the frames are
     canvas: IntVectorProperty(size=4)  # left, top, width and height, in the drawings' pixels
@@ -140,8 +134,11 @@ class BakeRecord(PropertyGroup):
     borrowed: BoolProperty()  # the frames are those of the character that this one is a duplicate of
     fingerprint: StringProperty()  # of the model that it was baked with; release 0.2 left it empty
     renderer: IntProperty(default=1)  # the earliest that drew any of its frames
-    stamps: CollectionProperty(type=Named)  # from `first` on, as names; painting loses a frame's own
-    paintings: CollectionProperty(type=Painting)
+    count: IntProperty()  # of frames
+    # Painting over a frame destroys its stamp, so here is a copy of each: lines of a frame and its stamp.
+    # One string, because Blender takes quadratic time to find a property's path past a long collection.
+    stamp_lines: StringProperty()
+    stamps: CollectionProperty(type=Named)  # in place of those two in release 0.2: from `first` on, as names
     fresh: BoolProperty()  # it matched the animation when the file was saved
 
 
@@ -233,7 +230,7 @@ class CharacterSettings(PropertyGroup):
     )
 
 
-CLASSES = (Named, Keypoint, Look, SwitchLook, Clip, Painting, BakeRecord, SheetOptions, CharacterSettings)
+CLASSES = (Named, Keypoint, Look, SwitchLook, Clip, BakeRecord, SheetOptions, CharacterSettings)
 
 
 def register() -> None:

@@ -54,6 +54,7 @@ RED, GREEN = (255, 0, 0, 255), (0, 255, 0, 255)
 
 def test_it_stays_good_for_bakes_sheets_renders_and_farms(old):
     assert old.stale_frame() is None
+    assert not old.settings.bake.stamps  # a long collection slows every edit down
     old.bake(directory="")
     assert kept(old) == [1, 2, 3, 4]
     mark_frames(old)
