@@ -60,7 +60,12 @@ def main(folder: Path) -> None:
         pip.sheet.format, pip.sheet.trim, pip.sheet.preview = "aseprite", True, True
         operators.export_sheet(filepath=str(folder / "pip.png"))
         bpy.ops.wm.save_mainfile()
-    beside = [os.environ["CHARACTERGAN_PYTHON"], "-m", "samples.one_drawing", folder / "one-beside-all.webp"]
+    beside = [
+        os.environ["CHARACTERGAN_PYTHON"],
+        "-m",
+        "samples.one_drawing",
+        str(folder / "one-beside-all.webp"),
+    ]
     subprocess.run(beside, cwd=SAMPLES.parent, check=True)
     print(f"\nIn {folder}:", *sorted(path.name for path in folder.iterdir()), sep="\n  ")
 
