@@ -37,7 +37,7 @@ def move_of(
 
 
 def _bring_to_the_spot(figure: Figure, channels: Channels) -> float:
-    """Returns the leg lengths a frame at which the ground then passes."""
+    """Returns the steps a frame at which the ground then passes."""
     feet = [channels[name] for name in {leg.channel for leg in figure.legs}]
     body = channels["hips" if figure.legs else "root"]
     way = body[-1, 0] - body[0, 0]

@@ -13,7 +13,7 @@ RATE = 24  # a move's times are frames at this rate
 # forwards or outwards. "Near" is also the arm that holds a weapon.
 CHANNELS = {
     "root": 2,  # forward and up, in heights; moves everything
-    "hips": 2,  # forward and up, in leg lengths; the feet stay
+    "hips": 2,  # forward in steps and up in leg lengths; the feet stay
     "chest": 1,  # a quadruped's shoulders: up, in leg lengths
     "fallen": 1,  # 1 lowers the hips until the body lies on the ground
     "lean": 1,
@@ -25,11 +25,11 @@ CHANNELS = {
     "far_arm": 3,
     "shorten": 2,  # the shares by which the near and the far arm are foreshortened
     "aim": 1,  # 1 puts a weapon in line with the forearm
-    "near_foot": 3,  # forward and up in leg lengths, and the angle by which the heel is raised
+    "near_foot": 3,  # as the hips, and the angle by which the heel is raised
     "far_foot": 3,
     "near_forefoot": 3,
     "far_forefoot": 3,
-    "gather": 1,  # 1 centres the feet under the hips, however far apart they are drawn
+    "gather": 1,  # 1 brings hips, feet and arms into line for a walk, however far apart they are drawn
     "squash": 1,  # the share by which it grows taller and thinner
     "wind": 1,  # the angle by which tails and capes stream backwards
 }
@@ -75,7 +75,7 @@ class Move:
     curves: Mapping[str, Curve]
     beats: tuple[float, ...]  # the times of the key poses
     events: Sequence[tuple[float, str]] = field(default=())
-    pace: float = 0  # of a move that is made on the spot: leg lengths a frame at which the ground passes
+    pace: float = 0  # of a move that is made on the spot: steps a frame at which the ground passes
 
     def at(self, times: Floats) -> Channels:
         period = self.length if self.loop else None

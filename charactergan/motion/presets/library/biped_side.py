@@ -110,12 +110,12 @@ CAST = once(
     standing(28),
     events=[(13, "cast")],
 )
-SHOOT = once(
-    key(4, hips=(0.03, -0.05), lean=4, head=3, twist=0.86, near_arm=(90, 3), far_arm=(-18, 50), aim=1),
-    key(7, hips=(0.03, -0.05), lean=3, bend=0, head=4, twist=0.82, near_arm=(85, 2)),
-    key(9, hips=(-0.08, -0.07), lean=-4, bend=-5, head=0, twist=0.6, near_arm=(74, 44, 15), far_arm=(-6, 58)),
+SHOOT = once(  # with both hands, since a short near arm does not reach out of the silhouette
+    key(4, hips=(0.03, -0.05), lean=4, head=3, twist=0.86, near_arm=(90, 3), far_arm=(88, 6), aim=1),
+    key(7, hips=(0.03, -0.05), lean=3, bend=0, head=4, twist=0.82, near_arm=(85, 2), far_arm=(84, 4)),
+    key(9, hips=(-0.08, -0.07), lean=-4, bend=-5, head=0, twist=0.6, near_arm=(74, 44, 15), far_arm=(76, 46, 15)),
     key(11, head=-4),
-    key(14, hips=(0.02, -0.05), lean=3, bend=0, head=3, twist=0.78, near_arm=(82, 6), far_arm=(-16, 50), aim=1),
+    key(14, hips=(0.02, -0.05), lean=3, bend=0, head=3, twist=0.78, near_arm=(82, 6), far_arm=(80, 8), aim=1),
     standing(20),
     events=[(7, "shoot")],
 )
