@@ -99,22 +99,18 @@ def test_earlier_keyframes_are_kept_unless_they_are_to_be_replaced(pip, options,
 
 
 def test_a_corrected_table_counts_and_outlasts_saving_and_the_next_file(pip, options, write_walk):
-    def rename(joint):
-        return joint.replace("RightForeArm", "Bone7")
-
     options.filepath = write_walk()
+    matched = keyframed(pip)
+    options.table["Right-Elbow"].joint = ""
     expected = keyframed(pip)
-    options.filepath = write_walk("odd", rename)
-    assert options.table["Right-Elbow"].joint == ""
-    assert not np.allclose(keyframed(pip), expected, atol=1)
-    options.table["Right-Elbow"].joint = "Bone7"
+    assert not np.allclose(matched, expected, atol=1)
     bpy.ops.wm.save_as_mainfile(filepath=str(pip.folder / "shot.blend"))
     bpy.ops.wm.revert_mainfile()
     options = pip.character.plane.charactergan_capture
-    options.filepath = write_walk("odder", rename)
+    options.filepath = write_walk("another")
     assert np.allclose(keyframed(pip), expected, atol=0.05)
     bpy.ops.charactergan.match_joints()
-    assert options.table["Right-Elbow"].joint == ""
+    assert options.table["Right-Elbow"].joint.endswith("RightForeArm")
 
 
 def test_a_hidden_armature_drives_it_as_its_file_does(pip, options, write_walk):
