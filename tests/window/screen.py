@@ -49,7 +49,7 @@ class Screen:
     def settle(self):
         """Blender's timers, events and drawing take turns, so a few ticks later all has been done."""
         until = self.facts["tick"] + TICKS
-        self.wait("Blender to answer", lambda facts: facts["tick"] >= until)
+        self.wait("Blender to answer", lambda facts: facts["tick"] >= until, 300)  # shaders compile slowly
 
     def move(self, x, y):
         # Blender lights a button up only once the pointer has moved on it.
