@@ -55,10 +55,11 @@ def sheet(
     ] = SheetSettings.max_size,
     power_of_two: Annotated[bool, Option("--power-of-two", help="Pages of 256, 512, 1024...")] = False,
     preview: Annotated[bool, Option("--preview", help="Also write a web page that plays it.")] = False,
+    normals: Annotated[bool, Option("--normals", help="Also write a normal map, for lighting.")] = False,
 ) -> None:
     """Pack folders of frames into a sprite sheet for a game engine."""
     from charactergan.core.names import folded
-    from charactergan.sheets.clip_folder import clip_folders, read_clip
+    from charactergan.sheets.clip_folder import clip_folders, model_that_drew, read_clip
     from charactergan.sheets.export import export_sheet
 
     settings = SheetSettings(
@@ -80,6 +81,7 @@ def sheet(
         filter=filter,
         cell=cell,
         keep_cell=keep_cell,
+        normals=normals,
     )
     steps = {folded(name): number for name, number in map(_step, step or ())}
     loops = {folded(name) for name in loop or ()}
@@ -95,6 +97,8 @@ def sheet(
             warn(
                 f"{stray} is left out, since the frames in clip.json do not list it. Add it there to play it."
             )
+        if settings.needs_parts:
+            clip = replace(clip, model=model_that_drew(folder))
         name = folded(clip.name)
         rate = clip.fps if fps is None else fps
         clip = replace(clip, fps=rate, loop=clip.loop or name in loops, view=direction)

@@ -13,7 +13,7 @@ def as_complex(points: Floats) -> Complex:
     return points[..., 0] + 1j * points[..., 1]
 
 
-def as_pairs(plane: Complex) -> Floats:
+def as_pairs(plane: NDArray[np.complexfloating]) -> Floats:
     return np.stack([plane.real, plane.imag], axis=-1)
 
 

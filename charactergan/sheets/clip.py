@@ -30,6 +30,7 @@ class Clip:
     poses: tuple[Pose, ...] = ()  # one per frame, or none; they need `origin` and `skeleton`
     view: str = ""  # the direction, such as "front", where several characters make one sheet
     mirrored: bool = False  # flipped about the pivot, as the left view is made from the right
+    model: Path | None = None  # that drew the poses, where its parts are needed
 
     def __post_init__(self) -> None:
         require_range(f"number of frames of the clip {self.name!r}", len(self.frames), 1, MAX_FRAMES)

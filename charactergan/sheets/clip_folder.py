@@ -12,6 +12,8 @@ from charactergan.character.pictures import is_animation
 from charactergan.core.from_json import pose_from_json, skeleton_from_json
 from charactergan.core.names import folded, natural_order
 from charactergan.errors import CharacterGANError
+from charactergan.model.info import read_info
+from charactergan.model.versions import kept_with
 from charactergan.sheets.clip import Clip, Event
 from charactergan.sheets.clip_record import RECORD, read_record
 from charactergan.sheets.ownership import is_sheet
@@ -56,6 +58,21 @@ def read_clip(folder: Path) -> tuple[Clip, list[Path]]:
         raise CharacterGANError(f"{folder / RECORD}: an entry is missing or wrong ({error}).") from None
     listed = {folded(frame.name) for frame in clip.frames}
     return clip, [picture for picture in pictures if folded(picture.name) not in listed]
+
+
+def model_that_drew(folder: Path) -> Path | None:
+    """None for a plain folder of pictures, and for one of release 0.2.0, which noted no model."""
+    sources = read_record(folder).get("sources", []) if (folder / RECORD).exists() else []
+    if len(sources) < 2:
+        return None
+    model, fingerprint = folder.resolve() / str(sources[1][0]), str(sources[1][1])
+    for version in (model, kept_with(model, fingerprint)):
+        if version and version.is_file() and read_info(version).fingerprint == fingerprint:
+            return version
+    raise CharacterGANError(
+        f"{folder}: {model.name}, which drew these frames, has moved or changed, and its parts are needed. "
+        "Render the clip again."
+    )
 
 
 def _described(clip: Clip, folder: Path, record: dict[str, Any]) -> Clip:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 from PIL import Image
@@ -16,7 +16,9 @@ from charactergan.core.files import replacing_all, write_whole
 from charactergan.core.names import file_name, folded
 from charactergan.core.png_note import with_note
 from charactergan.errors import CharacterGANError
+from charactergan.sheets import models
 from charactergan.sheets.animation_file import WRITERS
+from charactergan.sheets.channels import channels_of
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.formats import aseprite, clip_data, godot, phaser, pixi, preview
 from charactergan.sheets.framing import last_framing, note_of
@@ -68,7 +70,8 @@ def export_sheet(
     sources = {frame.resolve() for clip in clips for frame in clip.frames}
     total, read = sum(len(clip.frames) for clip in clips), count(1)
     last = last_framing(path, settings) if is_sheet and settings.keep_cell else None
-    timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total), last)
+    renderers = models.renderers_of(clips) if settings.needs_parts else {}
+    timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total), last, renderers)
 
     mark = mark_of(path, "sheet" if is_sheet else settings.format)
     sheet = lay_out(timeline, path, settings, mark) if is_sheet else None
@@ -81,6 +84,9 @@ def export_sheet(
             )
             for page in sheet.pages
         }
+        for channel, page in product(channels_of(settings), sheet.pages):
+            file, draw = channel.page_beside(page.path), partial(paint, page, sheet.settings, channel)
+            pictures[file] = partial(_write_png, draw, picture_mark(mark, file), "")
         texts |= DATA_WRITERS[settings.format](sheet)
     else:
         pictures = _clip_pictures(timeline, path, settings.format, mark)
@@ -106,6 +112,10 @@ def export_sheet(
             f"The frames no longer fit the last cell, {last}. It is now {timeline.framing}. "
             "If you sliced the sheet by cell size, slice it again."
         )
+    if settings.needs_parts:
+        warnings += models.warnings(clips, renderers)
+    if channels_of(settings) and not sheet:
+        warnings.append(f"No normal map is written, since {settings.format} is not a sheet's format.")
     pages = sheet.pages if sheet else ()
     covered = sum(rect.width * rect.height for page in pages for _, _, rect in page.contents)
     return Export(

@@ -4,22 +4,27 @@ import cv2
 import numpy as np
 
 from charactergan.core.canvas import Canvas, Pixels
+from charactergan.sheets.channels import Channel
 from charactergan.sheets.layout import Page
 from charactergan.sheets.settings import SheetSettings
 
 BLEED = 4  # pixels: enough for bilinear filtering and two mipmap levels
 
 
-def paint(page: Page, settings: SheetSettings) -> Pixels:
+def paint(page: Page, settings: SheetSettings, channel: Channel | None = None) -> Pixels:
     pixels = np.zeros((page.height, page.width, 4), np.uint8)
+    if channel:
+        pixels[..., :3] = channel.empty
     whole, border = Canvas(0, 0, page.width, page.height), settings.border
     for sprite, part, rect in page.contents:
-        cell = sprite.on(part)
-        if settings.bleed:
+        cell = sprite.on(part, channel)
+        if channel:
+            cell[cell[..., 3] == 0, :3] = channel.empty
+        if settings.bleed or channel:
             _bleed(cell[sprite.box.grown(BLEED).overlap(part).slices_in(part)])
         extruded = cv2.copyMakeBorder(cell, border, border, border, border, cv2.BORDER_REPLICATE)
         pixels[rect.grown(border).slices_in(whole)] = extruded
-    return pixels
+    return pixels[..., :3] if channel else pixels
 
 
 def _bleed(pixels: Pixels) -> None:

@@ -35,6 +35,7 @@ class SheetSettings:
     filter: Filter = "auto"  # for scaling; auto is nearest for a clip of pixel art
     cell: tuple[int, int] | None = None  # every frame's width and height; a set pivot is then put at the feet
     keep_cell: bool = True  # the cell and pivot of the sheet that is replaced, while the frames fit
+    normals: bool = False  # also a normal map for each page
 
     def __post_init__(self) -> None:
         if self.format not in get_args(Format):
@@ -47,6 +48,10 @@ class SheetSettings:
             require_range("side of the cell", side, 1, MAX_CANVAS_SIDE)
         for fraction in self.pivot or ():
             require_range("pivot", fraction, 0, 1)
+
+    @property
+    def needs_parts(self) -> bool:
+        return self.normals
 
     @property
     def border(self) -> int:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -18,12 +19,16 @@ from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.limits import MAX_CANVAS_SIDE
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
+from charactergan.sheets.channels import Channel
 from charactergan.sheets.clip import Clip
+
+if TYPE_CHECKING:
+    from charactergan.rendering.renderer import Renderer
 
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    read: Callable[[], Pixels]  # covers `box`
+    read: Callable[[Channel | None], Pixels]  # covers `box`; with no channel, the colours
     box: Canvas  # of the visible pixels; one pixel if there are none
     frame: Canvas  # of the whole picture
     digest: bytes  # equal for equal pixels
@@ -31,8 +36,8 @@ class Sprite:
     pose: Pose | None
     travel: int = 0  # how far it was moved back to stay in place
 
-    def on(self, canvas: Canvas) -> Pixels:
-        return reframed(self.read(), self.box, canvas)
+    def on(self, canvas: Canvas, channel: Channel | None = None) -> Pixels:
+        return reframed(self.read(channel), self.box, canvas)
 
     def moved(self, x: int, y: int) -> "Sprite":
         return replace(
@@ -47,8 +52,14 @@ class Sprite:
         return replace(self.moved(-travel, 0), travel=travel)
 
     def flipped(self, axis: int) -> "Sprite":
+        def read(channel: Channel | None) -> Pixels:
+            pixels = self.read(channel)[:, ::-1]
+            for component in channel.signed_x if channel else ():
+                pixels[..., component] = 255 - pixels[..., component]
+            return pixels
+
         return Sprite(
-            lambda: self.read()[:, ::-1],
+            read,
             replace(self.box, left=2 * axis - self.box.right),
             replace(self.frame, left=2 * axis - self.frame.right),
             self.digest[::-1],
@@ -61,35 +72,47 @@ class Sprite:
         return (self.digest, self.box) == (other.digest, other.box)
 
 
-def scan(clip: Clip, index: int, stage: Canvas, scale: float, nearest: bool) -> Sprite:
+def scan(
+    clip: Clip, index: int, stage: Canvas, scale: float, nearest: bool, renderer: "Renderer | None"
+) -> Sprite:
     """Measure one frame. A picture with no origin of its own stands at the bottom centre of `stage`."""
 
-    def load() -> tuple[Pixels, Canvas]:
+    pose = clip.poses[index] if clip.poses else None
+
+    def load(channel: Channel | None = None) -> tuple[Pixels, Canvas]:
         pixels = read_picture(clip.frames[index])
         height, width = pixels.shape[:2]
         left, top = clip.origin or (stage.left + (stage.width - width) // 2, stage.bottom - height)
-        return _scaled(clip.frames[index], pixels, Canvas(left, top, width, height), scale, nearest)
+        frame = Canvas(left, top, width, height)
+        if channel:
+            painted = _visible_box(pixels, frame)
+            drawn = channel.draw(pixels[painted.slices_in(frame)], painted, renderer, pose)
+            pixels = reframed(drawn, painted, frame)
+        return _scaled(clip.frames[index], pixels, frame, scale, nearest)
 
     def visible(pixels: Pixels, frame: Canvas) -> Pixels:
         cut = np.ascontiguousarray(pixels[box.slices_in(frame)])
         return cv2.copyTo(cut, cut[..., 3].copy(), np.zeros_like(cut)).astype(np.uint8, copy=False)
 
     pixels, frame = load()
+    box = _visible_box(pixels, frame)
+    cut = visible(pixels, frame)
+    mass = cut[..., 3].sum(axis=0) + 1e-9
+    return Sprite(
+        lambda channel: visible(*load(channel)),
+        box,
+        frame,
+        hashlib.sha256(f"{box.width}:".encode() + cut.tobytes()).digest(),
+        box.left + float(np.average(np.arange(box.width) + 0.5, weights=mass)),
+        pose and pose.with_points(pose.points * scale),
+    )
+
+
+def _visible_box(pixels: Pixels, frame: Canvas) -> Canvas:
     left, top, width, height = cv2.boundingRect(pixels[..., 3].copy())
     if not width:
         left, top, width, height = frame.width // 2, frame.height // 2, 1, 1
-    box = Canvas(frame.left + left, frame.top + top, width, height)
-    cut = visible(pixels, frame)
-    mass = cut[..., 3].sum(axis=0) + 1e-9
-    pose = clip.poses[index] if clip.poses else None
-    return Sprite(
-        lambda: visible(*load()),
-        box,
-        frame,
-        hashlib.sha256(f"{width}:".encode() + cut.tobytes()).digest(),
-        box.left + float(np.average(np.arange(width) + 0.5, weights=mass)),
-        pose and pose.with_points(pose.points * scale),
-    )
+    return Canvas(frame.left + left, frame.top + top, width, height)
 
 
 def _scaled(path: Path, pixels: Pixels, frame: Canvas, scale: float, nearest: bool) -> tuple[Pixels, Canvas]:

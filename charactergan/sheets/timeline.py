@@ -15,6 +15,7 @@ from charactergan.core.prefetch import prefetched
 from charactergan.errors import CharacterGANError, require_range
 from charactergan.sheets.clip import Clip, Event
 from charactergan.sheets.framing import Framing, Point, choose_framing
+from charactergan.sheets.models import Renderers
 from charactergan.sheets.pixel_art import is_pixel_art
 from charactergan.sheets.settings import SheetSettings
 from charactergan.sheets.sprite import Sprite, scan
@@ -58,7 +59,11 @@ class Timeline:
 
 
 def build_timeline(
-    clips: Sequence[Clip], settings: SheetSettings, tick: Callable[[], None], last: Framing | None = None
+    clips: Sequence[Clip],
+    settings: SheetSettings,
+    tick: Callable[[], None],
+    last: Framing | None = None,
+    renderers: Renderers | None = None,
 ) -> Timeline:
     """`tick` is called for each frame that has been read. `last` is kept if the frames fit it."""
     require_range("number of frames", sum(len(clip.frames) for clip in clips), 1, MAX_FRAMES)
@@ -67,7 +72,7 @@ def build_timeline(
         if count > 1:
             raise CharacterGANError(f"{count} clips are called {name!r}. Give each a name of its own.")
 
-    views = [_tracks(view, settings, tick) for view in _views(clips)]
+    views = [_tracks(view, settings, tick, renderers or {}) for view in _views(clips)]
     feet = _feet(views[0])
     tracks = [track for view in views for track in _standing_on(feet, view)]
 
@@ -102,11 +107,20 @@ def _views(clips: Sequence[Clip]) -> list[list[Clip]]:
     return list(views.values())
 
 
-def _tracks(clips: Sequence[Clip], settings: SheetSettings, tick: Callable[[], None]) -> list[Track]:
+def _tracks(
+    clips: Sequence[Clip], settings: SheetSettings, tick: Callable[[], None], renderers: Renderers
+) -> list[Track]:
     stage, tracks, home = _stage(clips), [], None
     for clip in clips:
         sprites = []
-        read = partial(scan, clip, stage=stage, scale=settings.scale, nearest=_is_sharp(clip, settings))
+        read = partial(
+            scan,
+            clip,
+            stage=stage,
+            scale=settings.scale,
+            nearest=_is_sharp(clip, settings),
+            renderer=renderers.get(clip.model),
+        )
         for sprite in prefetched(read, range(len(clip.frames)), READERS):
             sprites.append(sprite)
             tick()

@@ -111,6 +111,7 @@ def _prepared(
                 origin=(canvas.left, canvas.top),
                 skeleton=skeleton,
                 view=view,
+                model=drawer.model,
                 poses=tuple(
                     _as_drawn(poses[index, f], stamps.get((index, f)) or read_stamp(files[index, f]))
                     for f in clip.frames

@@ -75,7 +75,7 @@ class SheetPanel(CharacterPanel):
             ("use_pivot", "pivot") if options.use_pivot else ("use_pivot",),
             ("use_cell", "cell") if options.use_cell else ("use_cell", "keep_cell"),
             ("trim",) if options.trim else ("trim", "grid"),
-            ("power_of_two", "bleed", "preview", "max_size", "padding"),
+            ("power_of_two", "bleed", "normals", "preview", "max_size", "padding"),
             ("use_extrude", "extrude") if options.use_extrude else ("use_extrude",),
             ("view", "view_of", "mirrored_view") if options.view else ("view",),
         ):

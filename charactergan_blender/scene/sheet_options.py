@@ -59,6 +59,7 @@ class SheetOptions(PropertyGroup):
     )
     power_of_two: option(BoolProperty, "power_of_two", "Power of Two", "Round each page's sides up")
     preview: option(BoolProperty, "preview", "HTML Player", "Also write a page that plays the sheet")
+    normals: option(BoolProperty, "normals", "Normal Map", "Also write a normal map, for lighting")
     extrude: option(IntProperty, "extrude", "Extrude", "Edge pixels repeated around each frame")
     use_extrude: BoolProperty(name="Set Extrude", description="Else 1 if trimmed, 0 if not", options=set())
     pivot: FloatVectorProperty(

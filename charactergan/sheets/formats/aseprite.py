@@ -28,7 +28,7 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
     }
     files = {}
     for page, its_frames, its_tags in zip(sheet.pages, frames, tags, strict=True):
-        meta = atlas.maker(sheet.mark) | atlas.picture(page) | atlas.other_pages(sheet, page)
+        meta = atlas.maker(sheet.mark) | atlas.picture(sheet, page) | atlas.other_pages(sheet, page)
         meta |= {"frameTags": its_tags, "layers": [], "slices": [pivot]}
         # Phaser's createFromAseprite finds frames only if they are named by their number.
         named = {str(number): frame for number, frame in enumerate(its_frames)}

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from charactergan import __version__
+from charactergan.sheets.channels import channels_of
 from charactergan.sheets.layout import Cell, Page, Sheet
 from charactergan.sheets.timeline import Track
 
@@ -39,9 +40,10 @@ def frame(sheet: Sheet, cell: Cell, duration: int) -> Json:
     }
 
 
-def picture(page: Page) -> Json:
+def picture(sheet: Sheet, page: Page) -> Json:
     size = {"w": page.width, "h": page.height}
-    return {"image": page.path.name, "format": "RGBA8888", "size": size, "scale": "1"}
+    maps = {f"{c.name}Map": c.page_beside(page.path).name for c in channels_of(sheet.settings)}
+    return {"image": page.path.name, **maps, "format": "RGBA8888", "size": size, "scale": "1"}
 
 
 def maker(mark: str) -> Json:

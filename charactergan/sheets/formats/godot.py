@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from charactergan.errors import CharacterGANError
+from charactergan.sheets.channels import NORMAL
 from charactergan.sheets.layout import Cell, Sheet
 from charactergan.sheets.timeline import Track
 
@@ -23,15 +24,15 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
     earlier = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     _refuse_added_clips(path, earlier, names)
     uid = UID.match(earlier)  # Godot adds it, and its scenes then find the resource by it
-    steps = len(sheet.pages) + len(numbers) + 1
+    pages, page_kind = _pages(sheet)
+    steps = len(pages) + len(numbers) + 1
     sections = [f'[gd_resource type="SpriteFrames" load_steps={steps} format=3{uid[1] if uid else ""}]']
-    for number, page in enumerate(sheet.pages):  # a relative path is taken from the resource's own folder
-        sections.append(f'[ext_resource type="Texture2D" path={_quoted(page.path.name)} id="page_{number}"]')
+    sections += pages
     for cell, number in numbers.items():
         rect, (left, top) = cell.rect, cell.offset
         sections.append(
             f'[sub_resource type="AtlasTexture" id="frame_{number}"]\n'
-            f'atlas = ExtResource("page_{cell.page}")\n'
+            f'atlas = {page_kind}("page_{cell.page}")\n'
             f"region = Rect2({rect.left}, {rect.top}, {rect.width}, {rect.height})\n"
             f"margin = Rect2({left}, {top}, {canvas.width - rect.width}, {canvas.height - rect.height})"
         )
@@ -42,6 +43,25 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
         f'metadata/exported_by = "{sheet.mark}"\n{EXPORTED} = [{", ".join(names)}]\n'
     )
     return {path: "\n\n".join(sections)}
+
+
+def _pages(sheet: Sheet) -> tuple[list[str], str]:
+    """Their sections, and how a frame refers to one. A relative path is taken from the resource's folder."""
+
+    def picture(path: Path, name: str) -> str:
+        return f'[ext_resource type="Texture2D" path={_quoted(path.name)} id="{name}"]'
+
+    pages = list(enumerate(page.path for page in sheet.pages))
+    if not sheet.settings.normals:
+        return [picture(path, f"page_{number}") for number, path in pages], "ExtResource"
+    colours = [picture(path, f"colours_{number}") for number, path in pages]
+    normals = [picture(NORMAL.page_beside(path), f"normals_{number}") for number, path in pages]
+    pairs = [
+        f'[sub_resource type="CanvasTexture" id="page_{number}"]\n'
+        f'diffuse_texture = ExtResource("colours_{number}")\nnormal_texture = ExtResource("normals_{number}")'
+        for number, _ in pages
+    ]
+    return colours + normals + pairs, "SubResource"
 
 
 def _refuse_added_clips(path: Path, earlier: str, names: list[str]) -> None:

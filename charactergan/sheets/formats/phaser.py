@@ -8,7 +8,8 @@ from charactergan.sheets.layout import Sheet
 
 def data_files(sheet: Sheet) -> dict[Path, str]:
     textures = [
-        atlas.picture(page) | {"frames": [{"filename": name, **frame} for name, frame in frames.items()]}
+        atlas.picture(sheet, page)
+        | {"frames": [{"filename": name, **frame} for name, frame in frames.items()]}
         for page, frames in zip(sheet.pages, atlas.frames_by_page(sheet), strict=True)
     ]
     animations = [

@@ -10,7 +10,7 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
     tracks = sheet.timeline.tracks
     files = {}
     for page, frames in zip(sheet.pages, atlas.frames_by_page(sheet), strict=True):
-        meta = atlas.maker(sheet.mark) | atlas.picture(page) | atlas.other_pages(sheet, page)
+        meta = atlas.maker(sheet.mark) | atlas.picture(sheet, page) | atlas.other_pages(sheet, page)
         data = {"frames": frames, "meta": meta}
         if page is sheet.pages[0]:
             data["animations"] = {track.name: atlas.frame_names(sheet, track) for track in tracks}

@@ -256,3 +256,13 @@ def test_export_poses_does_not_replace_a_characters_labels(addon, small):
     with pytest.raises(RuntimeError, match="would lose a character's labels"):
         bpy.ops.charactergan.export_poses(filepath=str(labels))
     assert labels.read_bytes() == before
+
+
+def test_the_normal_map_has_the_sheets_layout_and_the_parts_shapes(pip):
+    pip.settings.sheet.normals, bpy.context.scene.frame_end = True, 1
+    export(pip)
+    colours, normals = (pip.read_png(pip.folder / f"new folder/sheet{end}.png") for end in ("", "-normal"))
+    solid = colours[..., 3] == 255
+    inner = solid[:, :-12] & solid[:, 6:-6] & solid[:, 12:]
+    steps = np.abs(np.diff(normals[..., 0].astype(int)))[:, 6:-5]
+    assert (steps[inner] > 60).sum() > 50  # where one part lies on another
