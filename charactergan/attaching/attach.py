@@ -21,6 +21,7 @@ from charactergan.errors import CharacterGANError
 from charactergan.model.attachments import Attachment, Attachments
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model, save_attachments
+from charactergan.parts.repainting import with_kept_paint_on_patches
 from charactergan.rendering.renderer import Renderer
 
 
@@ -55,7 +56,7 @@ def with_attachments(model: Model, folder: Path, added: Sequence[Entry] = ()) ->
             attachments[switches[folded(entry.switch)].name, entry.state] = made(entry)
     problems.raise_errors()
     info = replace(model.info, skeleton=replace(skeleton, switches=tuple(switches.values())))
-    return replace(model, info=info, attachments=attachments)
+    return with_kept_paint_on_patches(replace(model, info=info, attachments=attachments), folder)
 
 
 def attached_again(model: Model, folder: Path | None) -> Model:

@@ -13,6 +13,7 @@ HINTS_FILE = "parts.csv"
 ATTACHMENTS_FILE = "attachments.csv"
 ATTACHMENTS_FOLDER = "attachments"
 ART_LAYERS_FOLDER = "layers"
+REPAINTED_FOLDER = "repainted"
 IMPORTS_FOLDER = "imports"
 CONTACT_SHEET_SUFFIX = ".labels.png"
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")

@@ -15,6 +15,7 @@ from charactergan.commands.import_ import import_
 from charactergan.commands.lipsync import lipsync
 from charactergan.commands.motion import motion
 from charactergan.commands.outputs import sparing_inputs
+from charactergan.commands.parts import parts, repaint, skin
 from charactergan.commands.preset import preset, save_preset
 from charactergan.commands.propose import propose
 from charactergan.commands.render import render
@@ -41,6 +42,9 @@ for command in (
     check,
     train,
     attach,
+    parts,
+    repaint,
+    skin,
     render,
     animate,
     sheet,

@@ -17,6 +17,7 @@ from charactergan.model.info import is_model
 from charactergan.model.model import Model
 from charactergan.model.model_file import save_model
 from charactergan.model.versions import keep_version
+from charactergan.parts.repainting import with_kept_paint
 from charactergan.puppet.fit.analysis import Analysis, analyse
 from charactergan.puppet.fit.examples import examples_of
 from charactergan.puppet.fit.schedule import fit_puppet
@@ -61,7 +62,7 @@ def train(
         model = _with_puppet(model, analysis, pace, save_early if output else None)
 
     faults = unfaithful_drawings(model, character) if output and model.puppet else []
-    model = attached_again(model, character.folder)
+    model = attached_again(with_kept_paint(model, character.folder), character.folder)
     if output:
         keep_version(output)
         save_model(output, model)

@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
@@ -91,15 +91,22 @@ def _operation(element: Element, inherits_alpha: bool) -> Operation:
     return operation_called(element.get("composite-op", OVER), inherits_alpha)
 
 
-def encode(picture: Pixels, layers: Sequence[ArtLayer]) -> bytes:
-    """The same layers give the same bytes."""
+def encode(
+    picture: Pixels, layers: Sequence[ArtLayer], hidden: Mapping[str, Sequence[ArtLayer]] | None = None
+) -> bytes:
+    """The same layers give the same bytes. `hidden` are groups that go on top, by name."""
     height, width = picture.shape[:2]
     image = Element("image", version="0.0.5", w=str(width), h=str(height))
     stack, step = SubElement(image, "stack"), -(-max(width, height) // THUMBNAIL_SIDE)
     pictures = {PREVIEW: picture, "Thumbnails/thumbnail.png": picture[::step, ::step].copy()}
-    for number, layer in enumerate(reversed(layers)):
+    groups = [
+        (SubElement(stack, "stack", name=name, visibility="hidden"), own)
+        for name, own in (hidden or {}).items()
+    ]
+    entries = [(parent, layer) for parent, own in (*groups, (stack, layers)) for layer in reversed(own)]
+    for number, (parent, layer) in enumerate(entries):
         source, name = f"data/{number}.png", "".join(filter(str.isprintable, layer.name))
-        SubElement(stack, "layer", name=name, src=source, x=str(layer.box.left), y=str(layer.box.top))
+        SubElement(parent, "layer", name=name, src=source, x=str(layer.box.left), y=str(layer.box.top))
         pictures[source] = layer.pixels
     with ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr(ZipInfo("mimetype"), "image/openraster")

@@ -1,0 +1,1 @@
+"""A trained character's parts as pictures: written to a layered file, repainted, and worn as skins."""

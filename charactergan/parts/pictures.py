@@ -1,0 +1,122 @@
+"""Each part's whole picture where it lies in the rest drawing, and which of its paint no drawing shows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from charactergan.character.character import ArtLayer
+from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.masks import near
+from charactergan.core.plane import Complex, Indices, as_complex
+from charactergan.core.pose import Pose
+from charactergan.errors import CharacterGANError
+from charactergan.model.model import Model
+from charactergan.parts.tiles import Tiles
+from charactergan.puppet.pixel_art import in_palette
+from charactergan.puppet.puppet import Posed, Puppet
+from charactergan.puppet.raster import fragments_of
+from charactergan.puppet.residuals import UNIT
+
+NO_PART = -1
+MARK = (255, 0, 200, 150)
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Pictures and points are on the drawings' canvas, and face the way that the puppet does."""
+
+    model: Model
+
+    @cached_property
+    def puppet(self) -> Puppet:
+        if self.model.puppet is None:
+            raise CharacterGANError("A generator alone draws this model, so it has no parts.")
+        if not self.model.puppet.part_names:
+            raise CharacterGANError(
+                "This model is from an earlier release, and has no parts. Train it again."
+            )
+        return self.model.puppet
+
+    @cached_property
+    def tiles(self) -> Tiles:
+        return Tiles(self.puppet)
+
+    def is_flipped(self, drawing: int) -> bool:
+        """Whether its file faces the other way."""
+        return [*self.model.info.poses.values()][drawing].mirrored != bool(self.model.turned[drawing])
+
+    def pose(self, drawing: int) -> Pose:
+        pose = [*self.model.info.poses.values()][drawing]
+        return pose.flipped(self.model.info.canvas.width / 2) if self.is_flipped(drawing) else pose
+
+    def crop(self, drawing: int) -> tuple[int, int]:
+        """Where the model's own copy of it has its top left corner."""
+        shift = np.nanmean(as_complex(self.pose(drawing).points) - self.model.drawn[drawing])
+        return round(shift.real), round(shift.imag)
+
+    def points(self, drawing: int) -> Complex:
+        return self.model.drawn[drawing] + complex(*self.crop(drawing))
+
+    def posed(self, drawing: int) -> Posed:
+        """As in the model's own copy of it."""
+        model = self.model
+        return self.puppet.deform(model.drawn[drawing], self.pose(drawing), bool(model.turned[drawing]))
+
+    def back_to_front(self) -> list[int]:
+        depths, parts = self.posed(self.tiles.bind).depths, self.puppet.segments.part
+        return sorted(range(len(self.puppet.part_names)), key=lambda part: np.median(depths[parts == part]))
+
+    @cached_property
+    def pictures(self) -> list[ArtLayer]:
+        """[part], with the grain and shading of the rest drawing."""
+        atlas, like = self.puppet.atlas, self.puppet.residuals.like
+        if len(like):
+            atlas = (atlas + like[self.tiles.bind] * np.float32(UNIT)).round().clip(0, 255).astype(np.uint8)
+        return self._in_place(in_palette(atlas, self.model.palette) if len(self.model.palette) else atlas)
+
+    def made_up(self) -> list[ArtLayer]:
+        """[part], a tint over the paint that other parts cover in every drawing."""
+        atlas = self.puppet.atlas
+        seen, drawings = np.zeros(atlas.shape[:2], bool), range(len(self.model.drawn))
+        for posed in map(self.posed, [self.tiles.bind] if self.tiles.scale > 1 else drawings):
+            rows, columns, parts, texels = self.fragments(posed, posed.box)
+            shown = self.owners(posed, posed.box)[rows, columns] == parts
+            seen[texels[0][shown], texels[1][shown]] = True
+        covered = (atlas[..., 3] > 127) & ~near(seen, 1)
+        return self._in_place(np.where(covered[..., None], MARK, 0).astype(np.uint8))
+
+    def fragments(
+        self, posed: Posed, box: Canvas
+    ) -> tuple[Indices, Indices, Indices, tuple[Indices, Indices]]:
+        """Back to front: each one's row and column in the box, its part, and its place in the atlas."""
+        order, mesh = posed.in_order(), posed.mesh
+        corners = (posed.vertices - complex(box.left, box.top))[mesh.triangles[order]]
+        fragments = fragments_of(corners, mesh.texels[order], box.width, box.height)
+        rows, columns, triangles = fragments.places()
+        x, y = fragments.texels.reshape(-1, 2)[: len(rows)].round().astype(int).T
+        return rows, columns, self.puppet.segments.part[mesh.segments[order][triangles]], (y, x)
+
+    def owners(self, posed: Posed, box: Canvas) -> Indices:
+        """[height, width]: the part that each pixel shows."""
+        rows, columns, parts, texels = self.fragments(posed, box)
+        front = np.full((box.height, box.width), -1)
+        solid = np.flatnonzero(self.puppet.atlas[*texels, 3] > 127)
+        np.maximum.at(front, (rows[solid], columns[solid]), solid)
+        return np.append(parts, NO_PART)[front]
+
+    def _in_place(self, atlas: Pixels) -> list[ArtLayer]:
+        tiles, layers, posed = self.tiles, [], self.tiles.posed(self.points(self.tiles.bind))
+        for name, tile in zip(self.puppet.part_names, tiles.main, strict=True):
+            own, pixels = tiles.triangles(tile), tiles.cut(atlas, tile)
+            shift = (posed[own] - tiles.corners[own]).mean()
+            pixels[pixels[..., 3] == 0] = 0
+            layers.append(ArtLayer(name, tiles.box(tile), pixels).moved(round(shift.real), round(shift.imag)))
+        return [trimmed(layer) for layer in layers]
+
+
+def trimmed(layer: ArtLayer) -> ArtLayer:
+    left, top, width, height = cv2.boundingRect(layer.pixels[..., 3].copy())
+    box = Canvas(layer.box.left + left, layer.box.top + top, max(width, 1), max(height, 1))
+    return replace(layer, box=box, pixels=reframed(layer.pixels, layer.box, box))
