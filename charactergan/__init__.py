@@ -5,7 +5,7 @@ No package in here imports a library on its own, so Blender can use the modules 
 
 import os
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Torch's idle threads spin for long by default, which makes it several times slower while Blender or a second
 # torch wants a core too. It reads these as it loads.

@@ -12,7 +12,7 @@ from charactergan.puppet.fit.parts import TRUNK, Part, is_called, part_of
 from charactergan.puppet.segments import Segments
 from charactergan.puppet.skinning import Ends, Handles
 
-KEPT_PER_BONE = 0.7  # of a trunk keypoint's say in how the trunk turns at another
+STIFFNESS = 0.35  # in character sizes: keypoints within this of each other turn the trunk together
 SHORTEST_BONE = 0.01  # in character sizes; a shorter one has no direction
 STUBBY = 2.0  # an end turns with its whole bone if that is shorter than so many of its radii
 
@@ -111,6 +111,7 @@ class Anatomy:
         trunk, weights = self.parts[TRUNK].keypoints, np.zeros(len(self.bind))
         for other, hops in self.skeleton.hops_from(keypoint).items():
             if other in trunk or (len(trunk) == 1 and hops == 1):
-                weights[other] = 1 if self.soft else KEPT_PER_BONE**hops
+                away = abs(self.bind[other] - self.bind[keypoint]) / (STIFFNESS * self.size)
+                weights[other] = 1 if self.soft else np.exp(-(away**2)) + 1e-6
         aim = weights * (self.bind - np.average(self.bind, weights=weights)).conj()
         return aim / ((aim @ self.bind).real + 1e-9)
