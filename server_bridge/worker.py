@@ -30,7 +30,7 @@ def main() -> NoReturn:
         from server_bridge.values import pack, unpack
     except (ImportError, OSError) as error:
         print(
-            missing_runtime(error) or error, file=sys.stderr, flush=True
+            missing_runtime(error) or _lacking(error), file=sys.stderr, flush=True
         )  # the parent reports the last line
         os._exit(1)
 
@@ -52,12 +52,18 @@ def main() -> NoReturn:
         except (CharacterGANError, OSError) as error:
             reply = Message("error", str(error))
         except ModuleNotFoundError as error:
-            cure = "Press Download and Set Up (step 1), or install it in your own Python"
-            reply = Message("error", f"This needs the library {error.name}. {cure}")
+            reply = Message("error", _lacking(error))
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             reply = Message("error", f"{request.kind} failed at {place.filename}:{place.lineno}: {error!r}")
         send(outgoing, reply)
+
+
+def _lacking(error: Exception) -> str:
+    if not isinstance(error, ModuleNotFoundError):
+        return str(error)
+    cure = "Press Download and Set Up (step 1), or install it in your own Python"
+    return f"This needs the library {error.name}. {cure}"
 
 
 def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:

@@ -16,7 +16,9 @@ def test_the_wheel_holds_the_whole_engine_and_trains_and_renders_outside_the_che
 
     python("-m", "pip", "install", "--no-deps", "--no-index", "--no-build-isolation", "--target", site, root)
     engine = {
-        path.relative_to(root) for path in (root / "charactergan").rglob("*.*") if path.suffix != ".pyc"
+        path.relative_to(root)
+        for path in (root / "charactergan").rglob("*.*")
+        if "__pycache__" not in path.parts
     }
     assert {path for path in engine if not (site / path).exists()} == set()
     assert str(site) in python("-c", "import charactergan; print(charactergan.__file__)")

@@ -69,8 +69,8 @@ def test_a_file_and_a_folder_mixed_up_are_named(run, folder, tmp_path):
     assert "is a folder" in run("sheet", folder, "-o", ".", "--format", "png")[0]
 
 
-def test_two_drawings_are_too_few_to_leave_one_out(run, tmp_path):
-    assert "3 drawings" in run("evaluate", write_character(tmp_path / "two", drawn_poses(2, 32), 32))[0]
+def test_one_drawing_is_too_few_to_leave_one_out(run, tmp_path):
+    assert "2 drawings" in run("evaluate", write_character(tmp_path / "one", drawn_poses(1, 32), 32))[0]
 
 
 def test_training_ends_with_the_blender_that_started_it(folder, tmp_path):

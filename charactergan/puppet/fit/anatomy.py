@@ -17,14 +17,6 @@ SHORTEST_BONE = 0.01  # in character sizes; a shorter one has no direction
 STUBBY = 2.0  # an end turns with its whole bone if that is shorter than so many of its radii
 
 
-@dataclass(frozen=True)
-class Seam:
-    """Where a limb flows into its parent with no line between them. Both in pixels."""
-
-    along: float  # its first bone, from the root
-    width: float
-
-
 @dataclass(frozen=True, eq=False)
 class Anatomy:
     skeleton: Skeleton
@@ -32,7 +24,8 @@ class Anatomy:
     bind: Complex  # [keypoint]
     radii: Floats  # [keypoint]: half of the part's width there, in pixels
     size: float
-    seams: dict[int, Seam] = field(default_factory=dict)  # by part
+    # By part: points along where it flows into its parent with no line between them.
+    seams: dict[int, Complex] = field(default_factory=dict)
 
     @property
     def soft(self) -> bool:

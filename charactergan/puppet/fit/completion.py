@@ -76,12 +76,21 @@ class Completer:
         elif self.line_art.width:
             inked = (self.line_art.width + 1 - distance_to(~shape)).clip(0, 1)[..., None]
             inked = inked.round() if self.crisp else inked
-            colours = colours + (self.line_art.colour - colours) * inked
+            colours = colours + (self._ink(cutting) - colours) * inked
         alpha = shape * np.uint8(255)
         if not self.crisp:
             cv2.GaussianBlur(alpha, (0, 0), 0.6, alpha)
         result = np.where(hidden[..., None], np.dstack([colours.round(), alpha]).astype(np.uint8), pixels)
         return replace(cutting.picture, pixels=result)
+
+    def _ink(self, cutting: Cutting) -> np.ndarray:
+        """The colour of the part's own outline where that is nearest, as some art has one for each paint."""
+        pixels, shown = cutting.picture.pixels, cutting.shown
+        outline = shown & near(~shown & ~cutting.hidden, self.line_art.width) & self.line_art.lines(pixels)
+        if self.crisp or not outline.any():
+            return self.line_art.colour
+        darkest = cv2.erode(spread(pixels[..., :3], shown), np.ones((3, 3)))
+        return cv2.medianBlur(spread(darkest, outline), 5).astype(float)
 
     def _shape(self, index: int, cutting: Cutting) -> Flags:
         """A limb goes on as its capsule, anything else as its convex hull."""

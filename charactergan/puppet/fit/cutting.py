@@ -21,8 +21,6 @@ CAP_SHARE = 0.9  # of the capsule's radius, since a scrap of the trunk on a limb
 def cut_apart(completer: Completer, pixels: Pixels, owners: Indices, depths: Floats) -> list[Cutting]:
     """`depths` [part] are higher in front."""
     solid, box, cuttings = pixels[..., 3] > 127, Canvas.of(pixels), []
-    # Paint under a soft outline of the figure would harden it.
-    inside = solid if completer.crisp else ~near(~solid, 1)
     for index, part in enumerate(completer.anatomy.parts):
         own = owners == index
         front = np.append(depths > depths[index], False)[owners]
@@ -40,7 +38,7 @@ def cut_apart(completer: Completer, pixels: Pixels, owners: Indices, depths: Flo
         if part.kind == "limb" and part.twin is None:
             shared = _flowing_on(pixels, own, front, CLOTH_REACH * completer.anatomy.size)
             picture, front = np.where(shared[..., None], pixels, picture), front & ~shared
-        cuttings.append(Cutting(ArtLayer(part.name, box, picture.astype(np.uint8)), front & inside))
+        cuttings.append(Cutting(ArtLayer(part.name, box, picture.astype(np.uint8)), front & solid))
     return cuttings
 
 

@@ -35,6 +35,7 @@ RIM_COLOUR = 30.0  # likewise, outside its capsule
 HINT_CLAIM = 60.0  # per area, right at a hint
 WRONG_LAYER = 300.0  # per area
 
+FOREIGN = 0.7  # a far limb's bone under paint that is this much more the trunk's is hidden
 COLOUR_BINS = 16
 APART = 0.08  # paint this far from the trunk's and the head's capsules is surely a limb's
 BARE_WIDTH = 0.55  # of the trunk's; a stretch of the figure that is wider is more than one limb
@@ -155,7 +156,8 @@ class Segmenter:
             if part.kind == "limb":
                 claim = np.where(bare[index], BARE_CLAIM, NEAR_CLAIM if is_near else FAR_CLAIM)
                 per_area -= claim * (masks[index] & ~covered) * size / (2 * np.median(capsule.radii))
-                own_paint = _density(pixels, sure[index] | sure[part.twin or index])
+                twin = part.twin or index
+                own_paint = _density(pixels, sure[twin] | (sure if is_near else bare)[index])
                 foreign = (trunk_paint - own_paint).clip(min=0) / (trunk_paint + own_paint)
                 colour_cost = np.where(masks[index], NEAR_COLOUR if is_near else FAR_COLOUR, RIM_COLOUR)
                 per_area += colour_cost * foreign * ~bare[index]
@@ -171,6 +173,7 @@ class Segmenter:
                 lengths[-4:] += 0.02  # the last keypoint is on the hand or the head itself
                 seen = read_at(solid & ~covered & ~masks[TRUNK], spots)
                 if part.kind == "limb":
+                    seen &= is_near | read_at((foreign < FOREIGN) | bare[index], spots)
                     seen &= read_at(widths, spots) < STICKING_OUT * np.repeat(capsule.radii[:-1], 4)
                 np.subtract.at(costs[index], read_at(regions.labels, spots[seen]), BONE_CLAIM * lengths[seen])
         return costs

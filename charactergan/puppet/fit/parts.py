@@ -16,6 +16,7 @@ TRUNK = 0
 ROOT_REACH = (
     1.6  # a tail or a cape starts at its first keypoint if that is within so many radii of the trunk's
 )
+LONG_NECK = 0.3  # in character sizes, from the shoulders
 BULKY = 0.17  # in character sizes: a lone limb with an end of this radius is a head, whatever its name
 
 
@@ -60,7 +61,18 @@ def find_parts(skeleton: Skeleton, points: Complex, radii: Floats) -> list[Part]
             chain.append(onward[0])
         below = children[chain[-1]]
         is_close = abs(points[first] - points[hub]) < ROOT_REACH * radii[hub]
-        if parent == TRUNK and _is_root(skeleton, chain, below, first in twins, is_close):
+        # A long neck bends with the head, as a limb does.
+        others = [points[k] for k in skeleton.neighbours(hub) if k != first]
+        is_long_neck = (
+            len(chain) > 2
+            and is_called(skeleton, first, "neck")
+            and min(abs(points[first] - k) for k in (points[hub], *others)) > LONG_NECK
+        )
+        if (
+            parent == TRUNK
+            and not is_long_neck
+            and _is_root(skeleton, chain, below, first in twins, is_close)
+        ):
             trunk, chain = [*trunk, first], chain[1:]
         if len(chain) == 1:
             pending += [(TRUNK, first, child) for child in below]

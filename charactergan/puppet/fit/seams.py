@@ -5,18 +5,20 @@ import numpy as np
 
 from charactergan.core.canvas import Pixels
 from charactergan.core.masks import near
-from charactergan.core.plane import Flags, Indices, unit
-from charactergan.puppet.fit.anatomy import Anatomy, Seam
+from charactergan.core.plane import Complex, Flags, Indices, unit
+from charactergan.puppet.fit.anatomy import Anatomy
 
 FLAT = 20  # levels of 255 by which paint may change across a seam
-FARTHEST = 0.5  # of the first bone
+SEAM_SHARE = 0.4  # of the border must be that flat
+FARTHEST = 0.8  # of the first bone
+MOST_POINTS = 40
 
 
 def flat_paint(pixels: Pixels) -> Flags:
     return cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(2) < FLAT
 
 
-def find_seams(anatomy: Anatomy, pixels: Pixels, owners: Indices) -> dict[int, Seam]:
+def find_seams(anatomy: Anatomy, pixels: Pixels, owners: Indices) -> dict[int, Complex]:
     is_flat, seams = flat_paint(pixels), {}
     for index, part in enumerate(anatomy.parts):
         if part.kind not in ("head", "limb"):
@@ -25,8 +27,10 @@ def find_seams(anatomy: Anatomy, pixels: Pixels, owners: Indices) -> dict[int, S
         root, first = anatomy.bind[list(part.keypoints[:2])]
         border = (columns + 1j * rows + (0.5 + 0.5j) - root) / unit(first - root)
         flat = border[is_flat[rows, columns]]
-        if len(flat) > max(len(border) / 2, 2) and (along := np.median(flat.real)) < FARTHEST * abs(
-            first - root
-        ) * (1 + (part.kind == "head") / 2):
-            seams[index] = Seam(float(along), float(np.ptp(flat.imag)) + 1)
+        # A flat border that runs along the limb is an arm lying on a shirt of its own colour.
+        is_across = len(flat) > max(SEAM_SHARE * len(border), 2) and np.ptp(flat.imag) > 0.6 * np.ptp(
+            flat.real
+        )
+        if is_across and np.median(flat.real) < FARTHEST * abs(first - root):
+            seams[index] = (root + border * unit(first - root))[:: len(border) // MOST_POINTS + 1]
     return seams

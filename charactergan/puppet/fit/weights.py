@@ -1,5 +1,7 @@
 """Skin weights: how far each spot of a part follows each handle."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from charactergan.core.plane import Complex, Floats, smoothstep, unit
@@ -12,15 +14,39 @@ from charactergan.puppet.skinning import Skin
 PULL, SOFT_PULL = 0.15, 0.1
 LEVER, SOFT_LEVER = 0.3, 0.03
 FEATURE = 0.08  # likewise, the radius of what an eye's keypoint moves
-SEAM, SEAM_SLACK = 1.0, 0.2  # a limb comes free of its parent over so many seam widths, from this share on
+# In widths of a seam: over which its limb's root bends, and how far from it the parent's paint follows the limb.
+SEAM_BEND, SEAM_REACH = 1.5, 0.8
 JOINT = 1.0  # a joint bends over this many of the limb's radii to either side
 
 
 def skin_of(anatomy: Anatomy, index: int, spots: Complex) -> Skin:
-    """Of the part `index`, at `spots` in the bind pose."""
-    part, handles, ends = anatomy.parts[index], anatomy.handles, anatomy.ends
+    """Of the part `index`, at `spots` in the bind pose. Along a seam, both parts get the same weights."""
+    part = anatomy.parts[index]
     if part.kind == "rider":
         return skin_of(anatomy, part.parent, spots)
+    skin = _own_skin(anatomy, index, spots)
+    others: dict[int, Floats] = {}
+    for limb, seam in anatomy.seams.items():
+        root, first = anatomy.bind[list(anatomy.parts[limb].keypoints[:2])]
+        width = np.abs(seam[:, None] - seam).max() + 1
+        share = smoothstep(0.5 + ((spots - root) / unit(first - root)).real / (SEAM_BEND * width))
+        if limb == index:
+            others[part.parent] = (1 - share) * _nearness(seam, spots, 2 * SEAM_REACH * width)
+        elif anatomy.parts[limb].parent == index:
+            others[limb] = share * _nearness(seam, spots, SEAM_REACH * width)
+    total = sum(others.values(), np.zeros(len(spots)))[:, None]
+    weights = skin.weights * (1 - total).clip(min=0)
+    for other, share in others.items():
+        weights += _own_skin(anatomy, other, spots).weights * share[:, None] / total.clip(min=1)
+    return replace(skin, weights=weights)
+
+
+def _nearness(seam: Complex, spots: Complex, reach: float) -> Floats:
+    return smoothstep(1.1 - np.abs(spots[:, None] - seam).min(1) / reach)
+
+
+def _own_skin(anatomy: Anatomy, index: int, spots: Complex) -> Skin:
+    part, handles, ends = anatomy.parts[index], anatomy.handles, anatomy.ends
     weights, shares = (
         np.zeros((len(spots), len(handles.anchors))),
         np.zeros((len(spots), len(ends.keypoints))),
@@ -42,14 +68,6 @@ def skin_of(anatomy: Anatomy, index: int, spots: Complex) -> Skin:
         beyond = ((spots - ends.pivots[end]) / ends.axes[end]).real / anatomy.radii[chain[-1]]
         is_whole = part.kind == "head" or abs(ends.pivots[end] - anatomy.bind[chain[-2]]) < 1e-6
         shares[:, end] = bones[:, -1] * (1 if is_whole else smoothstep(0.5 + beyond / 1.5))
-    if seam := anatomy.seams.get(index):
-        root, first = anatomy.bind[chain[:2]]
-        beyond = ((spots - root) / unit(first - root)).real - seam.along
-        reach = min(SEAM * seam.width, 0.8 * (abs(first - root) - seam.along))
-        free = smoothstep(SEAM_SLACK + beyond / reach)[:, None]
-        return Skin(
-            spots, free * weights + (1 - free) * skin_of(anatomy, part.parent, spots).weights, free * shares
-        )
     return Skin(spots, weights, shares)
 
 

@@ -42,7 +42,7 @@ class SetUp(TaskOperator):
                     _require_online_access()
                     engine.stop()
                     build = CPU if self.processor_only else build_for_this_machine()
-                    yield from build_environment(build, LIBRARIES_SHARE, add=works)
+                    yield from build_environment(build, LIBRARIES_SHARE, add=works or lacks_libraries())
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
                 yield from engine.run("Drawing a frame", calls.Device(SAMPLE_MODEL), span)
                 yield from engine.run("Trying out training", calls.Rehearse(), span)
