@@ -10,7 +10,7 @@ from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training.metrics import blemished
 
-MOST_BLEMISH = 0.02  # of the character's area
+MOST_BLEMISH = 0.03  # of the character's area
 SAME_POSE = 0.02  # in character sizes
 MOST_TOLD = 3
 

@@ -85,7 +85,7 @@ class Train(TaskOperator):
 
 def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
     folder, output = trainable_desk(scene).folder, model_path(scene)
-    earlier_model(output)
+    before = earlier_model(output)
     command: list[str | Path] = [engine.required_interpreter(), "-m", "charactergan", "train", folder]
     command += ["-o", output, "--progress-json", *(["--resume"] if resume else [])]
     if minutes := scene.charactergan_folder.minutes:
@@ -98,7 +98,8 @@ def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
             yield from _watch(child, followers)
             child.raise_failure("Training")
     except (GeneratorExit, CharacterGANError):
-        if followers.model and output.exists():
+        after = earlier_model(output)  # one that does not give a drawing back is still written
+        if after and (followers.model or not before or after.fingerprint != before.fingerprint):
             followers.use(output)  # the last finished model is better than one that was stopped halfway
         raise
     followers.use(output)

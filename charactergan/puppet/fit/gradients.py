@@ -148,7 +148,7 @@ def _backward(
             gaps[4] = (
                 (np.float32(parts[triangle] != owners[y, x]) - behind[at, 4]) * trust[y, x] / np.float32(255)
             )
-            gradient[3], gradient[4] = 0, uncovered
+            gradient[3], gradient[4] = 0, uncovered**4  # a glimpse through a soft edge tells little
             for channel in range(5):
                 gradient[3] += errors[y, x, channel] * weight * gaps[channel]
 

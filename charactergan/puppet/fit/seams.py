@@ -10,7 +10,7 @@ from charactergan.puppet.fit.anatomy import Anatomy
 
 FLAT = 20  # levels of 255 by which paint may change across a seam
 SEAM_SHARE = 0.4  # of the border must be that flat
-FARTHEST = 0.8  # of the first bone
+NEAREST, FARTHEST = 0.55, 0.8  # from the root: in widths of the seam, and of the first bone
 MOST_POINTS = 40
 
 
@@ -31,6 +31,9 @@ def find_seams(anatomy: Anatomy, pixels: Pixels, owners: Indices) -> dict[int, C
         is_across = len(flat) > max(SEAM_SHARE * len(border), 2) and np.ptp(flat.imag) > 0.6 * np.ptp(
             flat.real
         )
-        if is_across and np.median(flat.real) < FARTHEST * abs(first - root):
+        # At a hip or a shoulder itself, the limb's round end closes the seam.
+        if is_across and NEAREST * np.ptp(flat.imag) * (part.twin is not None) < np.median(
+            flat.real
+        ) < FARTHEST * abs(first - root):
             seams[index] = (root + border * unit(first - root))[:: len(border) // MOST_POINTS + 1]
     return seams

@@ -14,8 +14,8 @@ from charactergan.puppet.skinning import Skin
 PULL, SOFT_PULL = 0.15, 0.1
 LEVER, SOFT_LEVER = 0.3, 0.03
 FEATURE = 0.08  # likewise, the radius of what an eye's keypoint moves
-# In widths of a seam: over which its limb's root bends, and how far from it the parent's paint follows the limb.
-SEAM_BEND, SEAM_REACH = 1.5, 0.8
+# In widths of a seam: over which its limb's root bends, and how far the parent's paint follows the limb.
+SEAM_BEND, SEAM_REACH = 1.5, 0.5
 JOINT = 1.0  # a joint bends over this many of the limb's radii to either side
 
 

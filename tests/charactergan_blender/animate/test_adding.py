@@ -65,6 +65,7 @@ def test_a_worker_that_cannot_start_is_named_in_the_panel_and_by_the_bake(pip, m
 def test_processor_only_overrules_the_device(addon, pip, monkeypatch):
     preferences = bpy.context.preferences.addons[addon.preferences.__package__].preferences
     monkeypatch.setenv("CHARACTERGAN_DEVICE", "abacus")
+    pip.settings.refine = True  # which runs on the device
     try:
         preferences.processor_only = True
         pip.hand.location.z += 0.017

@@ -106,7 +106,8 @@ def test_the_trained_character_takes_the_pencils_place_and_it_can_still_be_impor
             desk.pose.with_points([(30 + k % 2, 14 + 2 * k) for k in range(len(desk.pose.points))]), ()
         )
     scene.charactergan_folder.minutes = 0.02
-    operators.train()
+    with pytest.raises(RuntimeError, match=r"Hero_0005\.png has the same pose and another picture"):
+        operators.train()
     assert (hero.hide_get(), hero.hide_render, scene.camera.name) == (True, True, "Character Camera")
     assert bpy.context.object.name == "Hero Character"
     scene.render.resolution_x = 200

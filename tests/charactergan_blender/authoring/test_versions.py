@@ -39,6 +39,8 @@ def test_a_baked_character_keeps_its_version_until_another_is_chosen(pip, labell
 
     operators.use_version(number=2)
     pip.bake()
+    desk = labelled.desk
+    desk.change_pose(desk.pose.with_points(desk.pose.points + 0.5), ())
     operators.train(resume=True)
     assert state(pip) == (2, True)
     operators.use_version()
