@@ -14,7 +14,7 @@ def with_riders(examples: Examples, parts: list[Part]) -> tuple[list[Part], list
     skeleton, parts = examples.skeleton, list(parts)
     meant = {folded(part.name): index for index, part in enumerate(parts)} | {"trunk": TRUNK}
     meant |= {folded(name): part_of(parts, k) for k, name in enumerate(skeleton.keypoints)}
-    bones = [disc_places(part, len(skeleton.keypoints)) for part in parts]
+    bones = [disc_places(part, len(skeleton.keypoints)) for part in parts if part.kind != "rider"]
     spots = [
         (hint, points) for row, points in zip(examples.hints, examples.points, strict=True) for hint in row
     ]
