@@ -8,7 +8,7 @@ import bpy
 from . import upgrading  # noqa: F401
 
 # isort: split
-from . import authoring, engine, moves, preferences
+from . import authoring, engine, hitboxes, moves, preferences
 from .animate import operators, panels, subpanels
 from .attaching import operators as attaching_operators
 from .attaching import panel as attaching_panel
@@ -62,6 +62,7 @@ MODULES = (
     final_render,
     saving,
     *moves.MODULES,
+    *hitboxes.MODULES,
     *authoring.MODULES,
 )
 

@@ -11,14 +11,15 @@ from typing import Generic, TypeVar
 from charactergan.character.attachments.table import Cells
 from charactergan.character.rendered_keyframes import RenderedKeyframe
 from charactergan.core.canvas import Canvas, Pixels
-from charactergan.core.pose import Pose
+from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.motion.capture import Motion
 from charactergan.motion.transfer.mesh import Mesh, Recording
 from charactergan.motion.transfer.rigged import Rigged, TransferSettings
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.sheets.clip import Clip
-from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.hitbox import Hitbox
+from charactergan.sheets.settings import HitboxShape, SheetSettings
 
 Result = TypeVar("Result", covariant=True)
 Added = Sequence[tuple[str, str, Path]]  # switch, state and file
@@ -94,6 +95,20 @@ class Sheet(Call[tuple[str, Sequence[str]]]):
     clips: Sequence[Clip]
     path: Path
     settings: SheetSettings
+
+
+@dataclass(frozen=True)
+class PartHitboxes(Call[Sequence[Hitbox]]):
+    model: Path
+
+
+@dataclass(frozen=True)
+class HitboxShapes(Call[Mapping[str, Points]]):
+    model: Path
+    pose: Pose
+    settings: RenderSettings
+    hitboxes: Sequence[Hitbox]
+    shape: HitboxShape
 
 
 @dataclass(frozen=True)

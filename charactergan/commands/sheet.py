@@ -6,9 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
+from charactergan.commands.hitbox_options import DEFINITION_FORM, STRETCH_FORM, with_defined_hitboxes
 from charactergan.commands.progress import progress_bar, warn
 from charactergan.errors import CharacterGANError
-from charactergan.sheets.settings import ANIMATIONS, Filter, Format, SheetSettings
+from charactergan.sheets.settings import ANIMATIONS, Filter, Format, HitboxShape, SheetSettings
 
 
 def sheet(
@@ -56,6 +57,16 @@ def sheet(
     power_of_two: Annotated[bool, Option("--power-of-two", help="Pages of 256, 512, 1024...")] = False,
     preview: Annotated[bool, Option("--preview", help="Also write a web page that plays it.")] = False,
     normals: Annotated[bool, Option("--normals", help="Also write a normal map, for lighting.")] = False,
+    hitboxes: Annotated[
+        HitboxShape | None, Option(help="Write hitboxes of this shape: one for each part, or each --hitbox.")
+    ] = None,
+    hitbox: Annotated[
+        list[str] | None, Option(metavar=DEFINITION_FORM, help="Such as hit/Slash=Weapon; may be repeated.")
+    ] = None,
+    hitbox_on: Annotated[
+        list[str] | None, Option(metavar=STRETCH_FORM, help="It is on only there. Frames count from 0.")
+    ] = None,
+    hitbox_off: Annotated[list[str] | None, Option(metavar=STRETCH_FORM, help="It is off there.")] = None,
 ) -> None:
     """Pack folders of frames into a sprite sheet for a game engine."""
     from charactergan.core.names import folded
@@ -82,6 +93,7 @@ def sheet(
         cell=cell,
         keep_cell=keep_cell,
         normals=normals,
+        hitboxes=hitboxes or ("box" if hitbox else "none"),
     )
     steps = {folded(name): number for name, number in map(_step, step or ())}
     loops = {folded(name) for name in loop or ()}
@@ -109,6 +121,7 @@ def sheet(
         clips += [replace(clip, view=direction, mirrored=not clip.mirrored) for clip in originals]
     for unknown in {*steps, *loops} - {"", *(folded(clip.name) for clip in clips)}:
         raise CharacterGANError(f'No clip is called "{unknown}". A clip has the name of its folder.')
+    clips = with_defined_hitboxes(clips, hitbox or (), hitbox_on or (), hitbox_off or ())
 
     with progress_bar("Exporting") as report:
         export = export_sheet(clips, output, settings, report)

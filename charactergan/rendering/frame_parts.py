@@ -1,5 +1,6 @@
 """A finished frame's parts and props, found again from its pose."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from charactergan.core.canvas import Canvas, Pixels
@@ -31,6 +32,18 @@ class FrameParts:
         props = {choice.switch: each for choice, each in placed if isinstance(each.attachment, Rigid)}
         assert slices.posed
         return cls(puppet, slices.posed, props, flipped)
+
+    def alphas(self) -> Iterator[tuple[str, Pixels, Canvas]]:
+        """Each part and prop whole, also where others cover it, with its name and its box."""
+        puppet, box = self.puppet, self.posed.box
+        for part, name in enumerate(puppet.part_names):
+            yield (
+                name,
+                puppet.rasterise(self.posed, puppet.atlas, box, puppet.segments.part == part)[..., 3],
+                box,
+            )
+        for name, prop in self.props.items():
+            yield name, self.prop_alpha(name, prop.box), prop.box
 
     def prop_alpha(self, name: str, box: Canvas) -> Pixels:
         """[height, width]"""

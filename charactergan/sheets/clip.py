@@ -7,6 +7,7 @@ from charactergan.core.limits import MAX_FPS, MAX_FRAMES
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError, require_range
+from charactergan.sheets.hitbox import Hitbox
 
 DEFAULT_FPS = 24.0
 
@@ -31,6 +32,7 @@ class Clip:
     view: str = ""  # the direction, such as "front", where several characters make one sheet
     mirrored: bool = False  # flipped about the pivot, as the left view is made from the right
     model: Path | None = None  # that drew the poses, where its parts are needed
+    hitboxes: tuple[Hitbox, ...] = ()  # none stands for one for each part
 
     def __post_init__(self) -> None:
         require_range(f"number of frames of the clip {self.name!r}", len(self.frames), 1, MAX_FRAMES)

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, product
 from pathlib import Path
@@ -20,8 +20,9 @@ from charactergan.sheets import models
 from charactergan.sheets.animation_file import WRITERS
 from charactergan.sheets.channels import channels_of
 from charactergan.sheets.clip import Clip
-from charactergan.sheets.formats import aseprite, clip_data, godot, phaser, pixi, preview
+from charactergan.sheets.formats import aseprite, clip_data, godot, godot_scene, phaser, pixi, preview
 from charactergan.sheets.framing import last_framing, note_of
+from charactergan.sheets.hitbox_shapes import with_hitboxes
 from charactergan.sheets.layout import Sheet, lay_out
 from charactergan.sheets.ownership import mark_of, picture_mark, remove_stale, require_ours
 from charactergan.sheets.painting import paint
@@ -71,6 +72,8 @@ def export_sheet(
     total, read = sum(len(clip.frames) for clip in clips), count(1)
     last = last_framing(path, settings) if is_sheet and settings.keep_cell else None
     renderers = models.renderers_of(clips) if settings.needs_parts else {}
+    boxed = settings.hitboxes != "none"
+    clips = [with_hitboxes(clip, renderers) if boxed else replace(clip, hitboxes=()) for clip in clips]
     timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total), last, renderers)
 
     mark = mark_of(path, "sheet" if is_sheet else settings.format)
@@ -88,6 +91,8 @@ def export_sheet(
             file, draw = channel.page_beside(page.path), partial(paint, page, sheet.settings, channel)
             pictures[file] = partial(_write_png, draw, picture_mark(mark, file), "")
         texts |= DATA_WRITERS[settings.format](sheet)
+        if settings.format == "godot" and boxed:
+            texts |= godot_scene.data_files(sheet)
     else:
         pictures = _clip_pictures(timeline, path, settings.format, mark)
     previews = [path.with_suffix(".html")] if sheet and settings.preview else []
@@ -116,6 +121,8 @@ def export_sheet(
         warnings += models.warnings(clips, renderers)
     if channels_of(settings) and not sheet:
         warnings.append(f"No normal map is written, since {settings.format} is not a sheet's format.")
+    if boxed and not texts:
+        warnings.append(f"No hitboxes are written, since {settings.format} has no data file.")
     pages = sheet.pages if sheet else ()
     covered = sum(rect.width * rect.height for page in pages for _, _, rect in page.contents)
     return Export(

@@ -12,6 +12,8 @@ from charactergan.errors import CharacterGANError
 
 SHEET_MARK = re.compile(rb"CharacterGAN [0-9a-f]{8} (sheet|gif|webp)")
 NAME_MARK = re.compile(rb"CharacterGAN [0-9a-f]{8} \w+ as ([0-9a-f]{8})")
+SCENE_END = "-hitboxes.tscn"
+SEAL = re.compile(rb"; CharacterGAN [0-9a-f]{8} sheet, checksum ([0-9a-f]{8})\n")
 
 
 def mark_of(output: Path, kind: str = "") -> str:
@@ -24,6 +26,11 @@ def picture_mark(mark: str, picture: Path) -> str:
     return f"{mark} as {_name_digest(picture)}"
 
 
+def sealed(text: str, mark: str) -> str:
+    """With a last comment that tells whether the text has been edited. Godot drops it when it saves."""
+    return f"{text}; {mark}, checksum {zlib.crc32(text.encode()):08x}\n"
+
+
 def is_sheet(path: Path) -> bool:
     """An export that was put among its own frames must not become one of them."""
     return bool(SHEET_MARK.search(path.read_bytes()))
@@ -32,7 +39,7 @@ def is_sheet(path: Path) -> bool:
 def require_ours(paths: Iterable[Path], output: Path) -> None:
     """`output` may be any earlier export, since it was asked for by name. The others must be its own."""
     for path in filter(Path.exists, paths):
-        if path.is_file() and was_edited(path.read_bytes()):
+        if path.is_file() and _was_edited(path.read_bytes()):
             raise CharacterGANError(f"{path} has been edited. Move it, or choose another name.")
         if path == output:
             require_replaceable(path, "sheet or animation", is_sheet)
@@ -45,7 +52,9 @@ def require_ours(paths: Iterable[Path], output: Path) -> None:
 
 def remove_stale(output: Path, mark: str, written: Collection[Path]) -> None:
     """Remove the pages, clips and side files that only an earlier export of this name and kind had."""
-    ours = re.compile(rf"{re.escape(output.stem)}(-.+\.(png|gif|webp)|\.clips\.json|\.html)")
+    ours = re.compile(
+        rf"{re.escape(output.stem)}(-.+\.(png|gif|webp)|\.clips\.json|\.html|{re.escape(SCENE_END)})"
+    )
     # By identity, since a disk may ignore letter case or respell accents.
     kept = {path.stat().st_ino for path in written}
     for path in list(output.parent.iterdir()):
@@ -60,9 +69,17 @@ def _is_ours(path: Path, mark: str) -> bool:
     named = NAME_MARK.search(data)
     return (
         mark.encode() in data
-        and not was_edited(data)
+        and not _was_edited(data)
         and (not named or named[1].decode() == _name_digest(path))
     )
+
+
+def _was_edited(data: bytes) -> bool:
+    if not data.startswith(b"[gd_scene"):
+        return was_edited(data)
+    text = data.replace(b"\r\n", b"\n")  # as git may check it out
+    seal = SEAL.search(text)
+    return not seal or int(seal[1], 16) != zlib.crc32(SEAL.sub(b"", text))
 
 
 def _lost_its_mark(path: Path, output: Path) -> bool:

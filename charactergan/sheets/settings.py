@@ -9,6 +9,7 @@ from charactergan.errors import CharacterGANError, require_range
 # The first four are sheets with that tool's data file; the others are a file per clip or per frame.
 Format = Literal["aseprite", "phaser", "pixi", "godot", "gif", "webp", "png"]
 Filter = Literal["auto", "nearest", "bicubic"]
+HitboxShape = Literal["none", "box", "polygon"]
 ANIMATIONS: dict[str, Format] = {".gif": "gif", ".webp": "webp"}  # formats that a file's name asks for
 # Every engine takes the first. The others serve to keep a sheet in Aseprite's format on one page.
 PAGE_SIDES = (2048, 4096, 8192)
@@ -36,6 +37,7 @@ class SheetSettings:
     cell: tuple[int, int] | None = None  # every frame's width and height; a set pivot is then put at the feet
     keep_cell: bool = True  # the cell and pivot of the sheet that is replaced, while the frames fit
     normals: bool = False  # also a normal map for each page
+    hitboxes: HitboxShape = "none"
 
     def __post_init__(self) -> None:
         if self.format not in get_args(Format):
@@ -51,7 +53,7 @@ class SheetSettings:
 
     @property
     def needs_parts(self) -> bool:
-        return self.normals
+        return self.normals or self.hitboxes != "none"
 
     @property
     def border(self) -> int:

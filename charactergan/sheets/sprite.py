@@ -17,10 +17,12 @@ from PIL import Image
 from charactergan.character.pictures import read_picture
 from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.limits import MAX_CANVAS_SIDE
-from charactergan.core.pose import Pose
+from charactergan.core.pose import Points, Pose
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.channels import Channel
 from charactergan.sheets.clip import Clip
+from charactergan.sheets.hitbox_shapes import hull_of, shapes_of
+from charactergan.sheets.settings import SheetSettings
 
 if TYPE_CHECKING:
     from charactergan.rendering.renderer import Renderer
@@ -34,6 +36,7 @@ class Sprite:
     digest: bytes  # equal for equal pixels
     centre: float  # x of the centre of mass
     pose: Pose | None
+    shapes: dict[str, Points]  # each hitbox's corners, clockwise, whether it is on or off
     travel: int = 0  # how far it was moved back to stay in place
 
     def on(self, canvas: Canvas, channel: Channel | None = None) -> Pixels:
@@ -46,6 +49,7 @@ class Sprite:
             frame=replace(self.frame, left=self.frame.left + x, top=self.frame.top + y),
             centre=self.centre + x,
             pose=self.pose and self.pose.with_points(np.add(self.pose.points, (x, y))),
+            shapes={name: corners + np.array((x, y)) for name, corners in self.shapes.items()},
         )
 
     def moved_back(self, travel: int) -> "Sprite":
@@ -65,6 +69,7 @@ class Sprite:
             self.digest[::-1],
             2 * axis - self.centre,
             self.pose and self.pose.flipped(axis),
+            {name: corners[::-1] * (-1, 1) + (2 * axis, 0) for name, corners in self.shapes.items()},
             -self.travel,
         )
 
@@ -73,11 +78,11 @@ class Sprite:
 
 
 def scan(
-    clip: Clip, index: int, stage: Canvas, scale: float, nearest: bool, renderer: "Renderer | None"
+    clip: Clip, index: int, stage: Canvas, settings: SheetSettings, nearest: bool, renderer: "Renderer | None"
 ) -> Sprite:
     """Measure one frame. A picture with no origin of its own stands at the bottom centre of `stage`."""
 
-    pose = clip.poses[index] if clip.poses else None
+    pose, scale, shapes = clip.poses[index] if clip.poses else None, settings.scale, {}
 
     def load(channel: Channel | None = None) -> tuple[Pixels, Canvas]:
         pixels = read_picture(clip.frames[index])
@@ -98,6 +103,10 @@ def scan(
     box = _visible_box(pixels, frame)
     cut = visible(pixels, frame)
     mass = cut[..., 3].sum(axis=0) + 1e-9
+    if settings.hitboxes != "none":
+        shapes = shapes_of(
+            clip.hitboxes, settings.hitboxes, hull_of(cut[..., 3], box) / scale, renderer, pose
+        )
     return Sprite(
         lambda channel: visible(*load(channel)),
         box,
@@ -105,6 +114,7 @@ def scan(
         hashlib.sha256(f"{box.width}:".encode() + cut.tobytes()).digest(),
         box.left + float(np.average(np.arange(box.width) + 0.5, weights=mass)),
         pose and pose.with_points(pose.points * scale),
+        {name: corners * scale for name, corners in shapes.items()},
     )
 
 

@@ -11,10 +11,12 @@ import numpy as np
 from charactergan.character.pictures import read_picture
 from charactergan.core.canvas import Canvas, union
 from charactergan.core.limits import MAX_FRAMES
+from charactergan.core.pose import Points
 from charactergan.core.prefetch import prefetched
 from charactergan.errors import CharacterGANError, require_range
 from charactergan.sheets.clip import Clip, Event
 from charactergan.sheets.framing import Framing, Point, choose_framing
+from charactergan.sheets.hitbox import Hitbox
 from charactergan.sheets.models import Renderers
 from charactergan.sheets.pixel_art import is_pixel_art
 from charactergan.sheets.settings import SheetSettings
@@ -34,6 +36,11 @@ class Track:
     def lengths(self) -> list[int]:
         """In frames."""
         return [end - start for start, end in pairwise(self.starts)]
+
+    def hitboxes(self, index: int) -> list[tuple[Hitbox, Points]]:
+        """Those that are on at any time while that sprite shows, with their corners."""
+        shapes, on = self.sprites[index].shapes, _on_during(self.clip, *self.starts[index : index + 2])
+        return [(hitbox, shapes[hitbox.name]) for hitbox in on if hitbox.name in shapes]
 
     def milliseconds(self, frame: int) -> int:
         return round(frame * 1000 / self.clip.fps)
@@ -117,7 +124,7 @@ def _tracks(
             scan,
             clip,
             stage=stage,
-            scale=settings.scale,
+            settings=settings,
             nearest=_is_sharp(clip, settings),
             renderer=renderers.get(clip.model),
         )
@@ -174,9 +181,16 @@ def _timed(clip: Clip, sprites: list[Sprite], merge_holds: bool) -> Track:
     if not clip.loop and starts[-1] != end - 1:
         starts.append(end - 1)  # whatever the step, a clip that stops ends on its last pose
     if merge_holds:
-        starts = [0] + [b for a, b in pairwise(starts) if not sprites[a].looks_like(sprites[b])]
+        on = {start: _on_during(clip, start, stop) for start, stop in pairwise([*starts, end])}
+        starts = [0] + [
+            b for a, b in pairwise(starts) if on[a] != on[b] or not sprites[a].looks_like(sprites[b])
+        ]
     events = sorted((replace(event, frame=event.frame % end) for event in clip.events), key=lambda e: e.frame)
     return Track(_name(clip), clip, tuple(sprites[start] for start in starts), (*starts, end), tuple(events))
+
+
+def _on_during(clip: Clip, start: int, stop: int) -> list[Hitbox]:
+    return [hitbox for hitbox in clip.hitboxes if hitbox.is_on_during(start, stop)]
 
 
 def _same_pose(a: Sprite, b: Sprite) -> bool:

@@ -112,6 +112,7 @@ def _prepared(
                 skeleton=skeleton,
                 view=view,
                 model=drawer.model,
+                hitboxes=clip.hitboxes,
                 poses=tuple(
                     _as_drawn(poses[index, f], stamps.get((index, f)) or read_stamp(files[index, f]))
                     for f in clip.frames

@@ -1,5 +1,6 @@
 """Drawing onion skins and marks in the viewport. None of it reaches a render."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +21,7 @@ from . import live, marks, onion
 CAP_POINTS = 7
 
 _handlers: list[Any] = []
+more_strokes: list[Callable[[Character], list[marks.Stroke]]] = []  # from the packages above this one
 
 
 def _shown() -> list[Character]:
@@ -72,7 +74,7 @@ def _draw_marks() -> None:
     corners, colours = [], []
     for character in _shown():
         plane = character.plane
-        for stroke in _strokes(character):
+        for stroke in (stroke for source in (*more_strokes, _strokes) for stroke in source(character)):
             places = (plane.matrix_world @ to_local(plane, point) for point in stroke.ends)
             start, end = (location_3d_to_region_2d(context.region, context.region_data, p) for p in places)
             if start and end:

@@ -13,11 +13,13 @@ from charactergan.core.names import numbered
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.clip import Event
+from charactergan.sheets.hitbox import Hitbox
 
 from ..scene.action_range import ends_of, follow_action, may_be_cut_short
 from ..scene.characters import Character
 from ..scene.properties import Clip
 from .controls import follows_bone
+from .hitboxes import sample_hitboxes
 from .keyframes import curves_of
 from .sampling import action_alone, frame_range, sample_poses, scene_frames
 from .timeline import frame_length
@@ -32,6 +34,7 @@ class SampledClip:
     on_timeline: bool  # false for an action, whose frames are not the scene's
     poses: list[Pose]
     events: tuple[Event, ...]
+    hitboxes: tuple[Hitbox, ...]
 
 
 def sample_clips(character: Character, scene: Scene, chosen: bool = False) -> list[SampledClip]:
@@ -39,7 +42,8 @@ def sample_clips(character: Character, scene: Scene, chosen: bool = False) -> li
     if not character.settings.clips:
         frames = scene_frames(scene)
         poses, events = sample_poses(character, scene, frames), _events(character, scene, None, frames)
-        return [SampledClip(character.name, False, 1, frames, True, poses, events)]
+        hitboxes = sample_hitboxes(character, scene, frames)
+        return [SampledClip(character.name, False, 1, frames, True, poses, events, hitboxes)]
     clips = [clip for clip in character.settings.clips if clip.export or not chosen]
     if not clips:
         raise CharacterGANError(f"No clip of {character.name} is ticked for export. Tick one under Clips")
@@ -51,9 +55,9 @@ def sample_clips(character: Character, scene: Scene, chosen: bool = False) -> li
 def sample_clip(character: Character, scene: Scene, clip: Clip) -> SampledClip:
     frames = frames_of(clip, scene)
     with playing_clip(character, clip.action):
-        poses = sample_poses(character, scene, frames)
+        poses, hitboxes = sample_poses(character, scene, frames), sample_hitboxes(character, scene, frames)
     events = _events(character, scene, clip.action, frames)
-    return SampledClip(clip.name, clip.loop, clip.step, frames, clip.action is None, poses, events)
+    return SampledClip(clip.name, clip.loop, clip.step, frames, clip.action is None, poses, events, hitboxes)
 
 
 def frames_of(clip: Clip, scene: Scene) -> range:

@@ -11,6 +11,7 @@ from mathutils import Matrix
 from charactergan.core.limits import MAX_FRAMES
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
+from charactergan.sheets.hitbox import HIT
 
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
@@ -114,6 +115,7 @@ def action_alone(character: Character, armature: Object, action: Action) -> Iter
     kept = [(part, name, tuple(getattr(part, name))) for part in moved for name in transforms]
     unkeyed = [(look, name) for look in owner.looks for name in LOOK_PROPERTIES]
     unkeyed += [(look, name) for look in owner.switches for name in SWITCH_PROPERTIES]
+    unkeyed += [(hitbox, "on") for hitbox in owner.hitboxes]
     unkeyed += [(rule, "influence") for bone in armature.pose.bones for rule in bone.constraints]
     kept += [(part, name, getattr(part, name)) for part, name in [*unkeyed, (owner, "mirrored")]]
     kept.append((owner, "squash", tuple(owner.squash)))
@@ -148,6 +150,7 @@ def _reset_keyed_looks(character: Character, armature: Object) -> None:
         (look, {"state": BARE_STATE, "layer": layers.get(look.name, look.layer), "hidden": False})
         for look in owner.looks
     ]
+    defaults += [(hitbox, {"on": hitbox.group != HIT}) for hitbox in owner.hitboxes]
     for holder, values in defaults:
         for name, value in values.items():
             if holder.path_from_id(name) in keyed:

@@ -8,6 +8,7 @@ from charactergan.errors import CharacterGANError
 
 from ..scene.characters import Character
 from ..scene.handlers import unwatched
+from ..scene.hitbox_settings import HITBOX_DEFINITION
 from ..scene.selection import select_only
 from .anatomy import anatomy_of
 from .armature import build_armature
@@ -117,13 +118,17 @@ def _layered_looks(
 
 
 def _hand_over_looks(earlier: Object, armature: Object) -> list[tuple[object, str, object]]:
-    """States, layers and switches, key for key. Returns their settings as they are now."""
+    """States, layers, switches and hitboxes, key for key. Returns their settings as they are now."""
     settings = []
-    for group, names in (("looks", LOOK_PROPERTIES), ("switches", SWITCH_PROPERTIES)):
+    for group, fixed, names in (
+        ("looks", ("name", "states", "usual_layer"), LOOK_PROPERTIES),
+        ("switches", ("name", "states"), SWITCH_PROPERTIES),
+        ("hitboxes", HITBOX_DEFINITION, ("on",)),
+    ):
         olds, news = getattr(earlier.charactergan, group), getattr(armature.charactergan, group)
         for old in olds:
             new = news.add()
-            for name in ("name", "states", *["usual_layer"] * (group == "looks")):
+            for name in fixed:
                 setattr(new, name, getattr(old, name))
         for old, new in zip(olds, news, strict=True):
             for name in names:

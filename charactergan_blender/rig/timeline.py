@@ -11,7 +11,7 @@ from .follow_channels import is_follow_through
 from .keyframes import curves_in, curves_on, key_times, strips_on
 
 LOOKS = "charactergan."  # how the data path of a state, a layer, mirroring or a switch begins
-SWITCHES = "charactergan.switches"
+SWITCHES = ("charactergan.switches", "charactergan.hitboxes")  # these have a timing of their own
 
 
 def frame_length(scene: Scene) -> float:

@@ -20,6 +20,7 @@ from charactergan.core.limits import MAX_LAYERS, MAX_SCALE, MAX_TURN, MIN_SCALE
 from charactergan.rendering.frame import RenderSettings
 
 from .action_range import note_both, note_end, note_start
+from .hitbox_settings import HitboxSettings
 from .sheet_options import SheetOptions
 from .visibility import keep_evaluated
 
@@ -159,9 +160,10 @@ class CharacterSettings(PropertyGroup):
     marker_tag: StringProperty()  # on the markers that we made for its clips
     sheet: PointerProperty(type=SheetOptions)
 
-    # These four are read from `armature` if there is one, so that each of its actions can key them.
+    # These are read from `armature` if there is one, so that each of its actions can key them.
     looks: CollectionProperty(type=Look)
     switches: CollectionProperty(type=SwitchLook)
+    hitboxes: CollectionProperty(type=HitboxSettings)
     mirrored: BoolProperty(name="Mirrored", description="The art faces the other way", update=changed)
     squash: FloatVectorProperty(  # only for a rig with no root to scale
         name="Squash",
@@ -211,6 +213,7 @@ class CharacterSettings(PropertyGroup):
         options=set(),
     )
     show_skeleton: BoolProperty(name="Skeleton", default=True, options=set())
+    show_hitboxes: BoolProperty(name="Show in the Viewport", default=True, options=set())
     show_warnings: BoolProperty(
         name="Warnings",
         description="Tint limbs that are far from every drawing, and mark corrected keypoints",
@@ -230,7 +233,17 @@ class CharacterSettings(PropertyGroup):
     )
 
 
-CLASSES = (Named, Keypoint, Look, SwitchLook, Clip, BakeRecord, SheetOptions, CharacterSettings)
+CLASSES = (
+    Named,
+    Keypoint,
+    Look,
+    SwitchLook,
+    HitboxSettings,
+    Clip,
+    BakeRecord,
+    SheetOptions,
+    CharacterSettings,
+)
 
 
 def register() -> None:

@@ -31,6 +31,11 @@ FILTERS = [
     ("nearest", "Nearest", "Keep pixels sharp"),
     ("bicubic", "Bicubic", "Blend pixels"),
 ]
+HITBOX_SHAPES = [
+    ("none", "None", "Export no hitboxes"),
+    ("box", "Boxes", "Upright rectangles"),
+    ("polygon", "Polygons", "Convex, with up to eight corners"),
+]
 
 
 def option(kind: Any, field: str, name: str, description: str, **more: Any) -> Any:
@@ -60,6 +65,7 @@ class SheetOptions(PropertyGroup):
     power_of_two: option(BoolProperty, "power_of_two", "Power of Two", "Round each page's sides up")
     preview: option(BoolProperty, "preview", "HTML Player", "Also write a page that plays the sheet")
     normals: option(BoolProperty, "normals", "Normal Map", "Also write a normal map, for lighting")
+    hitboxes: option(EnumProperty, "hitboxes", "Hitboxes", "Their shape", items=HITBOX_SHAPES)
     extrude: option(IntProperty, "extrude", "Extrude", "Edge pixels repeated around each frame")
     use_extrude: BoolProperty(name="Set Extrude", description="Else 1 if trimmed, 0 if not", options=set())
     pivot: FloatVectorProperty(

@@ -33,6 +33,7 @@ class AnimatePart(IntEnum):
     SWITCHES = auto()
     SPEECH = auto()
     FOLLOW_THROUGH = auto()
+    HITBOXES = auto()
     CLIPS = auto()
     PICTURE = auto()
 

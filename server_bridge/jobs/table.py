@@ -5,7 +5,18 @@ from typing import Any, Concatenate, ParamSpec
 
 from server_bridge import calls
 from server_bridge.calls import Call, Result
-from server_bridge.jobs import Report, attach, bake, compare, drawings, render, set_up, sheet, transfer
+from server_bridge.jobs import (
+    Report,
+    attach,
+    bake,
+    compare,
+    drawings,
+    hitboxes,
+    render,
+    set_up,
+    sheet,
+    transfer,
+)
 
 Arguments = ParamSpec("Arguments")
 
@@ -30,9 +41,11 @@ _answer(calls.Device)(render.device)
 _answer(calls.Draft)(render.draft)
 _answer(calls.FrameCost)(bake.frame_cost)
 _answer(calls.FrameToDrawing)(drawings.frame_to_drawing)
+_answer(calls.HitboxShapes)(hitboxes.hitbox_shapes)
 _answer(calls.Import)(drawings.import_)
 _answer(calls.ImportKeyframes)(drawings.import_keyframes)
 _answer(calls.MeshMotion)(transfer.mesh_motion)
+_answer(calls.PartHitboxes)(hitboxes.part_hitboxes)
 _answer(calls.Propose)(drawings.propose)
 _answer(calls.Reframe)(sheet.reframe)
 _answer(calls.Rehearse)(set_up.rehearse)

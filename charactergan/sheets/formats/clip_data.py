@@ -1,19 +1,23 @@
-"""What no sheet format has room for: events, keypoints, bone angles and the travel that was taken out."""
+"""What no sheet format has room for: events, keypoints, hitboxes and the travel that was taken out."""
 
 import math
 from bisect import bisect_right
 from pathlib import Path
 
-from charactergan.core.pose import Pose
+import numpy as np
+
+from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.sheets.formats import atlas
+from charactergan.sheets.hitbox import Hitbox
 from charactergan.sheets.timeline import Timeline, Track
 
 
 def data_files(timeline: Timeline, path: Path, mark: str) -> dict[Path, str]:
     tracks, canvas = timeline.tracks, timeline.canvas
     if not any(
-        t.events or t.clip.poses or t.clip.view or any(sprite.travel for sprite in t.sprites) for t in tracks
+        t.events or t.clip.poses or t.clip.view or any(s.travel or s.shapes for s in t.sprites)
+        for t in tracks
     ):
         return {}
     data = {
@@ -28,10 +32,12 @@ def data_files(timeline: Timeline, path: Path, mark: str) -> dict[Path, str]:
 def _clip(timeline: Timeline, track: Track) -> atlas.Json:
     pivot = timeline.canvas.left + timeline.pivot[0], timeline.canvas.top + timeline.pivot[1]
     frames = []
-    for sprite, duration in zip(track.sprites, track.durations(), strict=True):
+    for index, (sprite, duration) in enumerate(zip(track.sprites, track.durations(), strict=True)):
         frame: atlas.Json = {"duration": duration, "travel": sprite.travel - track.sprites[0].travel}
         if sprite.pose and track.clip.skeleton:
             frame |= _pose(track.clip.skeleton, sprite.pose.with_points(sprite.pose.points - pivot))
+        if track.clip.hitboxes:
+            frame["hitboxes"] = [_hitbox(each, corners - pivot) for each, corners in track.hitboxes(index)]
         frames.append(frame)
     events = [
         {
@@ -43,6 +49,11 @@ def _clip(timeline: Timeline, track: Track) -> atlas.Json:
     ]
     view = {"clip": track.clip.name, "view": track.clip.view} if track.clip.view else {}
     return view | {"loop": track.clip.loop, "fps": track.clip.fps, "events": events, "frames": frames}
+
+
+def _hitbox(hitbox: Hitbox, corners: Points) -> atlas.Json:
+    box = [round(float(value), 2) for value in (*corners.min(0), *np.ptp(corners, axis=0))]
+    return {"name": hitbox.name, "group": hitbox.group, "box": box, "polygon": corners.round(2).tolist()}
 
 
 def _pose(skeleton: Skeleton, pose: Pose) -> atlas.Json:

@@ -19,7 +19,7 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
     numbers = {cell: number for number, cell in enumerate(dict.fromkeys(sheet.cells.values()))}
     path, names = (
         sheet.pages[0].path.with_suffix(".tres"),
-        [f"&{_quoted(t.name)}" for t in sheet.timeline.tracks],
+        [f"&{quoted(t.name)}" for t in sheet.timeline.tracks],
     )
     earlier = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     _refuse_added_clips(path, earlier, names)
@@ -49,7 +49,7 @@ def _pages(sheet: Sheet) -> tuple[list[str], str]:
     """Their sections, and how a frame refers to one. A relative path is taken from the resource's folder."""
 
     def picture(path: Path, name: str) -> str:
-        return f'[ext_resource type="Texture2D" path={_quoted(path.name)} id="{name}"]'
+        return f'[ext_resource type="Texture2D" path={quoted(path.name)} id="{name}"]'
 
     pages = list(enumerate(page.path for page in sheet.pages))
     if not sheet.settings.normals:
@@ -82,9 +82,9 @@ def _animation(sheet: Sheet, track: Track, numbers: dict[Cell, int]) -> str:
     )
     return (
         f'{{\n"frames": [{frames}],\n"loop": {json.dumps(track.clip.loop)},\n'
-        f'"name": &{_quoted(track.name)},\n"speed": {float(track.clip.fps)}\n}}'
+        f'"name": &{quoted(track.name)},\n"speed": {float(track.clip.fps)}\n}}'
     )
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)  # Godot's strings have JSON's escapes

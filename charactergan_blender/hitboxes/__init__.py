@@ -1,0 +1,5 @@
+"""Hitboxes: their panel, their operators, and their outlines in the viewport."""
+
+from . import operators, outlines, panel
+
+MODULES = (operators, outlines, panel)
