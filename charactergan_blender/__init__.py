@@ -21,6 +21,9 @@ from .capture import panel as capture_panel
 from .follow_through import operators as follow_operators
 from .follow_through import options as follow_options
 from .follow_through import panel as follow_panel
+from .parts import operators as parts_operators
+from .parts import panel as parts_panel
+from .parts import view as parts_view
 from .posing import drag
 from .posing import operators as posing_operators
 from .preview import final_render, library, overlay, watch
@@ -64,6 +67,9 @@ MODULES = (
     *moves.MODULES,
     *hitboxes.MODULES,
     *authoring.MODULES,
+    parts_view,
+    parts_operators,
+    parts_panel,
 )
 
 

@@ -16,6 +16,7 @@ from charactergan.core.skeleton import Skeleton
 from charactergan.motion.capture import Motion
 from charactergan.motion.transfer.mesh import Mesh, Recording
 from charactergan.motion.transfer.rigged import Rigged, TransferSettings
+from charactergan.parts.preview import CutPreview
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.hitbox import Hitbox
@@ -143,6 +144,26 @@ class Detach(Call[Added]):
     folder: Path
     switch: str
     state: str
+
+
+@dataclass(frozen=True)
+class Cut(Call[CutPreview]):
+    folder: Path
+    drawing: str
+
+
+@dataclass(frozen=True)
+class WriteParts(Call[Sequence[str]]):
+    model: Path
+    path: Path
+
+
+@dataclass(frozen=True)
+class Repaint(Call[Sequence[str]]):
+    model: Path
+    folder: Path
+    path: Path
+    source: Path
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,10 @@ def with_hints(
     path, by_name = file_called(folder, HINTS_FILE), {drawing.name: drawing for drawing in drawings}
     hints: dict[str, list[Hint]] = {name: [] for name in by_name}
     with problems.noting():
-        marks, pictures = read_marks(path, problems) if path.exists() else [], picture_names(folder)
+        marks, pictures = (
+            read_marks(path, problems) if path.exists() and path.stat().st_size else [],
+            picture_names(folder),
+        )
         _check_names(path, marks, skeleton, problems)
         meant = {name: picture_called(name, pictures) for name in {mark.pose for mark in marks}}
         for mark in {mark.pose: mark for mark in reversed(marks) if not meant[mark.pose]}.values():
@@ -47,12 +50,23 @@ def _check_names(path: Path, marks: Sequence[Mark], skeleton: Skeleton, problems
     new = {folded(mark.keypoint): mark for mark in reversed(marks) if folded(mark.keypoint) not in keypoints}
     if len(new) > MAX_NAMED_PARTS:
         raise CharacterGANError(f"{path}: it names {len(new)} parts, and the limit is {MAX_NAMED_PARTS}.")
-    for name, mark in new.items():
-        for close in get_close_matches(name, keypoints, 1, TYPO):
-            problems.errors.append(
-                f'{mark.place}: there is no keypoint "{mark.keypoint}". If it is not {keypoints[close]}, '
-                "but a part of its own, give it a name that is less alike."
-            )
+    for mark in new.values():
+        with problems.noting(mark.place):
+            check_part_name(mark.keypoint, skeleton)
+
+
+def check_part_name(name: str, skeleton: Skeleton) -> None:
+    """Of a part with no keypoint."""
+    keypoints = {folded(keypoint): keypoint for keypoint in skeleton.keypoints}
+    if not name or folded(name) in keypoints or {":", "@"} & set(name):
+        raise CharacterGANError(
+            f'A new part cannot be called "{name}". It needs its own name, without : or @.'
+        )
+    for close in get_close_matches(folded(name), keypoints, 1, TYPO):
+        raise CharacterGANError(
+            f'there is no keypoint "{name}". If it is not {keypoints[close]}, '
+            "but a part of its own, give it a name that is less alike."
+        )
 
 
 def _is_on(drawing: Drawing, point: tuple[float, float]) -> bool:

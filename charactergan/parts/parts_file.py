@@ -65,7 +65,7 @@ def read_paint(model: Path, path: Path) -> Paint:
         if change.mask.any():
             changes[part] = change
     points = parts.points(parts.tiles.bind)
-    return Paint(version or info.fingerprint[:DIGITS], info.skeleton.keypoints, points, names, changes)
+    return Paint(info.fingerprint[:DIGITS], info.skeleton.keypoints, points, names, changes)
 
 
 def holds_nothing_new(model: Path, path: Path) -> bool:

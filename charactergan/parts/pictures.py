@@ -13,13 +13,13 @@ from charactergan.core.plane import Complex, Indices, as_complex
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.model.model import Model
+from charactergan.parts.preview import NO_PART
 from charactergan.parts.tiles import Tiles
 from charactergan.puppet.pixel_art import in_palette
 from charactergan.puppet.puppet import Posed, Puppet
 from charactergan.puppet.raster import fragments_of
 from charactergan.puppet.residuals import UNIT
 
-NO_PART = -1
 MARK = (255, 0, 200, 150)
 
 

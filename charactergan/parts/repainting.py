@@ -13,12 +13,17 @@ from charactergan.parts.parts_file import read_paint
 from charactergan.parts.transfer import with_paint, with_patches_painted
 
 
-def repaint(model: Path | str, folder: Path | str, file: Path | str) -> tuple[str, ...]:
-    """Changes the model in place, and returns the names of the parts that were painted on."""
+def repaint(
+    model: Path | str, folder: Path | str, file: Path | str, source: Path | None = None
+) -> tuple[str, ...]:
+    """Changes the model in place, and returns the names of the parts that were painted on.
+
+    If the model is a scratch copy, `source` is the one that it was copied from.
+    """
     model, folder = Path(model), drawings_folder(Path(folder))
     if model != model_of(model):
         raise CharacterGANError(f"{model} is a kept version, which never changes. Go back to it first.")
-    paint = read_paint(model, Path(file))
+    paint = read_paint(source or model, Path(file))
     earlier = [each for each in kept_paints(folder).values() if each.version == paint.version]
     if not (paint.changes or earlier):
         return ()

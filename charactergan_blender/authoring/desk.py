@@ -4,16 +4,27 @@ The files are the truth. Every change is written at once, and one made by anothe
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bpy.types import Scene
 
 from charactergan.character.label_warnings import LabelWarning, label_warnings
-from charactergan.character.labels import Labels, read_labels, save_labels
-from charactergan.character.layout import BONES_FILE, LABELS_FILE, LAYERS_FILE, drawings_folder, picture_names
+from charactergan.character.labels import Labels, label_tables, read_labels
+from charactergan.character.layout import (
+    BONES_FILE,
+    HINTS_FILE,
+    LABELS_FILE,
+    LAYERS_FILE,
+    drawings_folder,
+    picture_names,
+)
+from charactergan.character.spots import Spots, read_spots, spot_tables, under_skeleton
+from charactergan.character.table import write_tables
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
+from charactergan.errors import CharacterGANError
 from server_bridge.until_changed import version_of
 
 from ..ui.failures import NotYet
@@ -25,6 +36,7 @@ class Moment:
     labels: Labels
     drawing: str
     keypoint: int
+    spots: Spots | None
     proposal: Pose | None = None
 
 
@@ -33,6 +45,7 @@ class Desk:
     folder: Path  # the one that holds the pictures
     labels: Labels = field(init=False)
     warnings: list[LabelWarning] = field(init=False)
+    spots: Spots | None = ()  # of parts.csv; None if that cannot be read
     drawing: str = ""
     keypoint: int = 0
     proposal: Pose | None = None  # for `drawing`; not saved until it is accepted or corrected
@@ -72,8 +85,15 @@ class Desk:
         self.change(self.labels.with_pose(self.drawing, pose, unplaced))
 
     def change(self, labels: Labels) -> None:
+        self._change(labels, self.spots and under_skeleton(self.spots, self.skeleton, labels.skeleton))
+
+    def change_spots(self, spots: Spots) -> None:
+        read_spots(self.folder)  # or a file with a mistake in it would be lost
+        self._change(self.labels, spots)
+
+    def _change(self, labels: Labels, spots: Spots | None) -> None:
         before = self._moment()
-        self._write(labels)
+        self._write(labels, spots)
         self.past.append(before)
         self.future.clear()
 
@@ -81,8 +101,8 @@ class Desk:
         source, target = (self.future, self.past) if redo else (self.past, self.future)
         if source:
             left, moment = self._moment(), source[-1]
-            self._write(moment.labels)
-            target.append(Moment(left.labels, moment.drawing, moment.keypoint))
+            self._write(moment.labels, moment.spots)
+            target.append(Moment(left.labels, moment.drawing, moment.keypoint, left.spots))
             source.pop()
             self.drawing, self.keypoint, self.proposal = moment.drawing, moment.keypoint, moment.proposal
             self._keep_in_range()
@@ -95,10 +115,11 @@ class Desk:
             self.future.clear()
 
     def _moment(self) -> Moment:
-        return Moment(self.labels, self.drawing, self.keypoint, self.proposal)
+        return Moment(self.labels, self.drawing, self.keypoint, self.spots, self.proposal)
 
-    def _write(self, labels: Labels) -> None:
-        save_labels(self.folder, labels)
+    def _write(self, labels: Labels, spots: Spots | None) -> None:
+        tables = label_tables(self.folder, labels)
+        write_tables(tables | (spot_tables(self.folder, spots or ()) if spots != self.spots else {}))
         self._read()
 
     def _read(self) -> None:
@@ -106,7 +127,9 @@ class Desk:
         if not labels.poses:
             raise NotYet("The character folder has no drawings. Import some (step 2).")
         self._version, self.labels, self.warnings = version, labels, label_warnings(labels)
-        self.proposal, self.problem = None, ""
+        self.proposal, self.problem, self.spots = None, "", None
+        with suppress(CharacterGANError):  # the Parts view and training say why
+            self.spots = read_spots(self.folder)
         if self.drawing not in labels.poses:
             self.turn_to(
                 next((name for name in labels.poses if labels.unplaced[name]), next(iter(labels.poses)))
@@ -117,7 +140,7 @@ class Desk:
         self.keypoint = max(min(self.keypoint, len(self.skeleton.keypoints) - 1), 0)
 
     def _version_on_disk(self) -> object:
-        files = (self.folder / name for name in (LABELS_FILE, BONES_FILE, LAYERS_FILE))
+        files = (self.folder / name for name in (LABELS_FILE, BONES_FILE, LAYERS_FILE, HINTS_FILE))
         return picture_names(self.folder), [version_of(path) for path in files if path.exists()]
 
 

@@ -148,6 +148,7 @@ class CharacterSettings(PropertyGroup):
     model: StringProperty()  # relative to the .blend once that is saved
     model_last_seen: StringProperty()  # absolute, for when the .blend has moved and the model has not
     fingerprint: StringProperty()  # of the model when it was last chosen or baked with
+    parts_file: StringProperty()  # the one last written or repainted from
     origin: FloatVectorProperty(size=2)  # the point of the drawings that lies on the plane's origin
     keypoints: CollectionProperty(type=Keypoint)
     keypoint_index: IntProperty(name="Keypoint", options=set())

@@ -12,6 +12,7 @@ from server_bridge.jobs import (
     compare,
     drawings,
     hitboxes,
+    parts,
     render,
     set_up,
     sheet,
@@ -35,6 +36,7 @@ _answer(calls.AttachFrame)(attach.attach_frame)
 _answer(calls.Bake)(bake.bake)
 _answer(calls.Bounds)(render.bounds)
 _answer(calls.Compare)(compare.compare)
+_answer(calls.Cut)(parts.cut)
 _answer(calls.CutOuts)(drawings.cut_outs)
 _answer(calls.Detach)(attach.detach)
 _answer(calls.Device)(render.device)
@@ -50,6 +52,8 @@ _answer(calls.Propose)(drawings.propose)
 _answer(calls.Reframe)(sheet.reframe)
 _answer(calls.Rehearse)(set_up.rehearse)
 _answer(calls.Render)(render.render)
+_answer(calls.Repaint)(parts.repaint)
 _answer(calls.Sheet)(sheet.sheet)
 _answer(calls.Stretch)(sheet.stretch)
 _answer(calls.Transfer)(transfer.transfer)
+_answer(calls.WriteParts)(parts.write_parts)

@@ -35,6 +35,10 @@ def desk_facts(area, main):
     for easel in module("authoring.easel.easel").opened:
         if placing := easel.placing(easel.arrangement(area, desk), desk):
             facts["easel"] = {"corner": on_screen(main, *placing.corner), "scale": placing.scale}
+        if (view := easel.parts) and view.shown:
+            rows = view.rows(desk, easel.arrangement(area, desk))
+            places = {view.parts(desk)[label][0]: on_screen(main, *box.middle) for label, box in rows.items()}
+            facts["parts"] = {"rows": places, "waiting": view.waiting, "spots": len(desk.spots)}
     return facts
 
 

@@ -16,7 +16,8 @@ from charactergan.character.labels import Labels, label_tables, read_labels
 from charactergan.character.layered import openraster
 from charactergan.character.layout import IMPORTS_FOLDER, art_layers_file, files_in, picture_names
 from charactergan.character.pictures import encode_png, read_picture
-from charactergan.character.table import encode_table
+from charactergan.character.spots import on_repainting, read_spots, spot_tables
+from charactergan.character.table import Table, encode_table
 from charactergan.core.canvas import Pixels
 from charactergan.core.files import replacing_all
 from charactergan.core.limits import MAX_DRAWINGS
@@ -73,10 +74,8 @@ class Shelf:
                     ):
                         labels = (labels or before).with_pose(name, pose, before.unplaced[earlier])
                     doubtful += [name] if registration.overlap < UNMOVED else []
-        if labels:
-            self._files |= {
-                path: encode_table(rows) for path, rows in label_tables(self.folder, labels).items()
-            }
+        tables = (label_tables(self.folder, labels) if labels else {}) | self._moved_spots()
+        self._files |= {path: encode_table(rows) for path, rows in tables.items()}
         self._files[ledger_file(self.folder)] = encode_ledger(self._ledger)  # last: it says that all is done
         with replacing_all(self._files) as scratches:
             for path, data in self._files.items():
@@ -87,6 +86,12 @@ class Shelf:
             self._note(f"Repainted: {', '.join(self._replaced)}. The earlier ones are in {IMPORTS_FOLDER}/.")
         if doubtful:
             self._note(f"The outline has changed, so check the keypoints of {', '.join(doubtful)}.")
+
+    def _moved_spots(self) -> dict[Path, Table]:
+        spots = before = read_spots(self.folder) if self._heirs else ()
+        for name, (earlier, registration) in self._heirs.items():
+            spots = on_repainting(spots, earlier, name, registration.scale, complex(*registration.shift))
+        return spot_tables(self.folder, spots) if set(spots) != set(before) else {}
 
     def _recognise(self, arrival: Arrival, matches: Callable[[Entry, Arrival], bool]) -> None:
         source = source_key(arrival.source)

@@ -1,7 +1,7 @@
 """Where everything lies on the easel, in the region's pixels, whose y goes up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
@@ -71,6 +71,7 @@ class Arrangement:
     whole: Box  # what the toolbar, the sidebar and the headers leave free
     prompt: Box
     stage: Box
+    beside: Box  # the other half of the stage, if that is split
     example: Box
     keys: Box
     thumbnails: dict[str, Box]  # as many as fit, around the drawing that is shown
@@ -84,7 +85,7 @@ def main_region(area: Area) -> Region:
     return next(region for region in area.regions if region.type == "WINDOW")
 
 
-def arrange(area: Area, names: Sequence[str], shown: str) -> Arrangement:
+def arrange(area: Area, names: Sequence[str], shown: str, split: bool = False) -> Arrangement:
     unit, whole = interface_scale(), _free_box(area)
     gap, side = GAP * unit, THUMBNAIL * unit
     prompt = Box(whole.left, whole.top - PROMPT_HEIGHT * unit, whole.right, whole.top)
@@ -102,7 +103,9 @@ def arrange(area: Area, names: Sequence[str], shown: str) -> Arrangement:
         whole.left + gap, prompt.bottom - 1.2 * width, whole.left + gap + width, prompt.bottom - gap
     )
     stage = Box(example.right + gap, keys.top + side + 2 * gap, whole.right - gap, prompt.bottom - gap)
-    return Arrangement(whole, prompt, stage, example, keys, thumbnails)
+    end = stage.middle[0] if split else stage.right
+    stage, beside = replace(stage, right=end), replace(stage, left=end + gap)
+    return Arrangement(whole, prompt, stage, beside, example, keys, thumbnails)
 
 
 def _free_box(area: Area) -> Box:

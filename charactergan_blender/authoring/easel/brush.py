@@ -86,7 +86,7 @@ def _whole(cut_out: CutOut) -> Any:
     return _on_checks(cut_out.pixels)
 
 
-@lru_cache(64)
+@lru_cache(96)
 def _thumbnail(cut_out: CutOut) -> Any:
     return _on_checks(cut_out.thumbnail)
 

@@ -10,6 +10,8 @@ from ...ui.tasks import USERS_ERRORS
 from ..desk import desk_of
 from . import brush, events, painting
 from .arrangement import main_region
+from .parts_painting import FRAME_SECONDS
+from .parts_view import PartsView
 from .state import Easel
 
 LOOK_SECONDS = 0.2  # how soon a drawing that was painted over is shown
@@ -18,11 +20,18 @@ opened: dict[Easel, Any] = {}  # at most one, with its draw handler
 
 
 def is_open() -> bool:
-    return bool(opened)
+    """With the keypoints."""
+    return bool(opened) and not parts_view()
+
+
+def parts_view() -> PartsView | None:
+    return next((easel.parts for easel in opened), None)
 
 
 def show() -> None:
     """In the largest 3D view. Without a window there is nothing to show."""
+    for easel in opened:
+        easel.parts = None
     if not opened and not bpy.app.background and (views := _views()):
         window, area = max(views, key=lambda view: view[1].width * view[1].height)
         with bpy.context.temp_override(window=window, area=area, region=main_region(area)):
@@ -63,7 +72,7 @@ class ToggleEasel(Operator):
         area = _area_of(self._easel)
         if self._easel not in opened:
             return {"FINISHED", "PASS_THROUGH"}
-        idle = event.type.endswith("MOUSEMOVE") and not self._easel.grip and self._easel.panning_from is None
+        idle = event.type.endswith("MOUSEMOVE") and not self._easel.is_dragging
         if area is None or idle or event.type.startswith("TIMER"):
             return {"PASS_THROUGH"}
         try:
@@ -91,9 +100,13 @@ def _area_of(easel: Easel) -> Area | None:
 def _look() -> float | None:
     for easel in list(opened):
         try:
-            if _area_of(easel):
-                if easel.cut_outs.refresh(desk_of(bpy.context.scene)):
+            if area := _area_of(easel):
+                if easel.cut_outs.refresh(desk := desk_of(bpy.context.scene)):
                     redraw()
+                if easel.parts:
+                    easel.parts.refresh(desk)
+                    main_region(area).tag_redraw()
+                    return FRAME_SECONDS
                 return LOOK_SECONDS
         except USERS_ERRORS:
             pass  # the panels say why

@@ -9,6 +9,7 @@ from bpy.types import Area, Event
 from charactergan.core.pose import Points
 
 from ..desk import Desk
+from . import parts_events
 from .arrangement import Arrangement, Placing, interface_scale, main_region
 from .state import Easel, Grip
 
@@ -36,12 +37,18 @@ def handle(easel: Easel, desk: Desk, area: Area, event: Event) -> bool:
     spot = np.array([event.mouse_x - region.x, event.mouse_y - region.y], float)
     pressed, command = event.value == "PRESS", event.ctrl or event.oskey
     placing = easel.placing(arrangement, desk)
-    if placing and (easel.grip or easel.panning_from is not None):
+    if placing and easel.parts and easel.parts.stroke:
+        parts_events.go_on_brushing(easel.parts, desk, placing, spot, event)
+    elif placing and easel.is_dragging:
         _go_on_dragging(easel, desk, placing, spot, event)
     elif pressed and command and event.type == "Z":  # wherever the pointer is: it has just been on a button
         operators.undo_labels(redo=event.shift)
     elif not arrangement.whole.grown(-EDGE).holds(spot) or _is_blenders(event):
         return False
+    elif pressed and easel.parts and event.type == "LEFTMOUSE":
+        parts_events.press(easel, easel.parts, desk, arrangement, spot, event)
+    elif pressed and easel.parts and event.type in (*parts_events.KEYS, *LABEL_KEYS):
+        parts_events.key(easel.parts, desk, event.type)
     elif pressed and event.type == "LEFTMOUSE":
         _press(easel, desk, arrangement, spot)
     elif pressed and event.type in KEYS:

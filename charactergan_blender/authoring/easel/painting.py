@@ -10,7 +10,7 @@ from charactergan.core.skeleton import Skeleton
 
 from ...rig.layer_colours import layer_colour
 from ..desk import Desk
-from . import brush, prompts
+from . import brush, parts_painting, prompts
 from .arrangement import Arrangement, Box, Placing, interface_scale, main_region
 from .state import Easel
 
@@ -24,8 +24,11 @@ def paint(easel: Easel, desk: Desk, area: Area) -> None:
     brush.fill(everything, GROUND)
     if placing := easel.placing(arrangement, desk):
         cut_out = easel.cut_outs.by_name[desk.drawing]
-        brush.picture(cut_out, placing.box_of(cut_out.canvas))
-        _paint_pose(easel, desk, placing)
+        if easel.parts:
+            parts_painting.paint_drawing(easel.parts, desk, cut_out, placing)
+        else:
+            brush.picture(cut_out, placing.box_of(cut_out.canvas))
+            _paint_pose(easel, desk, placing)
     else:
         brush.words(easel.cut_outs.problem or "Cutting out...", stage.middle, 14, GREY, stage.size[0])
     # These cover what a zoomed drawing spills over the stage.
@@ -33,10 +36,13 @@ def paint(easel: Easel, desk: Desk, area: Area) -> None:
     brush.fill(Box(stage.right, 0, region.width, region.height), GROUND)
     brush.fill(Box(0, 0, region.width, stage.bottom), BAND)
     brush.fill(Box(0, arrangement.prompt.bottom, region.width, region.height), BAND)
-    _paint_words(desk, arrangement)
+    _paint_words(easel, desk, arrangement)
     _paint_thumbnails(easel, desk, arrangement)
-    _paint_example(easel, desk, arrangement.example)
-    _paint_layers(desk, arrangement.example)
+    if easel.parts:
+        parts_painting.paint_sides(easel.parts, desk, arrangement)
+    else:
+        _paint_example(easel, desk, arrangement.example)
+        _paint_layers(desk, arrangement.example)
 
 
 def _paint_pose(easel: Easel, desk: Desk, placing: Placing) -> None:
@@ -73,12 +79,14 @@ def _paint_skeleton(
         brush.dots([spots[keypoint]], size, layer_colour(layers[keypoint]))
 
 
-def _paint_words(desk: Desk, arrangement: Arrangement) -> None:
+def _paint_words(easel: Easel, desk: Desk, arrangement: Arrangement) -> None:
     unit, room, middle = interface_scale(), 0.96 * arrangement.whole.size[0], arrangement.prompt.middle
-    heading, advice = prompts.prompt(desk)
+    heading, advice = parts_painting.prompt(easel.parts, desk) if easel.parts else prompts.prompt(desk)
     brush.words(heading, np.add(middle, (0, 12 * unit)), 20, WHITE, room)
     brush.words(advice, np.add(middle, (0, -14 * unit)), 13, GREY, room)
-    brush.words(prompts.keys(desk), arrangement.keys.middle, 11, GREY, room)
+    brush.words(
+        parts_painting.KEYS if easel.parts else prompts.keys(desk), arrangement.keys.middle, 11, GREY, room
+    )
     example = arrangement.example
     brush.words(
         desk.drawing,

@@ -9,6 +9,7 @@ from charactergan.core.pose import Points
 from ..desk import Desk
 from .arrangement import Arrangement, Placing, arrange
 from .cut_outs import CutOuts
+from .parts_view import PartsView
 
 
 @dataclass
@@ -28,9 +29,14 @@ class Easel:
     zoomed: Placing | None = None  # or the drawing is fitted
     grip: Grip | None = None
     panning_from: Points | None = None
+    parts: PartsView | None = None  # shown in place of the keypoints
+
+    @property
+    def is_dragging(self) -> bool:
+        return bool(self.grip or self.panning_from is not None or (self.parts and self.parts.stroke))
 
     def arrangement(self, area: Area, desk: Desk) -> Arrangement:
-        return arrange(area, list(desk.labels.poses), desk.drawing)
+        return arrange(area, list(desk.labels.poses), desk.drawing, split=bool(self.parts))
 
     def placing(self, arrangement: Arrangement, desk: Desk) -> Placing | None:
         """None until the drawing has arrived."""

@@ -48,6 +48,12 @@ def test_a_repainted_pose_keeps_its_name_and_labels_and_its_earlier_self(take, l
     assert all(drawing.art_layers for drawing in read_character(take.folder).drawings)
 
 
+def test_the_spots_of_parts_csv_follow_their_drawing(take, layers):
+    (take.folder / "parts.csv").write_text("Hat,40,10,stand\nTrunk,48,50,wave.png\n")
+    take(psd_of(layers | {"wave": [each.moved(9, 3) for each in layers["wave"]]}, 96))
+    assert (take.folder / "parts.csv").read_text() == "Hat,40,10,stand.png\nTrunk,57,53,wave.png\n"
+
+
 def test_labels_follow_a_canvas_that_grew_and_art_that_was_resized(take, layers, poses):
     take(psd_of({name: [each.moved(70, 3) for each in layers[name]] for name in layers}, 200))
     moved = read_labels(take.folder).poses["wave.png"]

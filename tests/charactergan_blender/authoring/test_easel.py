@@ -23,10 +23,10 @@ class Hand:
     def spot(self, point):
         return self.easel.placing(self.arrangement, self.studio.desk).to_screen(point)
 
-    def send(self, kind, spot, value="PRESS", ctrl=False):
+    def send(self, kind, spot, value="PRESS", ctrl=False, shift=False):
         region = self.addon("authoring.easel.arrangement").main_region(self.area)
         x, y = np.round(spot) + np.array([region.x, region.y])
-        keys = {"ctrl": ctrl, "oskey": False, "shift": False, "is_repeat": False}
+        keys = {"ctrl": ctrl, "oskey": False, "shift": shift, "is_repeat": False}
         event = SimpleNamespace(
             type=kind, value=value, mouse_x=x, mouse_y=y, mouse_prev_x=x, mouse_prev_y=y, **keys
         )
@@ -92,3 +92,62 @@ def test_keys_cannot_edit_the_scene_behind_but_the_sidebar_and_saving_still_work
     assert hand.send("DEL", middle)
     assert not hand.send("S", middle, ctrl=True)
     assert not hand.send("LEFTMOUSE", beside)
+
+
+@pytest.fixture
+def brush(addon, labelled):
+    hand = Hand(addon, labelled)
+    hand.easel.parts = addon("authoring.easel.parts_view").PartsView()
+    return hand
+
+
+def part_at(hand, point):
+    """Once the cut has followed the last change."""
+    view = hand.easel.parts
+    view.refresh(hand.studio.desk)
+    if view.waiting:
+        view._asked[0].result()
+        view.refresh(hand.studio.desk)
+    assert not view.problem
+    return view.shown.cut.names[view.shown.cut.owners[int(point[1]), int(point[0])]]
+
+
+def test_a_stroke_moves_the_cut_and_can_be_erased_and_undone(brush, labelled):
+    file, (x, y) = labelled.desk.folder / "parts.csv", labelled.point("Head")
+    assert part_at(brush, (x, y - 6)) == "Head"
+    brush.easel.parts.label = "Hat"
+    for down in (4, 6, 8):
+        brush.drag((x - 6, y - down), (x + 6, y - down))
+    assert part_at(brush, (x, y - 6)) == "Hat"
+    rows = file.read_text().splitlines()
+    assert {(row.split(",")[0], row.split(",")[3]) for row in rows} == {("Hat", labelled.desk.drawing)}
+    for value in ("PRESS", "RELEASE"):
+        brush.send("LEFTMOUSE", brush.spot((x, y - 6)), value, ctrl=True)
+    assert 0 < len(file.read_text().splitlines()) < len(rows)
+    for _ in range(4):
+        brush.send("Z", brush.spot((x, y)), ctrl=True)
+    assert not file.read_text() and part_at(brush, (x, y - 6)) == "Head"
+
+
+def test_spots_follow_a_keypoint_that_is_renamed_or_removed(brush, labelled):
+    file, hand = labelled.desk.folder / "parts.csv", labelled.point("Right-Hand")
+    assert part_at(brush, hand) == "Right-Arm"
+    brush.send("LEFTMOUSE", brush.spot(hand), shift=True)
+    brush.click(hand)
+    assert file.read_text().startswith("Right-Elbow,")
+    edits, desk = brush.addon("authoring.labelling.skeleton_edits"), labelled.desk
+    labelled.select("Right-Elbow")
+    desk.change(edits.with_name(desk.labels, desk.keypoint, "Near-Elbow"))
+    assert file.read_text().startswith("Near-Elbow,")
+    bpy.ops.charactergan.remove_keypoint()
+    assert file.read_text().startswith("Right-Hand,")
+    bpy.ops.charactergan.undo_labels()
+    assert file.read_text().startswith("Near-Elbow,")
+
+
+def test_the_brush_does_not_replace_a_parts_csv_that_it_cannot_read(brush, labelled):
+    part_at(brush, head := labelled.point("Head"))
+    (file := labelled.desk.folder / "parts.csv").write_text(text := "Hat,1,1,a.png\nHat,x,2,a.png\n")
+    with pytest.raises(Exception, match=r"parts\.csv"):
+        brush.click(head)
+    assert file.read_text() == text

@@ -1,0 +1,1 @@
+"""A character's parts: the buttons of the Parts view, and repainting them in another program."""
