@@ -67,6 +67,9 @@ def sheet(
         list[str] | None, Option(metavar=STRETCH_FORM, help="It is on only there. Frames count from 0.")
     ] = None,
     hitbox_off: Annotated[list[str] | None, Option(metavar=STRETCH_FORM, help="It is off there.")] = None,
+    skin: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Also write it in this skin; may be repeated.")
+    ] = None,
 ) -> None:
     """Pack folders of frames into a sprite sheet for a game engine."""
     from charactergan.core.names import folded
@@ -94,6 +97,7 @@ def sheet(
         keep_cell=keep_cell,
         normals=normals,
         hitboxes=hitboxes or ("box" if hitbox else "none"),
+        skins=tuple(skin or ()),
     )
     steps = {folded(name): number for name, number in map(_step, step or ())}
     loops = {folded(name) for name in loop or ()}
@@ -109,7 +113,7 @@ def sheet(
             warn(
                 f"{stray} is left out, since the frames in clip.json do not list it. Add it there to play it."
             )
-        if settings.needs_parts:
+        if settings.needs_parts or settings.skins:
             clip = replace(clip, model=model_that_drew(folder))
         name = folded(clip.name)
         rate = clip.fps if fps is None else fps

@@ -12,6 +12,7 @@ from charactergan.core.files import require_replaceable
 from charactergan.core.limits import MAX_DRAWING_SIDE
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import is_model
+from charactergan.model.model import Model
 from charactergan.model.model_file import load_model, save_model
 from charactergan.model.versions import keep_version
 from charactergan.parts.paint import Change, Paint
@@ -25,14 +26,18 @@ SAME_OUTLINE = 0.9  # of two figures' joint area, what they must share
 
 def write_skin(model: Path | str, skin: Path | str, output: Path | str) -> tuple[str, ...]:
     """A model that wears it, and takes the same poses. Returns the names of the parts that differ."""
-    model, skin, output = Path(model), Path(skin), Path(output)
-    require_replaceable(output, "model", is_model)
+    require_replaceable(output := Path(output), "model", is_model)
+    dressed, names = wearing(Path(model), Path(skin))
+    keep_version(output)
+    save_model(output, dressed)
+    return names
+
+
+def wearing(model: Path, skin: Path) -> tuple[Model, tuple[str, ...]]:
     plain = load_model(model)
     paint = read_paint(model, skin) if is_layered(skin) else _paint_on_drawing(Parts(plain), skin)
     dressed = with_patches_painted(with_paint(plain, paint), paint)
-    keep_version(output)
-    save_model(output, dressed)
-    return tuple(paint.parts[part] for part in paint.changes)
+    return dressed, tuple(paint.parts[part] for part in paint.changes)
 
 
 def _paint_on_drawing(parts: Parts, path: Path) -> Paint:

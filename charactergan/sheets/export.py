@@ -18,7 +18,7 @@ from charactergan.core.png_note import with_note
 from charactergan.errors import CharacterGANError
 from charactergan.sheets import models
 from charactergan.sheets.animation_file import WRITERS
-from charactergan.sheets.channels import channels_of
+from charactergan.sheets.channels import Channel, channels_of
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.formats import aseprite, clip_data, godot, godot_scene, phaser, pixi, preview
 from charactergan.sheets.framing import last_framing, note_of
@@ -27,6 +27,7 @@ from charactergan.sheets.layout import Sheet, lay_out
 from charactergan.sheets.ownership import mark_of, picture_mark, remove_stale, require_ours
 from charactergan.sheets.painting import paint
 from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.skins import Skin, skins_of
 from charactergan.sheets.timeline import Timeline, Track, build_timeline
 
 DATA_WRITERS: dict[str, Callable[[Sheet], dict[Path, str]]] = {
@@ -68,13 +69,18 @@ def export_sheet(
         raise CharacterGANError(f"{path} is a folder. Name a file, such as {path / 'hero.png'}.")
     if is_sheet and path.suffix.lower() != ".png":
         raise CharacterGANError(f"{path}: a sheet is a PNG file, so its name must end in .png.")
+    if settings.skins and not is_sheet:
+        raise CharacterGANError(f"Skins go with a sheet, and {settings.format} is not a sheet's format.")
     sources = {frame.resolve() for clip in clips for frame in clip.frames}
     total, read = sum(len(clip.frames) for clip in clips), count(1)
     last = last_framing(path, settings) if is_sheet and settings.keep_cell else None
     renderers = models.renderers_of(clips) if settings.needs_parts else {}
     boxed = settings.hitboxes != "none"
     clips = [with_hitboxes(clip, renderers) if boxed else replace(clip, hitboxes=()) for clip in clips]
-    timeline = build_timeline(clips, settings, lambda: report(0.3 * next(read) / total), last, renderers)
+    skins = skins_of(clips, settings.skins)
+    timeline = build_timeline(
+        clips, settings, lambda: report(0.3 * next(read) / total), last, renderers, skins
+    )
 
     mark = mark_of(path, "sheet" if is_sheet else settings.format)
     sheet = lay_out(timeline, path, settings, mark) if is_sheet else None
@@ -87,8 +93,11 @@ def export_sheet(
             )
             for page in sheet.pages
         }
-        for channel, page in product(channels_of(settings), sheet.pages):
-            file, draw = channel.page_beside(page.path), partial(paint, page, sheet.settings, channel)
+        versions: list[Channel | Skin] = [*channels_of(settings), *skins]
+        for version, page in product(versions, sheet.pages):
+            file, draw = version.page_beside(page.path), partial(paint, page, sheet.settings, version)
+            if folded(file.name) in (folded(taken.name) for taken in pictures):
+                raise CharacterGANError(f"Two pictures would be called {file.name}. Rename the skin's file.")
             pictures[file] = partial(_write_png, draw, picture_mark(mark, file), "")
         texts |= DATA_WRITERS[settings.format](sheet)
         if settings.format == "godot" and boxed:

@@ -7,17 +7,19 @@ from charactergan.core.canvas import Canvas, Pixels
 from charactergan.sheets.channels import Channel
 from charactergan.sheets.layout import Page
 from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.skins import Skin
 
 BLEED = 4  # pixels: enough for bilinear filtering and two mipmap levels
 
 
-def paint(page: Page, settings: SheetSettings, channel: Channel | None = None) -> Pixels:
+def paint(page: Page, settings: SheetSettings, version: Channel | Skin | None = None) -> Pixels:
+    channel = version if isinstance(version, Channel) else None
     pixels = np.zeros((page.height, page.width, 4), np.uint8)
     if channel:
         pixels[..., :3] = channel.empty
     whole, border = Canvas(0, 0, page.width, page.height), settings.border
     for sprite, part, rect in page.contents:
-        cell = sprite.on(part, channel)
+        cell = sprite.on(part, version)
         if channel:
             cell[cell[..., 3] == 0, :3] = channel.empty
         if settings.bleed or channel:

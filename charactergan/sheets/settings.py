@@ -1,6 +1,7 @@
 """How a sheet is laid out, and for whom. Blender imports this, so it needs no library."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
 from charactergan.core.limits import MAX_CANVAS_SIDE
@@ -38,6 +39,7 @@ class SheetSettings:
     keep_cell: bool = True  # the cell and pivot of the sheet that is replaced, while the frames fit
     normals: bool = False  # also a normal map for each page
     hitboxes: HitboxShape = "none"
+    skins: tuple[Path, ...] = ()  # repainted parts files or drawings; each page is written again in each
 
     def __post_init__(self) -> None:
         if self.format not in get_args(Format):

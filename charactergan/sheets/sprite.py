@@ -5,7 +5,7 @@ Pixels are never kept, so memory does not grow with the number of frames.
 
 import hashlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from charactergan.character.pictures import read_picture
-from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.canvas import Canvas, Pixels, reframed, union
 from charactergan.core.limits import MAX_CANVAS_SIDE
 from charactergan.core.pose import Points, Pose
 from charactergan.errors import CharacterGANError
@@ -23,6 +23,7 @@ from charactergan.sheets.channels import Channel
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.hitbox_shapes import hull_of, shapes_of
 from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.skins import Skin
 
 if TYPE_CHECKING:
     from charactergan.rendering.renderer import Renderer
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    read: Callable[[Channel | None], Pixels]  # covers `box`; with no channel, the colours
+    read: Callable[[Channel | Skin | None], Pixels]  # covers `box`; with no channel, the colours
     box: Canvas  # of the visible pixels; one pixel if there are none
     frame: Canvas  # of the whole picture
     digest: bytes  # equal for equal pixels
@@ -39,7 +40,7 @@ class Sprite:
     shapes: dict[str, Points]  # each hitbox's corners, clockwise, whether it is on or off
     travel: int = 0  # how far it was moved back to stay in place
 
-    def on(self, canvas: Canvas, channel: Channel | None = None) -> Pixels:
+    def on(self, canvas: Canvas, channel: Channel | Skin | None = None) -> Pixels:
         return reframed(self.read(channel), self.box, canvas)
 
     def moved(self, x: int, y: int) -> "Sprite":
@@ -56,9 +57,9 @@ class Sprite:
         return replace(self.moved(-travel, 0), travel=travel)
 
     def flipped(self, axis: int) -> "Sprite":
-        def read(channel: Channel | None) -> Pixels:
+        def read(channel: Channel | Skin | None) -> Pixels:
             pixels = self.read(channel)[:, ::-1]
-            for component in channel.signed_x if channel else ():
+            for component in channel.signed_x if isinstance(channel, Channel) else ():
                 pixels[..., component] = 255 - pixels[..., component]
             return pixels
 
@@ -78,18 +79,30 @@ class Sprite:
 
 
 def scan(
-    clip: Clip, index: int, stage: Canvas, settings: SheetSettings, nearest: bool, renderer: "Renderer | None"
+    clip: Clip,
+    index: int,
+    stage: Canvas,
+    settings: SheetSettings,
+    nearest: bool,
+    renderer: "Renderer | None",
+    skins: Sequence[Skin],
 ) -> Sprite:
     """Measure one frame. A picture with no origin of its own stands at the bottom centre of `stage`."""
 
     pose, scale, shapes = clip.poses[index] if clip.poses else None, settings.scale, {}
+    reaches = [skin.frame(clip, index).box for skin in skins]
 
-    def load(channel: Channel | None = None) -> tuple[Pixels, Canvas]:
+    def load(channel: Channel | Skin | None = None) -> tuple[Pixels, Canvas]:
         pixels = read_picture(clip.frames[index])
         height, width = pixels.shape[:2]
         left, top = clip.origin or (stage.left + (stage.width - width) // 2, stage.bottom - height)
         frame = Canvas(left, top, width, height)
-        if channel:
+        if skins:  # which may have a taller hat
+            whole = union([frame, *reaches])
+            pixels, frame = reframed(pixels, frame, whole), whole
+        if isinstance(channel, Skin):
+            pixels = channel.frame(clip, index).on(frame)
+        elif channel:
             painted = _visible_box(pixels, frame)
             drawn = channel.draw(pixels[painted.slices_in(frame)], painted, renderer, pose)
             pixels = reframed(drawn, painted, frame)
@@ -100,7 +113,7 @@ def scan(
         return cv2.copyTo(cut, cut[..., 3].copy(), np.zeros_like(cut)).astype(np.uint8, copy=False)
 
     pixels, frame = load()
-    box = _visible_box(pixels, frame)
+    box = union([_visible_box(pixels, frame), *(_visible_box(*load(skin)) for skin in skins)])
     cut = visible(pixels, frame)
     mass = cut[..., 3].sum(axis=0) + 1e-9
     if settings.hitboxes != "none":

@@ -20,6 +20,7 @@ from charactergan.sheets.hitbox import Hitbox
 from charactergan.sheets.models import Renderers
 from charactergan.sheets.pixel_art import is_pixel_art
 from charactergan.sheets.settings import SheetSettings
+from charactergan.sheets.skins import Skin
 from charactergan.sheets.sprite import Sprite, scan
 
 READERS = 2  # threads
@@ -71,6 +72,7 @@ def build_timeline(
     tick: Callable[[], None],
     last: Framing | None = None,
     renderers: Renderers | None = None,
+    skins: Sequence[Skin] = (),
 ) -> Timeline:
     """`tick` is called for each frame that has been read. `last` is kept if the frames fit it."""
     require_range("number of frames", sum(len(clip.frames) for clip in clips), 1, MAX_FRAMES)
@@ -79,7 +81,7 @@ def build_timeline(
         if count > 1:
             raise CharacterGANError(f"{count} clips are called {name!r}. Give each a name of its own.")
 
-    views = [_tracks(view, settings, tick, renderers or {}) for view in _views(clips)]
+    views = [_tracks(view, settings, tick, renderers or {}, skins) for view in _views(clips)]
     feet = _feet(views[0])
     tracks = [track for view in views for track in _standing_on(feet, view)]
 
@@ -115,7 +117,11 @@ def _views(clips: Sequence[Clip]) -> list[list[Clip]]:
 
 
 def _tracks(
-    clips: Sequence[Clip], settings: SheetSettings, tick: Callable[[], None], renderers: Renderers
+    clips: Sequence[Clip],
+    settings: SheetSettings,
+    tick: Callable[[], None],
+    renderers: Renderers,
+    skins: Sequence[Skin],
 ) -> list[Track]:
     stage, tracks, home = _stage(clips), [], None
     for clip in clips:
@@ -127,6 +133,7 @@ def _tracks(
             settings=settings,
             nearest=_is_sharp(clip, settings),
             renderer=renderers.get(clip.model),
+            skins=skins,
         )
         for sprite in prefetched(read, range(len(clip.frames)), READERS):
             sprites.append(sprite)

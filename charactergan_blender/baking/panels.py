@@ -76,6 +76,7 @@ class SheetPanel(CharacterPanel):
             ("use_cell", "cell") if options.use_cell else ("use_cell", "keep_cell"),
             ("trim",) if options.trim else ("trim", "grid"),
             ("power_of_two", "bleed", "normals", "preview", "max_size", "padding"),
+            ("skins_folder",),
             ("use_extrude", "extrude") if options.use_extrude else ("use_extrude",),
             ("view", "view_of", "mirrored_view") if options.view else ("view",),
         ):

@@ -1,6 +1,7 @@
 """A character's export options, kept in the .blend so that a build can export it again."""
 
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from bpy.props import (
@@ -14,8 +15,13 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
+from charactergan.character.layered.formats import READERS
+from charactergan.character.layout import PICTURE_SUFFIXES, files_in
 from charactergan.core.limits import MAX_CANVAS_SIDE
+from charactergan.errors import CharacterGANError
 from charactergan.sheets.settings import RANGES, SheetSettings
+
+from .paths import PATH_OPTIONS, absolute
 
 FORMATS = [
     ("aseprite", "Aseprite JSON", "A sheet with the data file that most engines import"),
@@ -64,6 +70,12 @@ class SheetOptions(PropertyGroup):
     )
     power_of_two: option(BoolProperty, "power_of_two", "Power of Two", "Round each page's sides up")
     preview: option(BoolProperty, "preview", "HTML Player", "Also write a page that plays the sheet")
+    skins_folder: StringProperty(
+        name="Skins",
+        description="A folder of repainted parts files or drawings. The sheet is also written in each",
+        subtype="DIR_PATH",
+        options=PATH_OPTIONS - {"SKIP_SAVE", "HIDDEN"},
+    )
     normals: option(BoolProperty, "normals", "Normal Map", "Also write a normal map, for lighting")
     hitboxes: option(EnumProperty, "hitboxes", "Hitboxes", "Their shape", items=HITBOX_SHAPES)
     extrude: option(IntProperty, "extrude", "Extrude", "Edge pixels repeated around each frame")
@@ -116,4 +128,14 @@ def sheet_settings(options: SheetOptions) -> SheetSettings:
     values["pivot"] = tuple(options.pivot) if options.use_pivot else None
     values["cell"] = tuple(options.cell) if options.use_cell else None
     values["extrude"] = options.extrude if options.use_extrude else None
+    values["skins"] = _skins_in(absolute(options.skins_folder)) if options.skins_folder else ()
     return SheetSettings(**values)
+
+
+def _skins_in(folder: Path) -> tuple[Path, ...]:
+    skins = tuple(path for path in files_in(folder) if path.suffix.lower() in (*READERS, *PICTURE_SUFFIXES))
+    if not skins:
+        raise CharacterGANError(
+            f"{folder} holds no skins. Choose another folder under Sheet Options, or none"
+        )
+    return skins

@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 from charactergan.character.character import Character, Drawing
 from charactergan.character.folder import read_character
 from charactergan.character.layered.formats import read_document
-from charactergan.character.pictures import write_png
+from charactergan.character.pictures import read_picture, write_png
+from charactergan.character.poses_file import write_poses
 from charactergan.commands.app import app
 from charactergan.errors import CharacterGANError
 from charactergan.parts.parts_file import write_parts
@@ -157,6 +158,23 @@ def test_a_skin_wins_in_drawn_poses_in_states_and_refined(tmp_path, pixel_art):
             old, new = frame(model, pose, refine=True), frame(skin, pose, refine=True)
             assert area_of(sleeve, new, 8) < 0.02 * area_of(sleeve, old, 8)
             assert area_of(near_sleeve, new, 8) > 0.85 * area_of(sleeve, old, 8)
+
+
+@pytest.mark.parametrize("options", [[], ["--trim", "--mirror", "--scale", 2]])
+def test_skins_share_a_sheets_layout_which_has_room_for_the_largest(model, tmp_path, options):
+    write_poses(poses := tmp_path / "wave.csv", DOLL, {"1": REST, "2": RAISED})
+    run("render", model, "--poses", poses, "-o", tmp_path / "wave")
+    write_png(green := tmp_path / "green.png", swapped(paint(REST), COAT, HOSE))
+    club = with_dot(model, "Right-Arm", (50, 150), 30)
+    sheet = ["sheet", tmp_path / "wave", "-o", tmp_path / "doll.png", *options]
+    run(*sheet, "--skin", green, "--skin", club)
+    plain, *skins = (read_picture(tmp_path / f"doll{end}.png") for end in ("", "-green", "-parts"))
+    for skin in skins:
+        assert np.mean(skin[plain[..., 3] == 255, 3] > 127) > 0.999
+    assert area_of(COAT, skins[0]) < 0.01 * area_of(COAT, plain)
+    assert area_of(PURPLE, skins[1]) == pytest.approx(np.pi * 30**2 * (16 if options else 2), rel=0.08)
+    run(*sheet)
+    assert not list(tmp_path.glob("doll-*"))
 
 
 def test_a_picture_of_another_pose_is_no_skin(model):

@@ -34,3 +34,14 @@ def test_what_is_painted_on_the_parts_reaches_the_bake(
         frame = read_png(next((tmp_path / part).glob("*.png")))
         areas.append(np.all(frame == (0, 0, 255, 255), 2).sum())
     assert 200 < areas[0] < areas[1] - 50
+
+
+def test_each_skin_in_the_folder_gets_a_sheet_like_the_first(pip, engine_python, read_png, tmp_path):
+    bpy.context.scene.frame_end = 1
+    bpy.ops.charactergan.write_parts(filepath=str(file := tmp_path / "skins" / "blue.ora"))
+    engine_python(PAINT, file, "Head")
+    pip.settings.sheet.skins_folder = str(file.parent)
+    bpy.ops.charactergan.export_sheet(filepath=str(tmp_path / "pip.png"))
+    plain, blue = (read_png(tmp_path / name) for name in ("pip.png", "pip-blue.png"))
+    assert np.mean((plain[..., 3] > 127) != (blue[..., 3] > 127)) < 0.002
+    assert [np.all(each == (0, 0, 255, 255), 2).sum() > 10_000 for each in (plain, blue)] == [False, True]
