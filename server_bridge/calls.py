@@ -18,6 +18,7 @@ from charactergan.motion.transfer.mesh import Mesh, Recording
 from charactergan.motion.transfer.rigged import Rigged, TransferSettings
 from charactergan.parts.preview import CutPreview
 from charactergan.rendering.frame import Frame, RenderSettings
+from charactergan.rigs.clip import RigClip
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.hitbox import Hitbox
 from charactergan.sheets.settings import HitboxShape, SheetSettings
@@ -89,6 +90,14 @@ class Stretch(Call[None]):
     box: Canvas
     mirrored: bool
     target: Canvas
+
+
+@dataclass(frozen=True)
+class Rig(Call[tuple[str, Sequence[str]]]):
+    model: Path
+    clips: Sequence[RigClip]
+    path: Path
+    settings: RenderSettings
 
 
 @dataclass(frozen=True)

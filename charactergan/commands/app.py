@@ -19,6 +19,7 @@ from charactergan.commands.parts import parts, repaint, skin
 from charactergan.commands.preset import preset, save_preset
 from charactergan.commands.propose import propose
 from charactergan.commands.render import render
+from charactergan.commands.rig import rig
 from charactergan.commands.sheet import sheet
 from charactergan.commands.suggest import suggest
 from charactergan.commands.train import train
@@ -48,6 +49,7 @@ for command in (
     render,
     animate,
     sheet,
+    rig,
     preset,
     save_preset,
     motion,

@@ -12,6 +12,7 @@ from bpy.types import Scene
 
 from charactergan.core.canvas import Canvas, union
 from charactergan.core.pose import Pose
+from charactergan.rigs.clip import RigClip
 from charactergan.sheets.clip import Clip
 from charactergan.sheets.settings import ANIMATIONS
 from server_bridge import calls
@@ -28,6 +29,7 @@ from ..ui.tasks import Progress
 from .bake import Outcome, listed
 from .drawing import Drawer
 
+CUT_SHORT = "The action is longer than its clip. Press Clips from Actions, or set End again, for"
 Place = tuple[int, int]  # a clip's index, and a frame of it
 
 
@@ -45,6 +47,25 @@ def export_clips(character: Character, scene: Scene, path: Path) -> Generator[Pr
     return Outcome(summary, [*warnings, *notes])
 
 
+def export_rig(character: Character, scene: Scene, path: Path) -> Generator[Progress, None, Outcome]:
+    clips, bake, painted = [], Bake.of(character), []
+    for clip in sample_clips(character, scene, chosen=True):
+        events = [(event.frame, event.name) for event in clip.events]
+        clips.append(
+            RigClip(clip.name, _as_seen(character, scene, clip), _fps(scene), clip.loop, events, clip.step)
+        )
+        painted += [frame for frame in clip.frames if bake and clip.on_timeline and bake.painting_at(frame)]
+    notes: dict[str, Collection[object]] = {
+        "A rig cannot hold your painting over frame": sorted(set(painted)),
+        CUT_SHORT: _cut_short(character),
+    }
+    call = calls.Rig(character.model, clips, path, character.render_settings)
+    summary, warnings = yield from engine.run("Exporting", call)
+    return Outcome(
+        summary, [*warnings, *(f"{text} {listed(found)}" for text, found in notes.items() if found)]
+    )
+
+
 def views_of(character: Character, scene: Scene) -> list[Character]:
     """In an order that does not depend on which of them is selected."""
     options = character.settings.sheet
@@ -59,7 +80,7 @@ def _prepared(
     character: Character, scene: Scene, scratch: Path
 ) -> Generator[Progress, None, tuple[list[Clip], list[str]]]:
     """Reads the scene at once, since the animator may undo or delete while the steps that it returns run."""
-    skeleton, fps = character.info.skeleton, scene.render.fps / round(scene.render.fps_base, 6)
+    skeleton, fps = character.info.skeleton, _fps(scene)
     options, listed_clips = character.settings.sheet, character.settings.clips
     view, mirrored_view = options.view, options.mirrored_view if options.view else ""
     sampled, drawer, bake = (
@@ -69,7 +90,7 @@ def _prepared(
     )
     if view and not listed_clips:  # or each view's clip would be named after its own character
         sampled = [replace(sampled[0], name=options.view_of or "clip")]
-    cut_short = [clip.name for clip in listed_clips if clip.export and may_be_cut_short(clip)]
+    cut_short = _cut_short(character)
     poses = {
         (index, frame): pose
         for index, clip in enumerate(sampled)
@@ -128,12 +149,20 @@ def _prepared(
         notes: dict[str, Collection[object]] = {
             "Your painting is kept but was not used, since its pose or size has changed, at frame": unused,
             "The character is in pieces at": in_pieces,
-            "The action is longer than its clip. Press Clips from Actions, or set End again, for": cut_short,
+            CUT_SHORT: cut_short,
         }
         of_view = f" (view {view})" if view else ""
         return clips, [f"{text} {listed(found)}{of_view}" for text, found in notes.items() if found]
 
     return steps()
+
+
+def _fps(scene: Scene) -> float:
+    return scene.render.fps / round(scene.render.fps_base, 6)
+
+
+def _cut_short(character: Character) -> list[str]:
+    return [clip.name for clip in character.settings.clips if clip.export and may_be_cut_short(clip)]
 
 
 def _as_seen(character: Character, scene: Scene, clip: SampledClip) -> list[Pose]:

@@ -1,4 +1,4 @@
-"""Bake and Export Sheet, and editing the list of clips."""
+"""Bake, Export Sheet and Export Rig, and editing the list of clips."""
 
 from pathlib import Path
 from typing import ClassVar
@@ -27,7 +27,7 @@ from ..scene.duplicates import separate_duplicates
 from ..scene.paths import PATH_OPTIONS, absolute
 from ..ui.tasks import ReportingOperator, Steps, TaskOperator, browse_unless
 from .bake import Outcome, bake_frames
-from .export import export_clips, views_of
+from .export import export_clips, export_rig, views_of
 from .ownership import default_folder, file_name
 from .paintings import Outdated
 
@@ -43,6 +43,7 @@ PAINTING_CHOICES = {
 }
 
 _last_exports: dict[int, Path] = {}  # by the character's uid; not in the .blend, which may be a stranger's
+_last_rigs: dict[int, Path] = {}
 
 
 def _chosen(context: Context, name: str) -> Character:
@@ -140,6 +141,35 @@ class ExportSheet(TaskOperator):
         report_outcome(self, uid, (yield from export_clips(character, context.scene, path)), mishaps)
 
 
+class ExportRig(TaskOperator):
+    """Write the character's parts, skeleton and ticked clips as glTF (.glb) or a Godot scene (.tscn)"""
+
+    bl_idname = "charactergan.export_rig"
+    bl_label = "Export Rig"
+    bl_options: ClassVar = set()
+
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options=PATH_OPTIONS)
+    filter_glob: StringProperty(default="*.glb;*.tscn", options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    character: StringProperty(name="Character", description="If not the active one", options=ONCE)
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        if character := selected_character(context):
+            suffix = ".tscn" if character.settings.sheet.format == "godot" else ".glb"
+            path = _last_rigs.get(character.uid) or absolute(f"//{file_name(character.name)}{suffix}")
+            self.filepath = self.filepath or str(path)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def steps(self, context: Context) -> Steps:
+        character, mishaps = _chosen(context, self.character), len(engine.mishaps())
+        if not self.filepath:
+            raise CharacterGANError("Name the file to write, such as hero.glb or hero.tscn")
+        bring_up_to_date(self, character, context.scene)
+        _last_rigs[uid := character.uid] = path = absolute(self.filepath)
+        report_outcome(self, uid, (yield from export_rig(character, context.scene, path)), mishaps)
+
+
 class AddClip(ReportingOperator):
     """Add a clip for the preview range, or the scene's range"""
 
@@ -181,4 +211,4 @@ class AddActionClips(ReportingOperator):
         add_action_clips(active_character(context))
 
 
-CLASSES = (BakeCharacter, ExportSheet, AddClip, RemoveClip, AddActionClips)
+CLASSES = (BakeCharacter, ExportSheet, ExportRig, AddClip, RemoveClip, AddActionClips)

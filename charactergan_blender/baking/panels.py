@@ -39,6 +39,7 @@ class BakePanel(SidebarPanel):
             _draw_freshness(layout, character, folder)
         layout.prop(character.settings.sheet, "format", text="")
         draw_task(layout, "charactergan.export_sheet", text="Export Sheet...", icon="EXPORT")
+        draw_task(layout, "charactergan.export_rig", text="Export Rig...", icon="ARMATURE_DATA")
 
 
 def _draw_freshness(layout: UILayout, character: Character, folder: Path | None) -> None:

@@ -14,6 +14,7 @@ from server_bridge.jobs import (
     hitboxes,
     parts,
     render,
+    rig,
     set_up,
     sheet,
     transfer,
@@ -53,6 +54,7 @@ _answer(calls.Reframe)(sheet.reframe)
 _answer(calls.Rehearse)(set_up.rehearse)
 _answer(calls.Render)(render.render)
 _answer(calls.Repaint)(parts.repaint)
+_answer(calls.Rig)(rig.rig)
 _answer(calls.Sheet)(sheet.sheet)
 _answer(calls.Stretch)(sheet.stretch)
 _answer(calls.Transfer)(transfer.transfer)

@@ -1,0 +1,1 @@
+"""Parts, skeleton and clips as a live rig for a game engine."""

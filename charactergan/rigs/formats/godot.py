@@ -1,0 +1,169 @@
+"""A Godot 4 scene of Skeleton2D, Polygon2D and AnimationPlayer, with its atlas beside it.
+
+The drawing order is that of the nodes, not a z_index, so that two characters never interleave.
+"""
+
+import hashlib
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
+from charactergan.core.names import numbered
+from charactergan.core.plane import as_pairs
+from charactergan.rigs.building import node_names
+from charactergan.rigs.clip import RigClip
+from charactergan.rigs.rig import ANGLE, POSITION, SCALE, Animation, Piece, Rig, needed
+
+MARK = "\n; CharacterGAN "  # and a digest. Godot drops comments, so a scene that it has saved is the user's
+PROPERTIES = {"position": POSITION, "rotation": ANGLE, "scale": SCALE}
+SHORTEST_BONE = 4  # pixels, so that each can be picked in the editor
+SCRIPT = "extends Node2D\n\nsignal event(name: String)\n"
+CONTINUOUS, DISCRETE = 0, 1
+LINEAR, LINEAR_ANGLE = 1, 3
+
+
+def outputs(path: Path) -> dict[Path, Callable[[Path], bool]]:
+    return {path: _is_our_scene, _atlas_path(path): _is_our_atlas}
+
+
+def files(rig: Rig, path: Path) -> dict[Path, bytes]:
+    atlas, text, info = io.BytesIO(), "\n\n".join(_sections(rig, path)) + "\n", PngInfo()
+    info.add_text("CharacterGAN", _digest(rig.atlas.tobytes()))
+    Image.fromarray(rig.atlas).save(atlas, "PNG", pnginfo=info)
+    return {_atlas_path(path): atlas.getvalue(), path: f"{text}{MARK}{_digest(text.encode())}\n".encode()}
+
+
+def _atlas_path(path: Path) -> Path:
+    return path.with_suffix(".atlas.png")
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _is_our_scene(path: Path) -> bool:
+    text, _, digest = path.read_text(encoding="utf-8", errors="replace").rpartition(MARK)
+    return digest.strip() == _digest(text.encode())
+
+
+def _is_our_atlas(path: Path) -> bool:
+    try:
+        with Image.open(path) as image:
+            return "CharacterGAN" in image.info and image.info["CharacterGAN"] == _digest(image.tobytes())
+    except OSError:
+        return False
+
+
+def _sections(rig: Rig, path: Path) -> Iterator[str]:
+    paths: list[str] = []  # from the Skeleton2D
+    for bone in rig.bones:
+        paths.append(bone.name if bone.parent is None else f"{paths[bone.parent]}/{bone.name}")
+    # An AnimationTree blends from this one.
+    reset = Animation(
+        RigClip("RESET", rig.animations[0].clip.poses), np.zeros(1), rig.rest[None], rig.shown_at_rest[None]
+    )
+    animations: dict[str, Animation] = {}
+    for animation in (reset, *rig.animations):
+        wanted = numbered(re.sub(r"[/:,\[]", "_", animation.clip.name) or "clip")
+        animations[next(name for name in wanted if name not in animations)] = animation
+
+    yield "[gd_scene format=3]"
+    yield f'[ext_resource type="Texture2D" path={_quoted(_atlas_path(path).name)} id="atlas"]'
+    yield f'[sub_resource type="GDScript" id="events"]\nscript/source = {_quoted(SCRIPT)}'
+    for number, animation in enumerate(animations.values()):
+        yield f'[sub_resource type="Animation" id="clip_{number}"]\n' + _animation(rig, animation, paths)
+    library = ",\n".join(f'&{_quoted(name)}: SubResource("clip_{n}")' for n, name in enumerate(animations))
+    yield f'[sub_resource type="AnimationLibrary" id="clips"]\n_data = {{\n{library}\n}}'
+    yield (
+        f'[node name={_quoted(node_names([path.stem])[0])} type="Node2D"]\n'
+        f'texture_filter = {1 if rig.is_pixel_art else 2}\nscript = SubResource("events")\n'
+        f"metadata/pivot = Vector2({rig.pivot.real}, {rig.pivot.imag})"
+    )
+    yield '[node name="Skeleton2D" type="Skeleton2D" parent="."]'
+    for bone, rest, own in zip(rig.bones, rig.rest, paths, strict=True):
+        axis, parent = np.exp(1j * rest[ANGLE][0]), f"Skeleton2D/{own}".rpartition("/")[0]
+        matrix = np.array([axis.real, axis.imag, -axis.imag, axis.real, *rest[POSITION]])
+        yield (
+            f'[node name={_quoted(bone.name)} type="Bone2D" parent={_quoted(parent)}]\n'
+            f"position = {_value(rest[POSITION])}\nrotation = {_value(rest[ANGLE])}\n"
+            f"rest = Transform2D({_numbers(matrix)})\nauto_calculate_length_and_angle = false\n"
+            f"length = {max(bone.length, SHORTEST_BONE):.1f}\nbone_angle = 0.0"
+        )
+    yield '[node name="Parts" type="Node2D" parent="."]'
+    for piece, shown in zip(rig.pieces, rig.shown_at_rest, strict=True):
+        yield _polygon(piece, shown, paths)
+    yield (
+        '[node name="AnimationPlayer" type="AnimationPlayer" parent="."]\n'
+        'libraries = {\n&"": SubResource("clips")\n}'
+    )
+
+
+def _polygon(piece: Piece, shown: np.bool_, paths: list[str]) -> str:
+    triangles = ", ".join(f"PackedInt32Array({_numbers(triangle)})" for triangle in piece.triangles)
+    bones = ", ".join(
+        f"{_quoted(paths[bone])}, PackedFloat32Array({_numbers(piece.weights[:, bone].round(4))})"
+        for bone in np.flatnonzero(piece.weights.any(0))
+    )
+    return (
+        f'[node name={_quoted(piece.name)} type="Polygon2D" parent="Parts"]\nvisible = {_value(shown)}\n'
+        'texture = ExtResource("atlas")\nskeleton = NodePath("../../Skeleton2D")\n'
+        f"polygon = PackedVector2Array({_numbers(as_pairs(piece.vertices))})\n"
+        f"uv = PackedVector2Array({_numbers(as_pairs(piece.texels))})\n"
+        f"polygons = [{triangles}]\nbones = [{bones}]"
+    )
+
+
+def _animation(rig: Rig, animation: Animation, paths: list[str]) -> str:
+    clip, times = animation.clip, animation.times
+    channels: list[tuple[str, np.ndarray, int]] = [
+        (f"Skeleton2D/{path}:{name}", animation.transforms[:, bone, columns], CONTINUOUS)
+        for bone, path in enumerate(paths)
+        for name, columns in PROPERTIES.items()
+    ]
+    switched = np.flatnonzero(~np.vstack([each.shown for each in rig.animations]).all(0))
+    channels += [(f"Parts/{rig.pieces[n].name}:visible", animation.shown[:, n], DISCRETE) for n in switched]
+    tracks = []
+    for path, values, update in channels:
+        keys = needed(values, update == DISCRETE)
+        tracks.append(("value", path, times[keys], [*map(_value, values[keys])], f'"update": {update},\n'))
+    # A track holds one key at a time, so events that fall together each need their own.
+    for name in dict.fromkeys(name for _, name in clip.events):
+        at = np.unique([frame / clip.fps for frame, each in clip.events if each == name])
+        call = f'{{"args": [&"event", {_quoted(name)}], "method": &"emit_signal"}}'
+        tracks.append(("method", ".", at, [call] * len(at), ""))
+    lines = [
+        f"length = {max(times[-1], 0.001):.7f}",
+        f"loop_mode = {int(clip.loop)}",
+        f"step = {1 / clip.fps:.7f}",
+    ]
+    for number, (kind, path, at, texts, mode) in enumerate(tracks):
+        lines += [
+            f'tracks/{number}/type = "{kind}"',
+            f"tracks/{number}/path = NodePath({_quoted(path)})",
+            f"tracks/{number}/interp = {LINEAR_ANGLE if path.endswith(':rotation') else LINEAR}",
+            f"tracks/{number}/loop_wrap = false",
+            f'tracks/{number}/keys = {{\n"times": PackedFloat32Array({_numbers(at)}),\n'
+            f'"transitions": PackedFloat32Array({_numbers(np.ones(len(at)))}),\n'
+            f'{mode}"values": [{", ".join(texts)}]\n}}',
+        ]
+    return "\n".join(lines)
+
+
+def _value(value: np.ndarray | np.bool_) -> str:
+    if value.dtype == bool:
+        return json.dumps(bool(value))
+    return f"{value.item():.5f}" if value.size == 1 else f"Vector2({_numbers(np.asarray(value))})"
+
+
+def _numbers(values: np.ndarray) -> str:
+    return ", ".join(f"{value:.7g}" for value in values.ravel().tolist())
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # Godot's strings have JSON's escapes
