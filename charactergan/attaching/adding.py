@@ -30,7 +30,10 @@ def add_attachments(model: Path, folder: Path, rows: Sequence[Cells]) -> list[tu
     folder = drawings_folder(folder).resolve()
     entries = [entry_of(Path(row["file"]).name, row, Path(row["file"]).resolve()) for row in rows]
     earlier = load_model(model)
-    if earlier.attachments and not file_called(folder, ATTACHMENTS_FILE).exists():
+    if (
+        any(switch.kind != "part" for switch in earlier.info.skeleton.switches)
+        and not file_called(folder, ATTACHMENTS_FILE).exists()
+    ):
         raise CharacterGANError(
             f"{folder} has no {ATTACHMENTS_FILE}, so the pictures in {model.name} would be lost. "
             "Put that file and its pictures back."

@@ -12,6 +12,7 @@ from charactergan.character.attachments.repainting import Drawings
 from charactergan.character.attachments.table import Entry, keypoint_of, read_entries, switches_of
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import drawings_folder
+from charactergan.character.part_settings import read_part_settings
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
 from charactergan.core.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
@@ -22,6 +23,7 @@ from charactergan.model.attachments import Attachment, Attachments
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model, save_attachments
 from charactergan.parts.repainting import with_kept_paint_on_patches
+from charactergan.parts.settings import with_part_switches
 from charactergan.rendering.renderer import Renderer
 
 
@@ -56,7 +58,8 @@ def with_attachments(model: Model, folder: Path, added: Sequence[Entry] = ()) ->
             attachments[switches[folded(entry.switch)].name, entry.state] = made(entry)
     problems.raise_errors()
     info = replace(model.info, skeleton=replace(skeleton, switches=tuple(switches.values())))
-    return with_kept_paint_on_patches(replace(model, info=info, attachments=attachments), folder)
+    model = with_kept_paint_on_patches(replace(model, info=info, attachments=attachments), folder)
+    return with_part_switches(model, read_part_settings(folder))
 
 
 def attached_again(model: Model, folder: Path | None) -> Model:

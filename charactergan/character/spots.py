@@ -1,15 +1,13 @@
-"""Editing parts.csv: its rows as they stand, and how they follow a change of the skeleton or a picture."""
+"""Editing parts.csv: its rows as they stand, and how they follow a repainted picture."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from charactergan.character.layout import HINTS_FILE, file_called, picture_called, picture_names
 from charactergan.character.poses_file import read_marks
 from charactergan.character.problems import Problems
 from charactergan.character.table import Table
-from charactergan.core.names import folded
-from charactergan.core.skeleton import Skeleton
 
 
 @dataclass(frozen=True)
@@ -34,26 +32,6 @@ def read_spots(folder: Path) -> Spots:
 def spot_tables(folder: Path, spots: Iterable[Spot]) -> dict[Path, Table]:
     rows: Table = [[s.label, round(s.at.real, 1), round(s.at.imag, 1), s.drawing] for s in spots]
     return {file_called(folder, HINTS_FILE): rows}
-
-
-def under_skeleton(spots: Spots, old: Skeleton, new: Skeleton) -> Spots:
-    """Spots follow a renamed keypoint, and pass from a removed one to the next along its limb. With no such
-    heir they go, or their label would become a part of its own."""
-    kept, before = {*map(folded, new.keypoints)}, {*map(folded, old.keypoints)}
-    gone = [k for k, name in enumerate(old.keypoints) if folded(name) not in kept]
-    heirs: dict[str, str | None] = {}
-    for k in gone:
-        if (
-            len(gone) == 1
-            and len(new.keypoints) == len(old.keypoints)
-            and folded(new.keypoints[k]) not in before
-        ):
-            heirs[folded(old.keypoints[k])] = new.keypoints[k]
-        else:
-            others = sorted(old.neighbours(k), key=lambda other: len(old.neighbours(other)))
-            heirs[folded(old.keypoints[k])] = next((old.keypoints[n] for n in others if n not in gone), None)
-    labels = (heirs.get(folded(spot.label), spot.label) for spot in spots)
-    return tuple(replace(spot, label=label) for spot, label in zip(spots, labels, strict=True) if label)
 
 
 def on_repainting(spots: Spots, earlier: str, name: str, scale: float, shift: complex) -> Spots:

@@ -23,7 +23,7 @@ def skeleton_from_json(fields: dict[str, Any]) -> Skeleton:
     )
     if not 0 < len(states) == len(keypoints) <= MAX_KEYPOINTS or len(switches) > MAX_ATTACHMENTS:
         raise ValueError("the skeleton's size is wrong, or past the limits")
-    if any(switch.kind not in ("patch", "prop", "frame") for switch in switches):
+    if any(switch.kind not in ("patch", "prop", "frame", "part") for switch in switches):
         raise ValueError("a switch is of no known kind")
     return Skeleton(
         keypoints, bones, _numbers(fields["layers"], len(keypoints), MAX_LAYERS), states, switches

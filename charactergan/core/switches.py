@@ -9,13 +9,14 @@ from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
 
 Kind = Literal["patch", "prop", "frame"]
+INVISIBLE = "invisible"  # the one state of a removable part's switch
 FRAME = "Frame"  # the one switch that holds the drawn frames
 
 
 @dataclass(frozen=True)
 class Switch:
     name: str
-    kind: Kind
+    kind: Kind | Literal["part"]
     states: tuple[str, ...]  # one for each picture; showing none of them is the state ""
 
 

@@ -104,7 +104,7 @@ def _attached(model: Model) -> Tensors:
 
 def _attachment_kinds(info: ModelInfo) -> list[tuple[tuple[str, str], type]]:
     return [
-        ((switch.name, state), Patch if switch.kind == "patch" else Rigid)
+        ((switch.name, state), Patch if switch.kind in ("patch", "part") else Rigid)
         for switch in info.skeleton.switches
         for state in switch.states
     ]

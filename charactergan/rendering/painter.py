@@ -10,6 +10,7 @@ from charactergan.core.plane import Complex, Floats, as_pairs, scaled
 from charactergan.core.pose import Pose, nearest_layers
 from charactergan.model.model import Model
 from charactergan.puppet.puppet import Posed, Puppet
+from charactergan.rendering.invisible_parts import without_parts
 
 if TYPE_CHECKING:
     from charactergan.rendering.generating import Generating
@@ -30,9 +31,10 @@ class Painter:
     pose: Pose
     turned: bool  # see `Model.turned`
     generating: "Generating | None"
+    invisible: tuple[int, ...] = ()  # parts
 
     def posed(self, puppet: Puppet, points: Complex) -> Posed:
-        return puppet.deform(points, self.pose, self.turned)
+        return without_parts(self.model, puppet.deform(points, self.pose, self.turned), self.invisible)
 
     def seen(self, points: Complex) -> Complex:
         return scaled(points, self.pose.squash)

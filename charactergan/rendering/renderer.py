@@ -28,6 +28,7 @@ from charactergan.rendering.attachments import box_with_attachments, with_attach
 from charactergan.rendering.correction import Correction
 from charactergan.rendering.drawn_frames import drawn_frame
 from charactergan.rendering.frame import Frame, RenderSettings
+from charactergan.rendering.invisible_parts import split_invisible
 from charactergan.rendering.painter import Painter
 from charactergan.rendering.slices import Slices
 
@@ -68,7 +69,7 @@ class Renderer:
         frame = self._frame(painter, points, settings)
         if flipped:
             frame = frame.flipped()
-        return replace(frame, pose=replace(frame.pose, mirrored=pose.mirrored))
+        return replace(frame, pose=replace(frame.pose, mirrored=pose.mirrored, switches=pose.switches))
 
     def bounds(self, poses: Iterable[Pose], settings: RenderSettings = DEFAULTS) -> Canvas:
         """A rectangle that holds the frames of all these poses, found without drawing most of them."""
@@ -84,7 +85,8 @@ class Renderer:
         if turned:
             pose, points, flipped = pose.flipped(0), -points.conj(), not flipped
         points = with_hidden_placed(self.info.skeleton, points, model.drawn)
-        return Painter(model, pose, turned, self._generating), points, flipped
+        pose, invisible = split_invisible(model, pose)
+        return Painter(model, pose, turned, self._generating, invisible), points, flipped
 
     def rough_box(self, pose: Pose, settings: RenderSettings = DEFAULTS) -> Canvas | None:
         """A rectangle that holds the pose's frame, or None if only drawing it will tell."""

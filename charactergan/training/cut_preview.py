@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from charactergan.character.character import ArtLayer, Character
+from charactergan.character.part_settings import read_part_settings
 from charactergan.core.alpha import premultiplied, reduced, stacked, straight
 from charactergan.core.blas import one_blas_thread
 from charactergan.core.canvas import Canvas, Pixels, reframed, union
@@ -16,6 +17,7 @@ from charactergan.core.pace import Pace
 from charactergan.core.plane import Complex, as_complex, as_pairs
 from charactergan.parts.pictures import Parts
 from charactergan.parts.preview import NO_PART, CutPreview, part_colour
+from charactergan.parts.settings import Resolved
 from charactergan.puppet.fit.analysis import analyse
 from charactergan.puppet.fit.anatomy import Anatomy
 from charactergan.puppet.fit.examples import examples_of
@@ -38,7 +40,9 @@ def preview_cut(character: Character, name: str) -> CutPreview:
     points = with_hidden_placed(skeleton, as_complex(drawing.pose.points), drawn)
     alone = replace(character, drawings=(replace(drawing, pose=drawing.pose.with_points(as_pairs(points))),))
     analysis = analyse(examples_of(alone))
-    puppet = fit_puppet(analysis, Pace(None, lambda progress: None), lambda rough: None)
+    wanted = Resolved.of(read_part_settings(character.folder), analysis)
+    analysis = replace(analysis, order=wanted.ordered(analysis.order))
+    puppet = wanted.stiffened(fit_puppet(analysis, Pace(None, lambda progress: None), lambda rough: None))
     parts = Parts(replace(untrained(alone, analysis, TrainingSettings()), puppet=puppet))
     anatomy, facing = analysis.anatomy, slice(None, None, -1 if parts.is_flipped(0) else 1)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from charactergan.attaching.attach import attached_again, with_attachments
 from charactergan.character.character import Character
+from charactergan.character.part_settings import read_part_settings
 from charactergan.core.blas import one_blas_thread
 from charactergan.core.files import require_replaceable
 from charactergan.core.pace import Pace, Progress
@@ -18,6 +19,7 @@ from charactergan.model.model import Model
 from charactergan.model.model_file import save_model
 from charactergan.model.versions import keep_version
 from charactergan.parts.repainting import with_kept_paint
+from charactergan.parts.settings import Resolved
 from charactergan.puppet.fit.analysis import Analysis, analyse
 from charactergan.puppet.fit.examples import examples_of
 from charactergan.puppet.fit.schedule import fit_puppet
@@ -45,6 +47,9 @@ def train(
         require_replaceable(output, "model", is_model)
         require_replaceable(early_path(output), "model", is_model)
     pace, analysis = Pace(settings.minutes, report), analyse(examples_of(character))
+    wanted = Resolved.of(read_part_settings(character.folder), analysis)
+    wanted.require_known()
+    analysis = replace(analysis, order=wanted.ordered(analysis.order))
     model = untrained(character, analysis, settings)
     if character.folder:  # already, so that mistakes are told at once
         model = with_attachments(model, character.folder)
@@ -62,7 +67,10 @@ def train(
         model = _with_puppet(model, analysis, pace, save_early if output else None)
 
     faults = unfaithful_drawings(model, character) if output and model.puppet else []
-    model = attached_again(with_kept_paint(model, character.folder), character.folder)
+    if puppet := (model := with_kept_paint(model, character.folder)).puppet:
+        # The fit may have found another order.
+        model = replace(model, puppet=replace(wanted.stiffened(puppet), order=wanted.ordered(puppet.order)))
+    model = attached_again(model, character.folder)
     if output:
         keep_version(output)
         save_model(output, model)

@@ -57,7 +57,7 @@ def _draw_switches(layout: UILayout, character: Character) -> None:
         row = column.row(align=True)
         row.prop(look, "state", text=look.name, translate=False)
         row = row.row(align=True)
-        row.enabled = shown
+        row.enabled = shown and switch.kind != "part"
         button = row.operator(RemoveAttachment.bl_idname, text="", icon="TRASH", emboss=False)
         button.switch, button.state = look.name, look.state
         if shown and switch.kind == "prop":

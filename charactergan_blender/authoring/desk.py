@@ -17,10 +17,11 @@ from charactergan.character.layout import (
     HINTS_FILE,
     LABELS_FILE,
     LAYERS_FILE,
+    PART_SETTINGS_FILE,
     drawings_folder,
     picture_names,
 )
-from charactergan.character.spots import Spots, read_spots, spot_tables, under_skeleton
+from charactergan.character.part_files import PartFiles
 from charactergan.character.table import write_tables
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
@@ -36,7 +37,7 @@ class Moment:
     labels: Labels
     drawing: str
     keypoint: int
-    spots: Spots | None
+    parts: PartFiles
     proposal: Pose | None = None
 
 
@@ -45,7 +46,7 @@ class Desk:
     folder: Path  # the one that holds the pictures
     labels: Labels = field(init=False)
     warnings: list[LabelWarning] = field(init=False)
-    spots: Spots | None = ()  # of parts.csv; None if that cannot be read
+    parts: PartFiles = field(default_factory=PartFiles)  # empty if they cannot be read
     drawing: str = ""
     keypoint: int = 0
     proposal: Pose | None = None  # for `drawing`; not saved until it is accepted or corrected
@@ -85,15 +86,15 @@ class Desk:
         self.change(self.labels.with_pose(self.drawing, pose, unplaced))
 
     def change(self, labels: Labels) -> None:
-        self._change(labels, self.spots and under_skeleton(self.spots, self.skeleton, labels.skeleton))
+        self._change(labels, self.parts.under_skeleton(self.skeleton, labels.skeleton))
 
-    def change_spots(self, spots: Spots) -> None:
-        read_spots(self.folder)  # or a file with a mistake in it would be lost
-        self._change(self.labels, spots)
+    def change_parts(self, parts: PartFiles) -> None:
+        PartFiles.read(self.folder)  # or a file with a mistake in it would be lost
+        self._change(self.labels, parts)
 
-    def _change(self, labels: Labels, spots: Spots | None) -> None:
+    def _change(self, labels: Labels, parts: PartFiles) -> None:
         before = self._moment()
-        self._write(labels, spots)
+        self._write(labels, parts)
         self.past.append(before)
         self.future.clear()
 
@@ -101,8 +102,8 @@ class Desk:
         source, target = (self.future, self.past) if redo else (self.past, self.future)
         if source:
             left, moment = self._moment(), source[-1]
-            self._write(moment.labels, moment.spots)
-            target.append(Moment(left.labels, moment.drawing, moment.keypoint, left.spots))
+            self._write(moment.labels, moment.parts)
+            target.append(Moment(left.labels, moment.drawing, moment.keypoint, left.parts))
             source.pop()
             self.drawing, self.keypoint, self.proposal = moment.drawing, moment.keypoint, moment.proposal
             self._keep_in_range()
@@ -115,11 +116,11 @@ class Desk:
             self.future.clear()
 
     def _moment(self) -> Moment:
-        return Moment(self.labels, self.drawing, self.keypoint, self.spots, self.proposal)
+        return Moment(self.labels, self.drawing, self.keypoint, self.parts, self.proposal)
 
-    def _write(self, labels: Labels, spots: Spots | None) -> None:
+    def _write(self, labels: Labels, parts: PartFiles) -> None:
         tables = label_tables(self.folder, labels)
-        write_tables(tables | (spot_tables(self.folder, spots or ()) if spots != self.spots else {}))
+        write_tables(tables | parts.tables(self.folder, self.parts))
         self._read()
 
     def _read(self) -> None:
@@ -127,9 +128,9 @@ class Desk:
         if not labels.poses:
             raise NotYet("The character folder has no drawings. Import some (step 2).")
         self._version, self.labels, self.warnings = version, labels, label_warnings(labels)
-        self.proposal, self.problem, self.spots = None, "", None
+        self.proposal, self.problem, self.parts = None, "", PartFiles()
         with suppress(CharacterGANError):  # the Parts view and training say why
-            self.spots = read_spots(self.folder)
+            self.parts = PartFiles.read(self.folder)
         if self.drawing not in labels.poses:
             self.turn_to(
                 next((name for name in labels.poses if labels.unplaced[name]), next(iter(labels.poses)))
@@ -140,7 +141,10 @@ class Desk:
         self.keypoint = max(min(self.keypoint, len(self.skeleton.keypoints) - 1), 0)
 
     def _version_on_disk(self) -> object:
-        files = (self.folder / name for name in (LABELS_FILE, BONES_FILE, LAYERS_FILE, HINTS_FILE))
+        files = (
+            self.folder / name
+            for name in (LABELS_FILE, BONES_FILE, LAYERS_FILE, HINTS_FILE, PART_SETTINGS_FILE)
+        )
         return picture_names(self.folder), [version_of(path) for path in files if path.exists()]
 
 

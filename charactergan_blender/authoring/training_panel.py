@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Context, Scene, UILayout
 
 from charactergan.character.labels import Labels
-from charactergan.character.layout import HINTS_FILE
+from charactergan.character.layout import HINTS_FILE, PART_SETTINGS_FILE
 from charactergan.model.info import ModelInfo
 from charactergan.model.versions import model_of
 from charactergan.training.settings import early_path
@@ -78,7 +78,7 @@ def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
 def untrained_changes(model: Path, info: ModelInfo, desk: Desk) -> str:
     """In words; empty if there are none."""
     saved, labelled = model.stat().st_mtime_ns, desk.labels.labelled
-    pictures = (desk.folder / name for name in (*labelled, HINTS_FILE))
+    pictures = (desk.folder / name for name in (*labelled, HINTS_FILE, PART_SETTINGS_FILE))
     if newer := [path.name for path in pictures if path.exists() and path.stat().st_mtime_ns > saved]:
         return ", ".join(newer) if len(newer) <= MOST_NAMED else f"{len(newer)} drawings"
     return "" if _learnt(info, desk.labels) else "the labels"

@@ -14,7 +14,7 @@ from ..ui.opening import OpenPath
 from ..ui.sidebar import SidebarPanel, paragraph
 from ..ui.tasks import draw_task
 from .operators import PAINTING_PARTS, RepaintParts, WriteParts
-from .view import NewPart, ShowParts
+from .view import FLAGS, NewPart, ShowParts, TogglePartSetting
 
 
 class PartsPanel(SidebarPanel):
@@ -24,12 +24,16 @@ class PartsPanel(SidebarPanel):
     bl_options: ClassVar = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        layout, shown = self.layout, easel.parts_view() is not None
+        layout, view = self.layout, easel.parts_view()
         with saying_why_not(layout):
-            trainable_desk(context.scene)
-            layout.operator(ShowParts.bl_idname, icon="BRUSH_DATA", depress=shown)
-            if shown:
+            desk = trainable_desk(context.scene)
+            layout.operator(ShowParts.bl_idname, icon="BRUSH_DATA", depress=view is not None)
+            if view and view.label:
                 layout.operator(NewPart.bl_idname, text="New Part...", icon="ADD")
+                row = layout.row(align=True)
+                for flag in FLAGS:
+                    icon = "CHECKBOX_HLT" if view.is_set(view.label, flag, desk) else "CHECKBOX_DEHLT"
+                    row.operator(TogglePartSetting.bl_idname, text=flag.title(), icon=icon).setting = flag
         if character := selected_character(context):
             _draw_repainting(layout, character)
 

@@ -1,11 +1,12 @@
-"""Opening the Parts view, and adding a part to it."""
+"""Opening the Parts view, adding a part, and its settings."""
 
 from typing import ClassVar
 
-from bpy.props import StringProperty
-from bpy.types import Context, Event
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context, Event, OperatorProperties
 
 from charactergan.character.hints_file import check_part_name
+from charactergan.character.part_settings import REMOVABLE, RIGID
 
 from ..authoring.easel import easel
 from ..authoring.easel.parts_view import PartsView
@@ -13,6 +14,11 @@ from ..authoring.training import trainable_desk
 from ..ui.failures import NotYet
 from ..ui.sidebar import redraw
 from ..ui.tasks import ReportingOperator
+
+FLAGS = {
+    RIGID: "The part moves and turns, but never bends",
+    REMOVABLE: "After training, the part has a switch that makes it invisible, and that can be keyed",
+}
 
 
 class ShowParts(ReportingOperator):
@@ -48,11 +54,31 @@ class NewPart(ReportingOperator):
         return context.window_manager.invoke_props_dialog(self)
 
     def act(self, context: Context) -> None:
-        if not (view := easel.parts_view()):
-            raise NotYet("Press Show Parts first.")
         check_part_name(self.name.strip(), trainable_desk(context.scene).skeleton)
-        view.label = self.name.strip()
+        _view().label = self.name.strip()
         redraw()
 
 
-CLASSES = (ShowParts, NewPart)
+class TogglePartSetting(ReportingOperator):
+    bl_idname = "charactergan.toggle_part_setting"
+    bl_label = "Part Setting"
+    bl_options: ClassVar = {"INTERNAL"}
+
+    setting: EnumProperty(items=[(flag, flag.title(), text) for flag, text in FLAGS.items()])
+
+    @classmethod
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
+        return FLAGS[properties.setting]
+
+    def act(self, context: Context) -> None:
+        _view().toggle(self.setting, trainable_desk(context.scene))
+        redraw()
+
+
+def _view() -> PartsView:
+    if not (view := easel.parts_view()):
+        raise NotYet("Press Show Parts first.")
+    return view
+
+
+CLASSES = (ShowParts, NewPart, TogglePartSetting)

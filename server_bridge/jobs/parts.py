@@ -8,7 +8,7 @@ from pathlib import Path
 from charactergan.character.character import Character
 from charactergan.character.folder import read_character
 from charactergan.character.hints_file import with_hints
-from charactergan.character.layout import HINTS_FILE, files_in
+from charactergan.character.layout import HINTS_FILE, PART_SETTINGS_FILE, files_in
 from charactergan.character.problems import Problems
 from charactergan.parts import parts_file, repainting
 from charactergan.parts.preview import CutPreview
@@ -20,7 +20,11 @@ from server_bridge.until_changed import version_of
 
 def cut(report: Report, folder: Path, drawing: str) -> CutPreview:
     def work() -> CutPreview:
-        version = tuple((path, version_of(path)) for path in files_in(folder) if path.name != HINTS_FILE)
+        version = tuple(
+            (path, version_of(path))
+            for path in files_in(folder)
+            if path.name not in (HINTS_FILE, PART_SETTINGS_FILE)
+        )
         character, problems = _character(folder, version), Problems()
         drawings = with_hints(folder, character.skeleton, character.drawings, problems)
         problems.raise_errors()

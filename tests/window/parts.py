@@ -47,7 +47,13 @@ def mend(screen):
     screen.key("e")
     screen.shoot("exploded")
     screen.key("ctrl+z")
-    cut(screen, lambda parts: parts["spots"] == spots)
+    rows = cut(screen, lambda parts: parts["spots"] == spots)["parts"]["rows"]
+    screen.key("e")
+    screen.drag(rows["Hat"], next(iter(rows.values())))
+    cut(screen, lambda parts: next(iter(parts["rows"])) == "Hat")
+    screen.press("Removable")
+    cut(screen, lambda parts: parts["settings"] == 2)
+    screen.shoot("settings")
 
 
 def write_parts(screen, output):

@@ -38,7 +38,8 @@ def desk_facts(area, main):
         if (view := easel.parts) and view.shown:
             rows = view.rows(desk, easel.arrangement(area, desk))
             places = {view.parts(desk)[label][0]: on_screen(main, *box.middle) for label, box in rows.items()}
-            facts["parts"] = {"rows": places, "waiting": view.waiting, "spots": len(desk.spots)}
+            facts["parts"] = {"rows": places, "waiting": view.waiting, "spots": len(desk.parts.spots)}
+            facts["parts"]["settings"] = len(desk.parts.settings)
     return facts
 
 

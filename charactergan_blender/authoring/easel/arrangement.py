@@ -47,7 +47,10 @@ class Placing:
     @classmethod
     def fitting(cls, canvas: Canvas, box: Box) -> "Placing":
         scale = max(float(min(box.size / (canvas.width, canvas.height))), 1e-3)
-        return cls(box.middle + np.array([-canvas.width, canvas.height]) * scale / 2, scale)
+        return cls(
+            box.middle + np.array([-canvas.left - canvas.right, canvas.top + canvas.bottom]) * scale / 2,
+            scale,
+        )
 
     def to_screen(self, points: ArrayLike) -> Points:
         return self.corner + np.multiply(points, (self.scale, -self.scale))

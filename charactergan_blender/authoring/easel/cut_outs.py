@@ -1,6 +1,9 @@
 """The drawings as training will see them, fetched from the worker whenever their files change."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from charactergan.core.canvas import Canvas, Pixels
 from server_bridge import calls
@@ -17,6 +20,12 @@ class CutOut:
     canvas: Canvas  # of the file; the pixels of a large one are reduced
     pixels: Pixels
     thumbnail: Pixels
+
+    @cached_property
+    def figure(self) -> Canvas:
+        """Around the paint, on the canvas."""
+        spots = np.argwhere(self.thumbnail[..., 3])[:, ::-1] * self.canvas.width / self.thumbnail.shape[1]
+        return Canvas.around(spots).grown(self.canvas.height // 30) if len(spots) else self.canvas
 
 
 @dataclass

@@ -39,6 +39,8 @@ def handle(easel: Easel, desk: Desk, area: Area, event: Event) -> bool:
     placing = easel.placing(arrangement, desk)
     if placing and easel.parts and easel.parts.stroke:
         parts_events.go_on_brushing(easel.parts, desk, placing, spot, event)
+    elif easel.parts and easel.parts.dragged_to:
+        parts_events.go_on_dragging(easel.parts, desk, arrangement, spot, event)
     elif placing and easel.is_dragging:
         _go_on_dragging(easel, desk, placing, spot, event)
     elif pressed and command and event.type == "Z":  # wherever the pointer is: it has just been on a button

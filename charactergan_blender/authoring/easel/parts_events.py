@@ -9,6 +9,7 @@ from .arrangement import Arrangement, Placing, interface_scale
 from .parts_view import RADIUS, PartsView
 from .state import Easel
 
+CANCELLING = ("ESC", "RIGHTMOUSE", "WINDOW_DEACTIVATE")
 KEYS = ("E", "UP_ARROW", "DOWN_ARROW", "LEFT_ARROW", "RIGHT_ARROW")
 
 
@@ -20,7 +21,7 @@ def press(
             desk.turn_to(name)
     for label, box in view.rows(desk, arrangement).items():
         if box.holds(spot):
-            view.label = label
+            view.label = view.dragged_to = label
     placing = easel.placing(arrangement, desk)
     if placing and view.label and arrangement.stage.holds(spot):
         at = complex(*placing.to_drawing(spot))
@@ -33,11 +34,22 @@ def press(
 def go_on_brushing(view: PartsView, desk: Desk, placing: Placing, spot: Points, event: Event) -> None:
     radius = RADIUS * interface_scale() / placing.scale
     view.extend_stroke(complex(*placing.to_drawing(spot)), radius)
-    if event.type in ("ESC", "RIGHTMOUSE", "WINDOW_DEACTIVATE"):
+    if event.type in CANCELLING:
         view.stroke = None
     elif (event.type, event.value) == ("LEFTMOUSE", "RELEASE"):
         spots, view.stroke = view.brushed(desk, radius), None
-        desk.change_spots(spots)
+        desk.change_parts(desk.parts.with_spots(spots, desk.skeleton))
+
+
+def go_on_dragging(view: PartsView, desk: Desk, arrangement: Arrangement, spot: Points, event: Event) -> None:
+    rows = view.rows(desk, arrangement)
+    view.dragged_to = other = min(rows, key=lambda label: abs(rows[label].middle[1] - spot[1]))
+    if event.type in CANCELLING:
+        view.dragged_to = ""
+    elif (event.type, event.value) == ("LEFTMOUSE", "RELEASE"):
+        view.dragged_to = ""
+        if other != view.label:
+            view.move_past(other, desk)
 
 
 def key(view: PartsView, desk: Desk, kind: str) -> None:

@@ -50,12 +50,21 @@ def paint_sides(view: PartsView, desk: Desk, arrangement: Arrangement) -> None:
         brush.picture(
             picture, Placing.fitting(picture.canvas, arrangement.beside).box_of(picture.canvas), small=True
         )
-    brush.words("Parts, front to back", np.array([column.middle[0], column.top - 10 * unit]), 12, GREY)
+    brush.words(
+        "Front to back; drag to order",
+        np.array([column.middle[0], column.top - 10 * unit]),
+        12,
+        GREY,
+        column.size[0],
+    )
     parts = view.parts(desk)
     for label, box in view.rows(desk, arrangement).items():
         name, number = parts[label]
         if label == view.label:
             brush.fill(box, CHOSEN)
+        elif label == view.dragged_to:
+            edge = box.top if list(parts).index(label) < list(parts).index(view.label) else box.bottom
+            brush.fill(Box(box.left, edge - unit, box.right, edge + unit), WHITE)
         brush.dots([np.array([box.left + 12 * unit, box.middle[1]])], 12, part_colour(number))
         room = Box(box.left + 24 * unit, box.bottom, box.right, box.top)
         brush.words(name, room.middle, 12, WHITE, room.size[0])

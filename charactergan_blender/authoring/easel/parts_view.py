@@ -1,9 +1,10 @@
 """The Parts view: the cut of the drawing in hand, fetched again after each brush stroke."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from charactergan.character.part_settings import BEHIND, IN_FRONT, PartSetting
 from charactergan.character.spots import Spot, Spots
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.names import folded
@@ -38,6 +39,7 @@ class PartsView:
     exploded: bool = False
     stroke: list[complex] | None = None  # in the drawing, while the button is down
     erasing: bool = False
+    dragged_to: str = ""  # the row that the chosen one is held over, while the button is down
     problem: str = ""
     shown: Shown | None = None
     _asked: tuple[Request[CutPreview], str] | None = field(default=None, repr=False)
@@ -73,7 +75,7 @@ class PartsView:
             return {}
         cut = self.shown.cut
         parts = {cut.labels[part]: (cut.names[part], part) for part in reversed(cut.order)}
-        for label in dict.fromkeys([*(spot.label for spot in desk.spots or ()), self.label]):
+        for label in dict.fromkeys([*(spot.label for spot in desk.parts.spots), self.label]):
             if folded(label) not in cut.numbers:
                 parts[label] = label, len(parts)
         return parts
@@ -81,6 +83,37 @@ class PartsView:
     def number(self, label: str, desk: Desk) -> int:
         numbers = self.shown.cut.numbers if self.shown else {}
         return numbers[folded(label)] if folded(label) in numbers else self.parts(desk).get(label, ("", 0))[1]
+
+    def is_set(self, label: str, flag: str, desk: Desk) -> bool:
+        return any(self._is_about(each, label) for each in desk.parts.settings if each.setting == flag)
+
+    def toggle(self, flag: str, desk: Desk) -> None:
+        self._require_painted(desk, self.label)
+        settings = desk.parts.settings
+        others = tuple(s for s in settings if s.setting != flag or not self._is_about(s, self.label))
+        added = [PartSetting(self.label, flag)] * (others == settings)
+        desk.change_parts(replace(desk.parts, settings=(*others, *added)))
+
+    def move_past(self, other: str, desk: Desk) -> None:
+        """The chosen part goes to the other side of that one."""
+        self._require_painted(desk, self.label, other)
+        labels = list(self.parts(desk))
+        side = IN_FRONT if labels.index(other) < labels.index(self.label) else BEHIND
+        others = (s for s in desk.parts.settings if {s.part, s.other} != {self.label, other})
+        desk.change_parts(replace(desk.parts, settings=(*others, PartSetting(self.label, side, other))))
+
+    def _is_about(self, setting: PartSetting, label: str) -> bool:
+        numbers = self.shown.cut.numbers if self.shown else {}
+        one, other = (numbers.get(folded(each), folded(each)) for each in (setting.part, label))
+        return one == other
+
+    def _require_painted(self, desk: Desk, *labels: str) -> None:
+        known = {
+            *(self.shown.cut.numbers if self.shown else ()),
+            *(folded(s.label) for s in desk.parts.spots),
+        }
+        for label in (label for label in labels if folded(label) not in known):
+            raise NotYet(f"Brush over {label} first.")
 
     def rows(self, desk: Desk, arrangement: Arrangement) -> dict[str, Box]:
         """Of the list of parts, by label."""
@@ -110,7 +143,7 @@ class PartsView:
         """The stroke takes the place of the spots under it."""
         stroke = np.array(self.stroke or (), complex)
         kept = (
-            s for s in desk.spots or () if s.drawing != desk.drawing or (abs(stroke - s.at) > radius).all()
+            s for s in desk.parts.spots if s.drawing != desk.drawing or (abs(stroke - s.at) > radius).all()
         )
         return (*kept, *(Spot(self.label, at, desk.drawing) for at in stroke.tolist() if not self.erasing))
 

@@ -33,7 +33,11 @@ class Easel:
 
     @property
     def is_dragging(self) -> bool:
-        return bool(self.grip or self.panning_from is not None or (self.parts and self.parts.stroke))
+        return bool(
+            self.grip
+            or self.panning_from is not None
+            or (self.parts and (self.parts.stroke or self.parts.dragged_to))
+        )
 
     def arrangement(self, area: Area, desk: Desk) -> Arrangement:
         return arrange(area, list(desk.labels.poses), desk.drawing, split=bool(self.parts))
@@ -41,7 +45,12 @@ class Easel:
     def placing(self, arrangement: Arrangement, desk: Desk) -> Placing | None:
         """None until the drawing has arrived."""
         cut_out = self.cut_outs.by_name.get(desk.drawing)
-        return (self.zoomed or Placing.fitting(cut_out.canvas, arrangement.stage)) if cut_out else None
+        if not cut_out:
+            return None
+        # The Parts view has half the room.
+        return self.zoomed or Placing.fitting(
+            cut_out.figure if self.parts else cut_out.canvas, arrangement.stage
+        )
 
     def held(self, desk: Desk, placing: Placing) -> tuple[int, Points] | None:
         """The keypoint that letting go would move, and to where.

@@ -151,3 +151,29 @@ def test_the_brush_does_not_replace_a_parts_csv_that_it_cannot_read(brush, label
     with pytest.raises(Exception, match=r"parts\.csv"):
         brush.click(head)
     assert file.read_text() == text
+
+
+def test_a_dragged_row_changes_the_order_and_a_removable_part_can_be_keyed(addon, brush, labelled):
+    view, desk = brush.easel.parts, labelled.desk
+    for name in list(desk.labels.poses)[1:]:
+        (desk.folder / name).unlink()
+    bpy.ops.charactergan.forget_orphans()
+    part_at(brush, head := labelled.point("Head"))
+    rows = view.rows(desk, brush.arrangement)
+    brush.send("LEFTMOUSE", rows["Head"].middle)
+    brush.send("LEFTMOUSE", [*rows.values()][-1].middle, "RELEASE")
+    view.toggle("removable", desk)
+    part_at(brush, head)
+    assert [*view.parts(desk)][-1] == "Head" != [*rows][-1]
+    bpy.ops.charactergan.train()
+    character = addon("scene.characters").active_character(bpy.context)
+    switch = character.settings.switches["Head"]
+    switch.keyframe_insert("state", frame=1)
+    switch.state = "invisible"
+    switch.keyframe_insert("state", frame=2)
+    states = []
+    for frame in (1, 2):
+        bpy.context.scene.frame_set(frame)
+        pose = addon("rig.reading").read_pose(character, bpy.context.evaluated_depsgraph_get())
+        states.append(pose.state_of("Head"))
+    assert states == ["", "invisible"]
