@@ -25,9 +25,12 @@ def read_part_settings(folder: Path | None) -> tuple[PartSetting, ...]:
     if not folder or not (path := file_called(folder, PART_SETTINGS_FILE)).exists():
         return ()
     rows, settings = read_rows(path, columns=2), []
-    header = next((n for n, row in enumerate(rows) if (*map(folded, row.cells[:2]),) == HEADINGS[:2]), -1)
+    words = [[*map(folded, row.cells)] for row in rows]
+    header = next((n for n, cells in enumerate(words) if {*HEADINGS[:2]} <= {*cells}), -1)
+    columns = [*words[header], *HEADINGS] if header >= 0 else HEADINGS
     for row in rows[header + 1 :]:
-        part, setting, other = row.cell(0), folded(row.cell(1)), row.cell(2)
+        part, setting, other = (row.cell(columns.index(heading)) for heading in HEADINGS)
+        setting = folded(setting)
         if not part or setting not in (ORDERS if other else FLAGS):
             raise CharacterGANError(
                 f'{row.place}: a row is a part, and then "{RIGID}" or "{REMOVABLE}", '

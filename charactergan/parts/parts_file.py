@@ -11,7 +11,7 @@ from PIL import Image
 from charactergan.character.character import ArtLayer
 from charactergan.character.layered import openraster
 from charactergan.character.layered.document import Document, Node
-from charactergan.character.layered.formats import read_document
+from charactergan.character.layered.formats import is_layered, read_document
 from charactergan.core.alpha import premultiplied, stacked, straight
 from charactergan.core.canvas import Canvas, reframed, union
 from charactergan.core.files import require_replaceable, write_whole
@@ -44,6 +44,8 @@ def write_parts(model: Path | str, path: Path | str) -> tuple[str, ...]:
 
 def read_paint(model: Path, path: Path) -> Paint:
     """What differs from the parts that were written, though the model may have been trained on since."""
+    if not is_layered(path):
+        raise CharacterGANError(f"{path}: a parts file has layers, and ends with {' or '.join(ENCODERS)}.")
     document = read_document(path)
     version = _version(document)
     parts = Parts(load_model((version and kept_with(model_of(model), version)) or model))

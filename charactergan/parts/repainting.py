@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from charactergan.character.layout import drawings_folder
+from charactergan.character.layout import drawings_folder, picture_called, picture_names
 from charactergan.errors import CharacterGANError
+from charactergan.model.info import read_info
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model, save_model
 from charactergan.model.versions import keep_version, model_of
@@ -23,6 +24,10 @@ def repaint(
     model, folder = Path(model), drawings_folder(Path(folder))
     if model != model_of(model):
         raise CharacterGANError(f"{model} is a kept version, which never changes. Go back to it first.")
+    if not any(picture_called(name, picture_names(folder)) for name in read_info(model).poses):
+        raise CharacterGANError(
+            f"{folder} has none of the drawings of {model.name}. Name its character folder."
+        )
     paint = read_paint(source or model, Path(file))
     earlier = [each for each in kept_paints(folder).values() if each.version == paint.version]
     if not (paint.changes or earlier):

@@ -130,6 +130,13 @@ def test_a_file_with_no_parts_is_refused(model):
     write_parts(model, file := model.with_name("parts.ora"))
     with pytest.raises(CharacterGANError, match="no layer has a part's name"):
         repaint(model, model.parent, save(file, {"Merged": paint(REST)}))
+    with pytest.raises(CharacterGANError, match="has layers"):
+        repaint(model, model.parent, model.with_name("0.png"))
+
+
+def test_paint_is_not_kept_in_a_folder_that_training_would_never_read(model, tmp_path):
+    with pytest.raises(CharacterGANError, match="none of the drawings"):
+        repaint(model, tmp_path, with_dot(model, "Head", (95, 35)))
 
 
 @pytest.mark.parametrize("pixel_art", [False, True])

@@ -30,7 +30,7 @@ def test_a_rigid_part_follows_its_first_bone_and_does_not_bend(model):
     straight, bent = turned(REST, Right_Shoulder=60), turned(REST, Right_Shoulder=60, Right_Elbow=70)
     soft = frame(model, straight)
     assert decibels(frame(model, bent), soft) < 30
-    train_with(model, "Part;Setting\nright-arm;Rigid\n")
+    train_with(model, "Setting;Part\nRigid;right-arm\n")
     assert decibels(frame(model, bent), soft) > 35
 
 
