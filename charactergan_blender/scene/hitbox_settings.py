@@ -17,7 +17,8 @@ def _groups(hitbox: PropertyGroup, context: Context, text: str) -> list[str]:
 def _with_one_more_part(hitbox: PropertyGroup, context: Context, text: str) -> list[str]:
     known = part_names.get(hitbox.id_data.session_uid, [])
     chosen = [part for part in parts_in(text) if part in known]
-    return [" + ".join([*chosen, part]) for part in known if part not in chosen]
+    more = [" + ".join([*chosen, part]) for part in known if part not in chosen]
+    return [" + ".join(chosen), *more] if chosen else more  # first, so that Enter adds nothing
 
 
 class HitboxSettings(PropertyGroup):
