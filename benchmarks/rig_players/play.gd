@@ -33,4 +33,19 @@ func _initialize() -> void:
 		for step in 100:
 			player.advance(player.get_animation(clip).length / 101)
 	FileAccess.open("res://events.json", FileAccess.WRITE).store_string(JSON.stringify(events))
+
+	# A clip that fades out must leave none of its pieces behind.
+	var shown := func() -> Array: return rig.get_node("Parts").get_children().map(func(n): return n.visible)
+	for clip in job.clips:
+		player.play("RESET", 0)
+		player.advance(0)
+		var at_rest: Array = shown.call()
+		player.play(clip, 0)
+		player.advance(0)
+		player.get_animation("RESET").length = 60
+		player.play("RESET", 0.4)
+		for step in 60:
+			player.advance(0.01)
+		if shown.call() != at_rest:
+			push_error("Pieces of %s stayed after it had faded out." % clip)
 	quit()

@@ -55,7 +55,12 @@ def build_rig(
     pivot, bones = poser.pivot, poser.armature.bones
     pieces = [
         Piece(
-            name, mesh.vertices - pivot, mesh.texels + corners[mesh.picture_key], mesh.triangles, mesh.weights
+            name,
+            mesh.vertices - pivot,
+            mesh.texels + corners[mesh.picture_key],
+            mesh.triangles,
+            mesh.weights,
+            mesh.part,
         )
         for name, (_, mesh) in zip(node_names(mesh.name for _, mesh in shown), shown, strict=True)
     ]

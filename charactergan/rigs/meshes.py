@@ -30,6 +30,7 @@ class BoundMesh:
     texels: Complex  # [vertex], in the picture
     triangles: Indices
     weights: Floats  # [vertex, bone]
+    part: int | None = None
 
 
 def look_mesh(armature: Armature, look: int, segment: int, palette: Palette, erasers: Erasers) -> BoundMesh:
@@ -48,6 +49,7 @@ def look_mesh(armature: Armature, look: int, segment: int, palette: Palette, era
         texels,
         mesh.triangles,
         armature.weights(mesh.skin),
+        int(puppet.segments.part[segment]),
     )
 
 
@@ -74,8 +76,8 @@ def _tile_box(puppet: Puppet, tile: int) -> Canvas:
 def patch_meshes(armature: Armature, name: str, patch: Patch) -> list[BoundMesh]:
     """All that it replaces, then what was repainted, so that the margin of a mouth cannot cover a blink."""
     puppet = armature.puppet
-    part = puppet.segments.part == puppet.segments.part[patch.segment]
-    skin = puppet.mesh_of(puppet.looks.drawn[0, part]).skin
+    part = int(puppet.segments.part[patch.segment])
+    skin = puppet.mesh_of(puppet.looks.drawn[0, puppet.segments.part == part]).skin
     nearness = 1 / (np.abs(patch.anchors[:, None] - skin.rest) + 1) ** 4
     weights = strongest(nearness @ armature.weights(skin) / nearness.sum(1, keepdims=True))
     meshes: list[BoundMesh] = []
@@ -83,7 +85,9 @@ def patch_meshes(armature: Armature, name: str, patch: Patch) -> list[BoundMesh]
         picture = patch.pixels.copy()
         picture[..., 3] = picture[..., 3] * (mask / 255)
         key = name, len(meshes)
-        meshes.append(BoundMesh(name, key, picture, patch.anchors, anchors_over(picture), _GRID, weights))
+        meshes.append(
+            BoundMesh(name, key, picture, patch.anchors, anchors_over(picture), _GRID, weights, part)
+        )
     return meshes
 
 

@@ -12,6 +12,7 @@ from charactergan.core.switches import FRAME
 from charactergan.model.attachments import Patch, Rigid
 from charactergan.rendering.drawn_frames import drawn_frame
 from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.invisible_parts import split_invisible
 from charactergan.rendering.placing import place_all, replaced_with
 from charactergan.rendering.renderer import Renderer
 from charactergan.rendering.slices import Slices
@@ -44,7 +45,8 @@ class Poser:
         self._erased = cache(lambda key, tile: erased_by(armature.puppet, self._patches[key], tile))
         self._look_mesh = cache(self._bound_look)
 
-        chosen = sorted({(choice.switch, choice.state) for pose in poses for choice in pose.switches})
+        seen = (split_invisible(model, pose)[0] for pose in poses)
+        chosen = sorted({(choice.switch, choice.state) for pose in seen for choice in pose.switches})
         attachments = {key: model.attachments[key] for key in chosen}
         self._patches = {key: each for key, each in attachments.items() if isinstance(each, Patch)}
         self._bones = {
@@ -79,7 +81,9 @@ class Poser:
             pose = renderer.render(pose, self._settings).pose
 
         painter, points, flipped = renderer.upright(pose)
-        shown, targets = zip(*self._posed(Slices(painter, points)), strict=True)
+        if not (posed := list(self._posed(Slices(painter, points)))):
+            return Still([], unknown)
+        shown, targets = zip(*posed, strict=True)
         heads, axes, aspects = self.armature.placed(points, painter.pose)
         unsquash = 1 / pose.squash[0], 1 / pose.squash[1]
         targets = tuple(scaled(each, unsquash) for each in targets)

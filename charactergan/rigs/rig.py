@@ -32,6 +32,7 @@ class Piece:
     texels: Complex  # [vertex], in the atlas
     triangles: Indices  # [triangle, 3]
     weights: Floats  # [vertex, bone]
+    part: int | None  # None for a prop or a drawn frame
 
 
 @dataclass(frozen=True, eq=False)

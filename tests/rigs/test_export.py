@@ -6,18 +6,24 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from charactergan.character.folder import read_character
 from charactergan.character.poses_file import write_poses
 from charactergan.character.timing import Timing
 from charactergan.core.canvas import Canvas
+from charactergan.core.masks import distance_to
 from charactergan.core.plane import as_complex, as_pairs
 from charactergan.errors import CharacterGANError
 from charactergan.model.model_file import load_model
 from charactergan.rendering.frame import RenderSettings
+from charactergan.rendering.renderer import Renderer
 from charactergan.rigs.clip import RigClip
 from charactergan.rigs.export import export_rig
+from charactergan.training.loop import train
 from charactergan.training.metrics import blemish, blemished
 from samples.draw_pip import SKELETON, clip_poses
 from tests.engine import SAMPLES, point
+from tests.parts.painting import write_folder
+from tests.puppet.figures import CANVAS, REST, doll, turned
 from tests.rigs.playback import Player, every_feature
 
 STAGE = Canvas(-300, -100, 1100, 750)
@@ -166,3 +172,16 @@ def test_it_says_what_it_could_not_hold(sample, tmp_path):
     clip = RigClip("a", [PLAIN])
     (loss,) = export_rig(sample.model, [clip], tmp_path / "pip.glb", RenderSettings(refine=True))[1]
     assert "without refinement" in loss
+
+
+def test_an_invisible_part_leaves_no_trace(tmp_path):
+    folder, parts = write_folder(tmp_path, doll(REST)), ("Right-Arm", "Left-Leg", "Head", "Trunk")
+    (folder / "part_settings.csv").write_text("".join(f"{part},removable\n" for part in parts))
+    renderer, bent = Renderer(train(read_character(folder), None)), turned(REST, Right_Elbow=80, Left_Knee=60)
+    poses = [bent, *(bent.switched(part, "invisible") for part in parts)]
+    export_rig(renderer.model, [RigClip("a", poses)], tmp_path / "doll.glb")
+    player = Player(tmp_path / "doll.glb")
+    for frame, pose in enumerate(poses):
+        ours = renderer.render(pose).on(CANVAS)
+        away = distance_to(ours[..., 3] > 0) > 3
+        assert not player.picture("a", frame / 24, CANVAS)[away, 3].any()

@@ -7,7 +7,7 @@ bound to child bones of its own. Scaled to nothing, they draw it into the skelet
 
 import json
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -116,14 +116,14 @@ def files(rig: Rig, path: Path) -> dict[Path, bytes]:
 def _switches(rig: Rig) -> tuple[list[tuple[int, int]], Indices]:
     """Each switch's parent and a piece that it hides, and [piece, bone] the joint that stands for a bone.
 
-    Pieces that are always seen together share their switches.
+    A part's pieces that are always seen together share their switches.
     """
     shown = np.vstack([animation.shown for animation in rig.animations])
     joints = np.tile(np.arange(len(rig.bones)), (len(rig.pieces), 1))
     switches: dict[tuple[int, int], int] = {}
-    firsts: dict[bytes, int] = {}
+    firsts: dict[tuple[bytes, int | None], int] = {}
     for piece in np.flatnonzero(~shown.all(0)).tolist():
-        first = firsts.setdefault(shown[:, piece].tobytes(), piece)
+        first = firsts.setdefault((shown[:, piece].tobytes(), rig.pieces[piece].part), piece)
         for bone in np.flatnonzero(rig.pieces[piece].weights.any(0)).tolist():
             joints[piece, bone] = switches.setdefault((bone, first), len(rig.bones) + len(switches))
     return list(switches), joints
@@ -176,6 +176,29 @@ def _channels(transforms: Floats) -> dict[str, Floats]:
     }
 
 
+def _gathered(rig: Rig, animation: Animation, switches: list[tuple[int, int]]) -> Iterator[Floats | None]:
+    """Each switch's translation [key, 3], or None if no clip needs one.
+
+    An invisible part has nothing to hide behind, so its switches meet in one point.
+    """
+    x, y, angle, width, height = np.moveaxis(animation.transforms, 2, 0)
+    cos, sin, zero = np.cos(angle), np.sin(angle), 0 * x
+    rows = [[cos * width, -sin * height, x], [sin * width, cos * height, y], [zero, zero, zero + 1]]
+    matrices = np.transpose(rows, (3, 2, 0, 1))  # [bone, key, 3, 3]
+    for index, bone in enumerate(rig.bones):
+        if bone.parent is not None:
+            matrices[index] = matrices[bone.parent] @ matrices[index]
+    meeting: dict[int, int] = {}
+    for own, piece in switches:
+        part, first = rig.pieces[piece].part, meeting.setdefault(piece, own)
+        fellows = [each.part == part for each in rig.pieces]
+        if part is None or all(each.shown[:, fellows].any(1).all() for each in rig.animations):
+            yield None
+        else:
+            offsets = np.linalg.solve(matrices[own], matrices[first, ..., 2:])[..., 0] * (1, -1, 0)
+            yield offsets.round(3) / PIXELS_PER_METRE * ~animation.shown[:, fellows].any(1, keepdims=True)
+
+
 def _animation(buffer: Buffer, rig: Rig, animation: Animation, switches: list[tuple[int, int]]) -> Json:
     channels, clip = _channels(animation.transforms), animation.clip
     # With no part to hide behind, the whole puppet is drawn into one point.
@@ -190,6 +213,9 @@ def _animation(buffer: Buffer, rig: Rig, animation: Animation, switches: list[tu
     ]
     for node, (_, piece) in enumerate(switches, len(rig.bones)):
         tracks.append((node, "scale", "STEP", np.where(animation.shown[:, [piece] * 3], 1, HIDDEN)))
+    for node, offsets in enumerate(_gathered(rig, animation, switches), len(rig.bones)):
+        if offsets is not None:
+            tracks.append((node, "translation", "STEP", offsets))
     samplers: list[Json] = []
     for _, _, interpolation, values in tracks:
         keys = needed(values, interpolation == "STEP")

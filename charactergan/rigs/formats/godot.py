@@ -21,11 +21,10 @@ from charactergan.rigs.clip import RigClip
 from charactergan.rigs.rig import ANGLE, POSITION, SCALE, Animation, Piece, Rig, needed
 
 MARK = "\n; CharacterGAN "  # and a digest. Godot drops comments, so a scene that it has saved is the user's
-PROPERTIES = {"position": POSITION, "rotation": ANGLE, "scale": SCALE}
 SHORTEST_BONE = 4  # pixels, so that each can be picked in the editor
 SCRIPT = "extends Node2D\n\nsignal event(name: String)\n"
-CONTINUOUS, DISCRETE = 0, 1
-LINEAR, LINEAR_ANGLE = 1, 3
+NEAREST, LINEAR, LINEAR_ANGLE = 0, 1, 3
+PROPERTIES = {"position": (POSITION, LINEAR), "rotation": (ANGLE, LINEAR_ANGLE), "scale": (SCALE, LINEAR)}
 
 
 def outputs(path: Path) -> dict[Path, Callable[[Path], bool]]:
@@ -122,31 +121,33 @@ def _polygon(piece: Piece, shown: np.bool_, paths: list[str]) -> str:
 def _animation(rig: Rig, animation: Animation, paths: list[str]) -> str:
     clip, times = animation.clip, animation.times
     channels: list[tuple[str, np.ndarray, int]] = [
-        (f"Skeleton2D/{path}:{name}", animation.transforms[:, bone, columns], CONTINUOUS)
+        (f"Skeleton2D/{path}:{name}", animation.transforms[:, bone, columns], kind)
         for bone, path in enumerate(paths)
-        for name, columns in PROPERTIES.items()
+        for name, (columns, kind) in PROPERTIES.items()
     ]
     switched = np.flatnonzero(~np.vstack([each.shown for each in rig.animations]).all(0))
-    channels += [(f"Parts/{rig.pieces[n].name}:visible", animation.shown[:, n], DISCRETE) for n in switched]
+    channels += [(f"Parts/{rig.pieces[n].name}:visible", animation.shown[:, n], NEAREST) for n in switched]
     tracks = []
-    for path, values, update in channels:
-        keys = needed(values, update == DISCRETE)
-        tracks.append(("value", path, times[keys], [*map(_value, values[keys])], f'"update": {update},\n'))
+    # All are continuous. A discrete key of a clip that is fading out would stay in force afterwards.
+    for path, values, interpolation in channels:
+        keys = needed(values, interpolation == NEAREST)
+        tracks.append(("value", path, times[keys], [*map(_value, values[keys])], interpolation))
     # A track holds one key at a time, so events that fall together each need their own.
     for name in dict.fromkeys(name for _, name in clip.events):
         at = np.unique([frame / clip.fps for frame, each in clip.events if each == name])
         call = f'{{"args": [&"event", {_quoted(name)}], "method": &"emit_signal"}}'
-        tracks.append(("method", ".", at, [call] * len(at), ""))
+        tracks.append(("method", ".", at, [call] * len(at), NEAREST))
     lines = [
         f"length = {max(times[-1], 0.001):.7f}",
         f"loop_mode = {int(clip.loop)}",
         f"step = {1 / clip.fps:.7f}",
     ]
-    for number, (kind, path, at, texts, mode) in enumerate(tracks):
+    for number, (kind, path, at, texts, interpolation) in enumerate(tracks):
+        mode = '"update": 0,\n' if kind == "value" else ""
         lines += [
             f'tracks/{number}/type = "{kind}"',
             f"tracks/{number}/path = NodePath({_quoted(path)})",
-            f"tracks/{number}/interp = {LINEAR_ANGLE if path.endswith(':rotation') else LINEAR}",
+            f"tracks/{number}/interp = {interpolation}",
             f"tracks/{number}/loop_wrap = false",
             f'tracks/{number}/keys = {{\n"times": PackedFloat32Array({_numbers(at)}),\n'
             f'"transitions": PackedFloat32Array({_numbers(np.ones(len(at)))}),\n'
