@@ -56,6 +56,10 @@ def training(subject: Subject) -> None:
     heading(f"Training {subject.folder.name}, into {subject.model_path.stat().st_size / 1e6:.1f} MB")
     row("To a model that can be posed", [next(at for at, line in run.lines if json.loads(line)["model"])])
     row("To the end", [run.seconds], run.megabytes)
+    others = [f"--exclude={name}" for name in list(read_info(subject.model_path).poses)[1:]]
+    with tempfile.TemporaryDirectory() as scratch:
+        run = run_command("train", subject.folder, "-o", Path(scratch, "one.safetensors"), *others)
+    row("On its first drawing alone", [run.seconds], run.megabytes)
 
 
 def frames(subject: Subject) -> None:

@@ -29,6 +29,14 @@ def stacked(back: Premultiplied, others: Iterable[Premultiplied]) -> Premultipli
     return back
 
 
+def faded(pixels: Pixels, opacity: float) -> Pixels:
+    return (
+        pixels
+        if opacity == 1
+        else np.dstack([pixels[..., :3], cv2.convertScaleAbs(pixels[..., 3], alpha=opacity)])
+    )
+
+
 def reduced(pixels: Pixels, step: int) -> Pixels:
     """The mean of each square of that side, from the top left corner on."""
     if step == 1:

@@ -73,6 +73,7 @@ PUPPET = {
     "puppet.residuals.like": Array(np.int8, "detailed row column 4"),
     "puppet.residuals.exact": Array(np.int8, "detailed row column 4"),
     "puppet.filter": Array(str),
+    "puppet.opacity": Array(float),
     "puppet.part_names": Array(str, "part"),
 }
 # Each attachment's are stored under its number.
@@ -149,6 +150,7 @@ def puppet_from(arrays: Arrays, lengths: Mapping[str, int], skeleton: Skeleton, 
         tiles=own["tiles"],
         residuals=Residuals(**under(own, "residuals")),
         filter=own["filter"],
+        opacity=own["opacity"],
         part_names=tuple(own["part_names"].tolist()),
     )
 

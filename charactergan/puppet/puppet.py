@@ -8,6 +8,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from charactergan.core.alpha import faded
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.plane import Complex, Flags, Floats, Indices, as_pairs, scaled, smoothstep
 from charactergan.core.pose import Pose, state_numbers
@@ -77,6 +78,7 @@ class Puppet:
     tiles: Indices  # [tile, (left, top, width, height)]
     residuals: Residuals
     filter: Filter
+    opacity: float  # of the whole, so that a ghost's parts do not show through each other
     part_names: tuple[str, ...]  # none if it was converted from a model that had no parts
 
     @property
@@ -126,7 +128,8 @@ class Puppet:
         order, mesh = posed.in_order(shown), posed.mesh
         corners = (posed.vertices / step - complex(box.left, box.top))[mesh.triangles[order]]
         interpolation = INTERPOLATIONS["linear" if step > 1 and self.filter == "cubic" else self.filter]
-        return rasterise(corners, mesh.texels[order], texture, interpolation, box.width, box.height)
+        picture = rasterise(corners, mesh.texels[order], texture, interpolation, box.width, box.height)
+        return faded(picture, self.opacity)
 
     def surface(self, posed: Posed, segment: int) -> Surface:
         mesh = posed.mesh

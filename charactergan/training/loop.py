@@ -46,11 +46,12 @@ def train(
     if output:
         require_replaceable(output, "model", is_model)
         require_replaceable(early_path(output), "model", is_model)
-    pace, analysis = Pace(settings.minutes, report), analyse(examples_of(character))
+    pace, examples = Pace(settings.minutes, report), examples_of(character)
+    analysis = analyse(examples)
     wanted = Resolved.of(read_part_settings(character.folder), analysis)
     wanted.require_known()
     analysis = replace(analysis, order=wanted.ordered(analysis.order))
-    model = untrained(character, analysis, settings)
+    model = untrained(character, examples, analysis, settings)
     if character.folder:  # already, so that mistakes are told at once
         model = with_attachments(model, character.folder)
 
@@ -62,7 +63,7 @@ def train(
     if model.info.generator:
         from charactergan.training.generator_loop import trained  # which loads torch
 
-        model = trained(model, analysis.examples, output, settings, pace, save_early)
+        model = trained(model, examples, output, settings, pace, save_early)
     else:
         model = _with_puppet(model, analysis, pace, save_early if output else None)
 

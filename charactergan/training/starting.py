@@ -9,6 +9,7 @@ from charactergan.core.pose import Pose
 from charactergan.model.info import ModelInfo
 from charactergan.model.model import Model
 from charactergan.puppet.fit.analysis import Analysis
+from charactergan.puppet.fit.examples import Examples
 from charactergan.puppet.hidden import with_hidden_placed
 from charactergan.puppet.pixel_art import palette_of
 from charactergan.rendering.pieces import count_pieces
@@ -18,8 +19,9 @@ from charactergan.training.settings import TrainingSettings
 CRISP_HAZE = 0.04
 
 
-def untrained(character: Character, analysis: Analysis, settings: TrainingSettings) -> Model:
-    examples = analysis.examples
+def untrained(
+    character: Character, examples: Examples, analysis: Analysis, settings: TrainingSettings
+) -> Model:
     info = ModelInfo(
         skeleton=character.skeleton,
         canvas=character.canvas,

@@ -167,7 +167,7 @@ class ImportPanel(SidebarPanel):
             return
         draw_failure(layout, ImportDrawings.bl_idname)
         if not settings.path:
-            paragraph(layout, "Bring 8 to 15 drawings of one character, transparent or on a flat color.")
+            paragraph(layout, "Bring one drawing of a character, or more: transparent, or on paper.")
             draw_task(layout, ImportDrawings.bl_idname, text="Import Drawings...", icon="IMPORT")
             _draw_grease_pencil(layout, context)
             row = layout.row(align=True)

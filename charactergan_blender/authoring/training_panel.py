@@ -7,7 +7,7 @@ from bpy.types import Context, Scene, UILayout
 
 from charactergan.character.labels import Labels
 from charactergan.character.layout import HINTS_FILE, PART_SETTINGS_FILE
-from charactergan.model.info import ModelInfo
+from charactergan.model.info import FORMAT_VERSION, ModelInfo, read_format
 from charactergan.model.versions import model_of
 from charactergan.training.settings import early_path
 
@@ -54,12 +54,10 @@ class TrainPanel(SidebarPanel):
 def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
     output, row = model_path(scene), layout.row(align=True)
     if early_path(output).exists():
-        row.operator(Train.bl_idname, text="Resume", icon="PLAY").resume = True
-        row.operator(Train.bl_idname, text="Restart")
+        row.operator(Train.bl_idname, text="Train On", icon="PLAY").resume = True
     elif info := earlier_model(output):
         if news := untrained_changes(output, info, desk):
             row.operator(Train.bl_idname, text="Train On", icon="PLAY").resume = True
-            row.operator(Train.bl_idname, text="Restart")
             paragraph(layout, f"Changed since the last training: {news}.", "INFO")
         else:
             row.label(text="Trained", icon="CHECKMARK")
@@ -77,6 +75,8 @@ def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
 
 def untrained_changes(model: Path, info: ModelInfo, desk: Desk) -> str:
     """In words; empty if there are none."""
+    if read_format(model) < FORMAT_VERSION:
+        return "the add-on"
     saved, labelled = model.stat().st_mtime_ns, desk.labels.labelled
     pictures = (desk.folder / name for name in (*labelled, HINTS_FILE, PART_SETTINGS_FILE))
     if newer := [path.name for path in pictures if path.exists() and path.stat().st_mtime_ns > saved]:

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from charactergan.character.character import Hint
+from charactergan.character.character import Character, Hint
 from charactergan.character.templates import TEMPLATES
+from charactergan.core.alpha import faded
 from charactergan.core.masks import distance_to
 from charactergan.core.plane import as_complex
 from charactergan.puppet.fit.analysis import analyse
@@ -15,7 +16,20 @@ from charactergan.puppet.fit.examples import examples_of
 from charactergan.puppet.fit.parts import find_parts
 from charactergan.training.metrics import blemish
 from tests.engine import decibels, picture, trained
-from tests.puppet.figures import COAT, HAT, HOSE, INK, REST, SLEEVE, doll, paint, pieces, share_of, turned
+from tests.puppet.figures import (
+    COAT,
+    DOLL,
+    HAT,
+    HOSE,
+    INK,
+    REST,
+    SLEEVE,
+    doll,
+    paint,
+    pieces,
+    share_of,
+    turned,
+)
 
 FAR = turned(
     REST, Right_Shoulder=120, Left_Shoulder=-80, Left_Elbow=-50, Right_Hip=-60, Right_Knee=70, Neck=15
@@ -96,3 +110,10 @@ def test_a_new_name_is_a_part_of_its_own_that_rides_on_the_nearest():
     assert share_of(HAT, found["Hat"]) > 0.6
     assert share_of(HAT, found["Head"]) < 0.01
     assert blemish(picture(trained(character), FAR), paint(FAR, hat=True)) < 1.5
+
+
+def test_a_ghost_is_as_see_through_where_its_parts_overlap_as_elsewhere():
+    (drawing,) = doll(REST).drawings
+    renderer = trained(Character(DOLL, (replace(drawing, pixels=faded(drawing.pixels, 0.4)),)))
+    assert decibels(picture(renderer, FAR), faded(paint(FAR), 0.4)) > 33
+    assert picture(renderer, FAR)[..., 3].max() == 102

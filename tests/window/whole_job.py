@@ -86,7 +86,7 @@ def train(screen, minutes):
     screen.shoot("5-training")
     screen.cancel("train", below="5. Train")
     screen.shoot("5-cancelled")
-    screen.press("Resume")
+    screen.press("Train On")
     assert ".early." not in screen.wait_for_task("train", 3600)["model"]
 
 

@@ -109,6 +109,7 @@ def _puppet(info: ModelInfo, old: Arrays, segments: Segments, placements: Placem
         "residuals.like": like,
         "residuals.exact": exact,
         "filter": "linear",
+        "opacity": 1.0,
         "part_names": (),
     }
 

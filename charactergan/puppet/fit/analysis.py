@@ -14,7 +14,7 @@ from charactergan.puppet.fit.art_layers import Match, match_layers
 from charactergan.puppet.fit.capsules import find_capsules, keypoint_radii, read_at
 from charactergan.puppet.fit.completion import Completer
 from charactergan.puppet.fit.cutting import cut_apart
-from charactergan.puppet.fit.examples import Examples
+from charactergan.puppet.fit.examples import Examples, made_solid
 from charactergan.puppet.fit.hints import with_riders
 from charactergan.puppet.fit.line_art import find_line_art
 from charactergan.puppet.fit.ordering import as_stacked, first_order, moved_beside, part_depths
@@ -102,6 +102,7 @@ class Analysis:
 
 
 def analyse(examples: Examples) -> Analysis:
+    examples = made_solid(examples)
     skeleton, size, some = examples.skeleton, examples.size, _witnesses(examples)
     widths = [distance_to(examples.pictures[drawing][..., 3] < 128) for drawing in some]
     parts = find_parts(skeleton, examples.points[0] / size, read_at(widths[0], examples.points[0]) / size)

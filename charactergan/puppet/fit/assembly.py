@@ -157,5 +157,6 @@ def _puppet(
         tiles=np.array([(place.left, place.top, place.width, place.height) for place in layout.places]),
         residuals=Residuals.none(atlas),
         filter="cubic",
+        opacity=examples.opacity,
         part_names=tuple(part.name for part in anatomy.parts),
     )

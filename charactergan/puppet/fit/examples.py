@@ -1,12 +1,13 @@
 """The drawings as training wants them: facing one way, cropped alike, with every keypoint placed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from charactergan.character.character import ArtLayer, Character, Hint
+from charactergan.core.alpha import faded
 from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.plane import Complex, as_complex
 from charactergan.core.pose import Pose
@@ -14,6 +15,8 @@ from charactergan.core.skeleton import Skeleton
 from charactergan.puppet.fit.flips import turned_drawings
 from charactergan.puppet.hidden import with_hidden_placed
 from charactergan.puppet.pixel_art import is_pixel_art
+
+SEE_THROUGH = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class Examples:
     art_layers: tuple[tuple[ArtLayer, ...], ...]  # of each picture, if it has any
     hints: tuple[tuple[Hint, ...], ...]
     pixel_art: bool  # whose every pixel is to be kept as it is
+    opacity: float = 1.0  # that the pictures were divided by, see `made_solid`
 
     def __len__(self) -> int:
         return len(self.poses)
@@ -37,6 +41,16 @@ def examples_of(character: Character) -> Examples:
     as_labelled = _facing_one_way(character, size, np.zeros(len(character.drawings), bool))
     turned = turned_drawings(character.skeleton, as_labelled.pictures, as_labelled.points, size)
     return _facing_one_way(character, size, turned) if turned.any() else as_labelled
+
+
+def made_solid(examples: Examples) -> Examples:
+    """A ghost is cut and fitted as if it were solid, and its frames are faded as a whole."""
+    alphas = examples.pictures[0][..., 3]
+    opacity = float(np.quantile(alphas[alphas > 0], 0.9)) / 255
+    if opacity > SEE_THROUGH:
+        return examples
+    pictures = tuple(faded(picture, 1 / opacity) for picture in examples.pictures)
+    return replace(examples, pictures=pictures, size=examples.size / opacity**0.5, opacity=opacity)
 
 
 def _facing_one_way(character: Character, size: float, turned: NDArray[np.bool_]) -> Examples:

@@ -1,4 +1,6 @@
+import json
 import os
+import shutil
 import time
 from pathlib import Path
 
@@ -94,3 +96,24 @@ def test_a_repainted_drawing_or_a_moved_label_is_named_until_it_is_trained_on(ad
     assert changes() == labelled.desk.drawing
     operators.train(resume=True)
     assert changes() == ""
+
+
+def test_one_drawing_gives_a_sheet_of_a_walk(addon, studio, source, read_png, tmp_path):
+    folder = shutil.copytree(source, tmp_path / "One", ignore=shutil.ignore_patterns("0[2-9].png"))
+    rows = (folder / "keypoints.csv").read_text().splitlines()
+    (folder / "keypoints.csv").write_text("\n".join(row for row in rows if row.endswith("01.png")))
+    operators.open_folder(directory=str(folder))
+    operators.train()
+    assert list(only_character(addon).info.poses) == ["01.png"]
+    operators.add_preset(name="walk")
+    operators.export_sheet(filepath=str(tmp_path / "walk.png"))
+
+    sheet, frames = (
+        read_png(tmp_path / "walk.png"),
+        json.loads((tmp_path / "walk.json").read_text())["frames"],
+    )
+    boxes = [each["frame"] for each in (frames.values() if isinstance(frames, dict) else frames)]
+    cells = [sheet[box["y"] : box["y"] + box["h"], box["x"] : box["x"] + box["w"], 3] for box in boxes]
+    assert len({cell.tobytes() for cell in cells}) > 10
+    drawn = read_png(folder / "01.png")[..., 3].sum()
+    assert all(0.85 < cell.sum() / drawn < 1.1 for cell in cells)
