@@ -25,6 +25,7 @@ def with_clicks_judged(fits: list[Fit], meshes: Meshes, bind: int) -> list[Fit]:
     handles = anatomy.handles
     frames = unit(points @ handles.aims[(handles.anchors == np.arange(clicks.shape[1])[:, None]).argmax(1)].T)
     moves = (points - clicks) / frames
+    moves -= moves[bind].copy()
     others = np.delete(moves, bind, 0)
     variance = _click_variance(meshes, clicks, points)
 

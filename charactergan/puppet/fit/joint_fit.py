@@ -85,11 +85,11 @@ class Level:
         total = compare(view, self.atlas, self.interpolation, Gradients.zeros())
         return total * (self.step / self.meshes.anatomy.size) ** 2
 
-    def fit(self, rounds: Iterable[float], stiffness: float = 1.0) -> None:
-        """`rounds` gives the share done at each."""
+    def fit(self, rounds: Iterable[float], stiffness: float = 1.0, paints: bool = True) -> None:
+        """`rounds` gives the share done at each. Unless it `paints`, only the meshes move."""
         optimiser = TextureOptimiser(self.atlas, self.layout, self.start.variants.parts)
         drawings, slopes = range(len(self.fits)), dict[int, Complex]()
-        moved = [drawing for drawing in drawings if drawing != self.analysis.bind]
+        moved = [drawing for drawing in drawings if paints or drawing != self.analysis.bind]
         batches = -(-len(drawings) // MOST_DRAWINGS_PER_STEP)
 
         def register(drawing: int, reach: Floats) -> None:
@@ -104,6 +104,8 @@ class Level:
         for number, done in enumerate(rounds):
             reach = self.reach()
             in_parallel(partial(register, reach=reach), moved)
+            if not paints:
+                continue
             views = [self.view(drawing, reach=reach) for drawing in drawings]
             for turn in range(number * TEXTURE_STEPS, (number + 1) * TEXTURE_STEPS):
                 batch = views[turn % batches :: batches]

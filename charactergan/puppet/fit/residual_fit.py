@@ -38,6 +38,7 @@ def fit_residual(puppet: Puppet, examples: Examples, drawing: int) -> tuple[np.n
     like = (
         missed * _clear_of_others(sums.atlas[..., 4], puppet.atlas[..., 3] > 127, margin)[..., None]
     ).round()
+    like[..., 3] = 0  # an edge that lies elsewhere in this drawing would be a haze in others
     return like.astype(np.int8), (missed - like).astype(np.int8)
 
 

@@ -23,6 +23,7 @@ from charactergan.puppet.residuals import Residuals
 STAGE = "Learning the parts"
 COARSEST = 40  # texels across the character's size, at least
 OPENING = (6, 30), (6, 5), (8, 2)  # rounds and stiffness at the coarsest level, with the searches between
+ALIGNING = 6, 10  # likewise, before the pictures are averaged
 OPENING_SHARE = 0.35  # of the time
 ROUNDS, LAST_ROUNDS = 12, 10
 # In character sizes: room around a part for it to grow into, at first and later.
@@ -61,7 +62,10 @@ def _fitted_together(draft: Draft, pace: Pace, on_rough: Callable[[Draft], None]
         lambda drawing: analysis.fine_owners(drawing, ROUGH).astype(np.int8), range(len(draft.fits))
     )
     coarsest, *finer = (2**power for power in range(max(int(np.log2(size / COARSEST)), 0), -1, -1))
-    draft = averaged(Level(replace(draft, owners=owners), coarsest))
+    # Onto the bind drawing's own parts first, or the pictures would settle in the mean of all poses.
+    level = Level(replace(draft, owners=owners), coarsest)
+    level.fit(pace.steps(STAGE, ALIGNING[0], 0.02), ALIGNING[1], paints=False)
+    draft = averaged(level)
     for stretch, (rounds, stiffness) in enumerate(OPENING):
         level = Level(draft, coarsest)
         if stretch:
@@ -75,7 +79,7 @@ def _fitted_together(draft: Draft, pace: Pace, on_rough: Callable[[Draft], None]
         level = Level(_remeshed(draft, MARGIN * size + 2), step)
         level.fit(
             pace.steps(
-                STAGE, ROUNDS if step > 1 else LAST_ROUNDS, (1 - OPENING_SHARE) * cost / sum(costs.values())
+                STAGE, ROUNDS if step > 1 else LAST_ROUNDS, (0.98 - OPENING_SHARE) * cost / sum(costs.values())
             )
         )
         draft = tidied(level, level.exposure())

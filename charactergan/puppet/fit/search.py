@@ -20,7 +20,7 @@ def turn_ends(level: Level) -> None:
     """Hands and feet have no keypoint to aim them, so try a fan of angles in each drawing."""
     reach, each = level.reach(), np.eye(len(level.meshes.anatomy.ends.keypoints))
     for drawing in range(len(level.fits)):
-        for end in level.registration.turning_ends if drawing != level.analysis.bind else ():
+        for end in level.registration.turning_ends:
             fit = level.fits[drawing]
             options = [replace(fit, turns=fit.turns + turn * each[end]) for turn in END_TURNS]
             costs = [level.mismatch(level.view(drawing, o.motion(level.meshes)[0], reach)) for o in options]
