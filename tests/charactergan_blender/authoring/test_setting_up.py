@@ -23,14 +23,15 @@ def newcomer(addon, monkeypatch):
     shutil.rmtree(addon.locations.user_folder())
 
 
-def test_ready_means_that_a_frame_was_drawn_and_names_the_device(addon, capfd):
+def test_set_up_ends_by_drawing_and_training(addon, capfd):
     assert operators.set_up() == {"FINISHED"}
-    assert "Ready. Frames are drawn on the" in capfd.readouterr().out
+    assert "Ready" in capfd.readouterr().out
+    assert list(addon.locations.ENGINE.rglob("gradients._backward*.nbi"))  # compiled for the first training
 
 
 def test_a_python_that_cannot_draw_is_not_ready(monkeypatch):
     monkeypatch.setenv("CHARACTERGAN_PYTHON", sys.executable)
-    with pytest.raises(RuntimeError, match="No module named"):
+    with pytest.raises(RuntimeError, match="needs the library"):
         operators.set_up()
 
 
@@ -66,7 +67,7 @@ def test_set_up_never_compiles_a_library(newcomer, monkeypatch, tmp_path):
         operators.set_up()
 
 
-def test_an_environment_of_the_first_release_draws_on_and_is_added_to(addon, request, monkeypatch, tmp_path):
+def test_an_environment_of_an_earlier_release_is_added_to(addon, request, monkeypatch, tmp_path):
     """It has all but the libraries that came later, and a marker that lists none."""
     python = Path(os.environ["CHARACTERGAN_PYTHON"])  # its libraries may not suit Blender's own Python
     libraries = next(python.parents[1].glob("lib/*/site-packages"))
@@ -74,7 +75,7 @@ def test_an_environment_of_the_first_release_draws_on_and_is_added_to(addon, req
     folder = addon.locations.environment_folder()
     subprocess.run([python, "-m", "venv", "--without-pip", folder], check=True)
     for path in libraries.iterdir():
-        if not path.name.startswith(("psd_tools", "scipy", "pygltflib")) and path.suffix != ".pth":
+        if not path.name.startswith(("numba", "llvmlite")) and path.suffix != ".pth":
             (next(folder.glob("lib/*/site-packages")) / path.name).symlink_to(path)
     addon.locations.finished_marker().touch()
     assert addon("authoring.setting_up.installer").lacks_libraries()
@@ -85,12 +86,7 @@ def test_an_environment_of_the_first_release_draws_on_and_is_added_to(addon, req
     monkeypatch.setenv("UV_OFFLINE", "1")
     with pytest.raises(RuntimeError, match="Installing the libraries failed"):
         operators.set_up()
-    operators.add_sample()
-    assert (
-        addon("preview.live")
-        .shown_frame(addon("scene.characters").active_character(bpy.context))
-        .pixels.any()
-    )
+    assert list(folder.glob("lib/*/site-packages/torch"))
 
 
 def test_a_studios_mirror_is_used_instead_of_pytorchs_index(addon, monkeypatch, tmp_path):

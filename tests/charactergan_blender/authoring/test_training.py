@@ -61,7 +61,7 @@ def test_each_missing_step_is_named(studio, art):
     operators.open_folder(directory=str(art))
     refused("Choose a skeleton first")
     operators.use_template(template="bird")
-    refused("Label at least 2 drawings")
+    refused("Label a drawing")
     operators.toggle_bone(start="Beak", end="Head")
     refused("Join the skeleton")
 
@@ -90,7 +90,8 @@ def test_a_repainted_drawing_or_a_moved_label_is_named_until_it_is_trained_on(ad
 
     operators.train()
     assert changes() == ""
-    operators.place_keypoint(keypoint="Head", x=40, y=20)
+    x, y = labelled.desk.pose.points[labelled.desk.skeleton.index_of("Head")]
+    operators.place_keypoint(keypoint="Head", x=x + 1, y=y)
     assert changes() == "the labels"
     (labelled.desk.folder / labelled.desk.drawing).touch()
     assert changes() == labelled.desk.drawing
