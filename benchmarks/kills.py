@@ -22,7 +22,7 @@ from samples.demo import PACKAGE, blender_with_addon
 Files = dict[Path, bytes]
 Command = list[str | Path]
 SIZE = 96
-CLIPS = EARLIER, LATER = "walk", "jump"  # each also stands for a seed, so that the two models differ
+EARLIER, LATER = "walk", "jump"
 MODEL = Path("pip.safetensors")
 
 
@@ -32,7 +32,8 @@ def engine(*arguments: str | Path) -> Command:
 
 def command_for(job: str, project: Path, clip: str) -> Command:
     if job == "train":
-        options = ["--minutes", "0.02", "--seed", str(CLIPS.index(clip)), "--progress-json"]
+        options = ["--minutes", "0.02", "--progress-json"]
+        options += ["--exclude", "04.png"] * (clip == LATER)  # so that the two models differ
         return engine("charactergan", "train", project / "pip", "-o", project / MODEL, *options)
     return [sys.executable, "-m", "benchmarks.kills", "--victim", job, project, clip]
 
