@@ -27,3 +27,11 @@ def spread(values: np.ndarray, known: Flags) -> np.ndarray:
     unknown = (~known).view(np.uint8)
     nearest = cv2.distanceTransformWithLabels(unknown, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)[1]
     return values[known][np.asarray(nearest, np.intp) - 1]
+
+
+def subsampled(labels: np.ndarray, step: int) -> np.ndarray:
+    """The middle of each square of that side, for the squares that `alpha.reduced` has."""
+    height, width = labels.shape
+    return np.pad(labels, ((0, -height % step), (0, -width % step)), "edge")[
+        step // 2 :: step, step // 2 :: step
+    ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from charactergan.core.alpha import faded
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.packing import smallest
 from charactergan.core.pose import Pose
@@ -34,7 +35,8 @@ def typical_texture(renderer: Renderer, poses: Sequence[Pose]) -> Pixels:
             window = Canvas(*tile).slices_in(Canvas.of(texture))
             sums[window] += texture[window]
             counts[window] += 1
-    return np.where(counts > 0, (sums / counts.clip(min=1)).round(), puppet.atlas).astype(np.uint8)
+    mean = np.where(counts > 0, (sums / counts.clip(min=1)).round(), puppet.atlas).astype(np.uint8)
+    return faded(mean, puppet.opacity)
 
 
 def packed(pictures: Mapping[Hashable, Pixels]) -> tuple[Pixels, dict[Hashable, complex]]:

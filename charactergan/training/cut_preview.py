@@ -39,11 +39,11 @@ def preview_cut(character: Character, name: str) -> CutPreview:
     drawn = np.array([as_complex(each.pose.points) for each in character.drawings])
     points = with_hidden_placed(skeleton, as_complex(drawing.pose.points), drawn)
     alone = replace(character, drawings=(replace(drawing, pose=drawing.pose.with_points(as_pairs(points))),))
-    analysis = analyse(examples_of(alone))
+    analysis = analyse(examples := examples_of(alone))
     wanted = Resolved.of(read_part_settings(character.folder), analysis)
     analysis = replace(analysis, order=wanted.ordered(analysis.order))
     puppet = wanted.stiffened(fit_puppet(analysis, Pace(None, lambda progress: None), lambda rough: None))
-    parts = Parts(replace(untrained(alone, analysis, TrainingSettings()), puppet=puppet))
+    parts = Parts(replace(untrained(alone, examples, analysis, TrainingSettings()), puppet=puppet))
     anatomy, facing = analysis.anatomy, slice(None, None, -1 if parts.is_flipped(0) else 1)
 
     (left, top), canvas = parts.crop(0), character.canvas

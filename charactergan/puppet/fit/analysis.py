@@ -11,26 +11,24 @@ from charactergan.core.plane import Floats, Indices
 from charactergan.core.pose import state_numbers
 from charactergan.puppet.fit.anatomy import Anatomy
 from charactergan.puppet.fit.art_layers import Match, match_layers
-from charactergan.puppet.fit.capsules import find_capsules, keypoint_radii, read_at
+from charactergan.puppet.fit.borders import refined
+from charactergan.puppet.fit.capsules import find_capsules, keypoint_radii, marked, read_at
 from charactergan.puppet.fit.completion import Completer
 from charactergan.puppet.fit.cutting import cut_apart
 from charactergan.puppet.fit.examples import Examples, made_solid
 from charactergan.puppet.fit.hints import with_riders
+from charactergan.puppet.fit.limb_order import passes_behind
 from charactergan.puppet.fit.line_art import find_line_art
 from charactergan.puppet.fit.ordering import as_stacked, first_order, moved_beside, part_depths
-from charactergan.puppet.fit.ownership import NOBODY, Hints, LayerHints, Segmenter
-from charactergan.puppet.fit.parts import TRUNK, Part, default_ranks, find_parts
-from charactergan.puppet.fit.seams import find_seams, flat_paint
+from charactergan.puppet.fit.ownership import HINT_RADIUS, NOBODY, Hints, LayerHints, Segmenter
+from charactergan.puppet.fit.parts import TRUNK, Part, find_parts
+from charactergan.puppet.fit.seams import find_seams
 from charactergan.puppet.looks import Order
 
 # Samples across the character's size at which the bind drawing is cut, and the others.
 FINE, ROUGH = 220, 110
 FOLDED = np.radians(70)  # a limb that is bent farther hides some of itself
 WITNESSES = 12  # drawings that have a say in the order
-# A near limb goes behind the trunk if that hides so much of its bones, in character sizes; and a leg also if
-# this share of their border has no edge.
-SHOWN_LEG = 0.15
-HIDDEN_LEG, HIDDEN_ARM, LEG_SEAM = 0.05, 0.15, 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,14 +70,22 @@ class Analysis:
             self.depths(drawing),
             self.completer(drawing),
         )
-        return completer.all_completed(cut_apart(completer, pixels, self.fine_owners(drawing), depths))
+        return completer.all_completed(
+            cut_apart(completer, pixels, self.fine_owners(drawing), depths, self.hints[drawing])
+        )
 
     def fine_owners(self, drawing: int, samples: int = FINE) -> Indices:
         rough = self.owners(drawing, samples)
-        owners = self.segmenter.refined(self.examples.pictures[drawing], rough, self.depths(drawing))
+        owners = refined(self.segmenter, self.examples.pictures[drawing], rough, self.depths(drawing))
         if layers := self._layers(drawing):
             only = np.where(layers.allowed.sum(1) == 1, layers.allowed.argmax(1), NOBODY)[layers.top]
             owners = np.where(near(only == rough, 3) & (only != NOBODY) & (rough != NOBODY), only, owners)
+        hints = self.hints[drawing]
+        for part in np.unique(hints.parts[read_at(owners, hints.spots) != hints.parts]):
+            owners[
+                near(marked(hints.spots[hints.parts == part], owners.shape), HINT_RADIUS * self.examples.size)
+                & (rough == part)
+            ] = part
         return owners
 
     def _layers(self, drawing: int) -> LayerHints | None:
@@ -130,7 +136,9 @@ def _bind_drawing(examples: Examples, parts: list[Part]) -> int:
     """The first, unless another shows the character clearly more plainly."""
     faults = 10.0 * examples.turned
     for drawing, pose in enumerate(examples.poses):
-        faults[drawing] += pose.hidden.sum() + state_numbers(examples.skeleton, pose).astype(bool).sum()
+        faults[drawing] += (
+            pose.mirrored + pose.hidden.sum() + state_numbers(examples.skeleton, pose).astype(bool).sum()
+        )
     for part in parts:
         if part.kind == "limb" and len(part.keypoints) > 2:
             first, second = np.diff(examples.points[:, list(part.keypoints[:3])]).T
@@ -139,41 +147,23 @@ def _bind_drawing(examples: Examples, parts: list[Part]) -> int:
 
 
 def _order_shown(analysis: Analysis) -> Order:
-    """Artists put the near leg in the front layer although it passes under a coat.
-
-    So a leg stays in front only if its own outline runs on over the trunk. An arm, which swings over the
-    trunk, goes behind only if most of it is hidden there.
-    """
-    anatomy, examples, order = analysis.anatomy, analysis.examples, analysis.order
-    depths, witnesses = analysis.depths(analysis.bind), _witnesses(examples)
-    layered = analysis.match.heights.keys() if analysis.match else set()
-    limbs = [
+    anatomy, examples, depths = analysis.anatomy, analysis.examples, analysis.depths(analysis.bind)
+    layered, witnesses = analysis.match.heights.keys() if analysis.match else set(), _witnesses(examples)
+    near_limbs = [
         index
         for index in np.argsort(depths).tolist()
         if anatomy.parts[index].twin is not None
         and depths[index] > depths[TRUNK]
         and not {index, TRUNK} <= layered
     ]
-    evidence = np.zeros((len(limbs), 3))
-    for drawing in witnesses if limbs else ():
-        owners, pixels = analysis.owners(drawing, FINE // min(len(witnesses), 2)), examples.pictures[drawing]
-        to_trunk, flat = distance_to(owners == TRUNK), flat_paint(pixels)
-        for row, index in zip(evidence, limbs, strict=True):
-            capsule = analysis.segmenter.capsules[index]
-            centres = capsule.centres(examples.points[drawing])
-            lengths, seen = (
-                np.abs(np.diff(centres, append=centres[-1])) / anatomy.size,
-                read_at(owners, centres),
-            )
-            border = flat[(owners == index) & (to_trunk <= 1)]
-            over = (seen == index) & (read_at(to_trunk, centres) < 1.5 * capsule.radii)
-            row += lengths @ over, lengths @ (seen == TRUNK), border.mean() if len(border) else 0
-    is_leg = default_ranks(anatomy.parts, anatomy.bind) < 0
-    for index, (shown, hidden, seam) in zip(limbs, evidence / len(witnesses), strict=True):
-        if is_leg[index]:
-            behind = hidden > HIDDEN_LEG or seam > LEG_SEAM or shown < SHOWN_LEG
-        else:
-            behind = hidden > max(HIDDEN_ARM, 2 * shown) and seam < LEG_SEAM
-        if behind:
-            order = moved_beside(order, anatomy.segments.part == index, anatomy.segments.part == TRUNK, False)
+    samples = FINE if len(witnesses) == 1 else ROUGH
+    cuts = [
+        (examples.pictures[d], examples.points[d], analysis.owners(d, samples))
+        for d in witnesses
+        if near_limbs
+    ]
+    order, parts = analysis.order, anatomy.segments.part
+    for limb in near_limbs:
+        if passes_behind(anatomy, limb, analysis.segmenter.capsules[limb], cuts):
+            order = moved_beside(order, parts == limb, parts == TRUNK, False)
     return order

@@ -50,6 +50,13 @@ def read_at(picture: np.ndarray, points: Complex) -> np.ndarray:
     return picture[points.imag.astype(int).clip(0, height - 1), points.real.astype(int).clip(0, width - 1)]
 
 
+def marked(points: Complex, shape: tuple[int, ...]) -> Flags:
+    """A mask of the pixels that `read_at` reads."""
+    mask = np.zeros(shape, bool)
+    mask.flat[read_at(np.arange(mask.size).reshape(shape), points)] = True
+    return mask
+
+
 def disc_places(part: Part, count: int) -> Floats:
     """[disc, keypoint]: along a limb's bones from its root on, or at the trunk's keypoints."""
     each = np.eye(count)[list(part.keypoints)]

@@ -8,10 +8,11 @@ import numpy as np
 from charactergan.character.character import ArtLayer
 from charactergan.core.masks import distance_to, near, spread
 from charactergan.core.plane import Floats
+from charactergan.puppet.fit.borders import SLIVER
 from charactergan.puppet.fit.completion import Cutting
 from charactergan.puppet.fit.gradients import Target
 from charactergan.puppet.fit.joint_fit import Draft, Level
-from charactergan.puppet.fit.ownership import NOBODY, SLIVER
+from charactergan.puppet.fit.ownership import NOBODY
 from charactergan.puppet.raster import fragments_of
 
 SEEN = 0.4  # drawings that must show a texel

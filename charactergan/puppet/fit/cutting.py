@@ -9,23 +9,29 @@ from charactergan.character.character import ArtLayer
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.masks import distance_to, near, spread
 from charactergan.core.plane import Flags, Floats, Indices
-from charactergan.puppet.fit.capsules import DISCS_PER_BONE, read_at
+from charactergan.puppet.fit.capsules import DISCS_PER_BONE, marked, read_at
 from charactergan.puppet.fit.completion import Completer, Cutting
 from charactergan.puppet.fit.graph_cut import paint_pieces
-from charactergan.puppet.fit.ownership import NOBODY
+from charactergan.puppet.fit.ownership import HINT_RADIUS, NOBODY, Hints
 
 CLOTH_REACH = 0.2  # in character sizes
 CAP_SHARE = 0.9  # of the capsule's radius, since a scrap of the trunk on a limb shows more than a notch
 
 
-def cut_apart(completer: Completer, pixels: Pixels, owners: Indices, depths: Floats) -> list[Cutting]:
+def cut_apart(
+    completer: Completer, pixels: Pixels, owners: Indices, depths: Floats, hints: Hints
+) -> list[Cutting]:
     """`depths` [part] are higher in front."""
     solid, box, cuttings = pixels[..., 3] > 127, Canvas.of(pixels), []
     for index, part in enumerate(completer.anatomy.parts):
         own = owners == index
         front = np.append(depths > depths[index], False)[owners]
         if part.kind == "limb" and depths[index] > depths[part.parent]:
-            own |= _root(completer, index, own) & (owners == part.parent)
+            told = near(
+                marked(hints.spots[hints.parts == part.parent], own.shape),
+                2 * HINT_RADIUS * completer.anatomy.size,
+            )
+            own |= _root(completer, index, own) & (owners == part.parent) & ~told
         picture = pixels * own[..., None]
         if not completer.crisp:
             behind = ~own & ~front & (owners != NOBODY)

@@ -8,6 +8,7 @@ from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components, maximum_flow
 from scipy.sparse.linalg import splu
 
+from charactergan.core.canvas import Pixels
 from charactergan.core.masks import spread
 from charactergan.core.plane import Flags, Floats, Indices
 
@@ -132,3 +133,8 @@ def walked(colours: Floats, labels: Indices, doubtful: Flags) -> Indices:
     flat = flat.copy()
     flat[free] = splu(laplacian.tocsc(), "MMD_AT_PLUS_A").solve(met).argmax(1)
     return flat.reshape(labels.shape)
+
+
+def colours_of(pixels: Pixels) -> Floats:
+    """Continued past the figure's edge, where faint pixels' own are unreliable."""
+    return spread(pixels[..., :3], pixels[..., 3] > 127) * np.float32(1 / 255)

@@ -11,13 +11,14 @@ from charactergan.character.character import ArtLayer
 from charactergan.core.alpha import reduced
 from charactergan.core.canvas import Canvas, reframed
 from charactergan.core.cores import THREADS, in_parallel
-from charactergan.core.masks import distance_to, near
+from charactergan.core.masks import distance_to, near, subsampled
 from charactergan.core.plane import Complex, Floats
 from charactergan.puppet.fit.analysis import Analysis
-from charactergan.puppet.fit.capsules import read_at
+from charactergan.puppet.fit.capsules import marked, read_at
 from charactergan.puppet.fit.completion import Completer, with_colours_continued
 from charactergan.puppet.fit.gradients import Gradients, Target, View, compare
 from charactergan.puppet.fit.meshing import Layout, Meshes
+from charactergan.puppet.fit.ownership import HINT_RADIUS
 from charactergan.puppet.fit.registration import Fit, Registration
 from charactergan.puppet.fit.texture_steps import TextureOptimiser
 from charactergan.puppet.fit.variants import Variants
@@ -28,7 +29,6 @@ MOST_DRAWINGS_PER_STEP = 16
 REACH = 3  # texels that a part may grow by in a round
 # Of 255: how much it counts that a pixel is shown by the part that it was cut for, or hinted to be.
 CUT_TRUST, HINT_TRUST = 20, 255
-HINT_RADIUS = 0.02  # in character sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,13 +143,9 @@ class Level:
     def _target(self, drawing: int) -> Target:
         analysis, step = self.analysis, self.step
         pixels = reduced(analysis.examples.pictures[drawing], step)
-        everywhere = self.start.owners[drawing]
-        owners = np.pad(everywhere, (0, step), "edge")[step // 2 :: step, step // 2 :: step]
-        owners = owners[: len(pixels), : pixels.shape[1]].astype(np.int8)
+        owners = np.ascontiguousarray(subsampled(self.start.owners[drawing], step))
         inside = cv2.morphologyEx(owners.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((3, 3))) == 0
         trust, hints = np.uint8(CUT_TRUST) * (inside & (owners >= 0)), analysis.hints[drawing]
-        if len(hints.spots):
-            marked = np.zeros(owners.shape, bool)
-            marked[tuple(read_at(np.moveaxis(np.indices(owners.shape), 0, 2), hints.spots / step).T)] = True
-            trust[near(marked, HINT_RADIUS * analysis.examples.size / step) & (trust > 0)] = HINT_TRUST
+        told = near(marked(hints.spots / step, owners.shape), HINT_RADIUS * analysis.examples.size / step)
+        trust[told & (trust > 0)] = HINT_TRUST
         return Target(pixels, owners, trust)

@@ -79,7 +79,9 @@ def _fitted_together(draft: Draft, pace: Pace, on_rough: Callable[[Draft], None]
         level = Level(_remeshed(draft, MARGIN * size + 2), step)
         level.fit(
             pace.steps(
-                STAGE, ROUNDS if step > 1 else LAST_ROUNDS, (0.98 - OPENING_SHARE) * cost / sum(costs.values())
+                STAGE,
+                ROUNDS if step > 1 else LAST_ROUNDS,
+                (0.98 - OPENING_SHARE) * cost / sum(costs.values()),
             )
         )
         draft = tidied(level, level.exposure())
