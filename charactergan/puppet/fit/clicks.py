@@ -14,7 +14,7 @@ from charactergan.puppet.fit.registration import Fit
 
 DOUBT = 3.0  # the bind drawing's click counts as off if all others differ from it by so many squared errors
 LEAST_ERROR = 0.015  # in character sizes
-ALLOWANCE = 1.2  # a keypoint's moves up to so many times the clicks' variance are all taken for misclicks
+ALLOWANCE = 2.0  # a keypoint's moves up to so many times the clicks' variance are all taken for misclicks
 
 
 def with_clicks_judged(fits: list[Fit], meshes: Meshes, bind: int) -> list[Fit]:
