@@ -10,26 +10,28 @@ from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training.metrics import blemished
 
-MOST_BLEMISH = 0.03  # of the character's area
+# Of the character's area: the blemish that is pointed out, and that makes the training a failure.
+NOTICED, FAILED = 0.02, 0.05
 SAME_POSE = 0.02  # in character sizes
 MOST_TOLD = 3
 
 
-def unfaithful_drawings(model: Model, character: Character) -> list[str]:
-    """A sentence or two for each."""
+def unfaithful_drawings(model: Model, character: Character) -> tuple[str, bool]:
+    """A sentence or two for each of the worst, and whether any has failed."""
     renderer, faults = Renderer(model), []
     for number, drawing in enumerate(character.drawings):
         frame = renderer.render(drawing.pose, RenderSettings(fix=False))
         canvas = union([frame.box, Canvas.of(drawing.pixels)])
         ours, true = frame.on(canvas), reframed(drawing.pixels, Canvas.of(drawing.pixels), canvas)
         rows, columns = np.nonzero(blemished(ours, true))
-        if (share := len(rows) / model.size**2) > MOST_BLEMISH:
+        if (share := len(rows) / model.size**2) > NOTICED:
             spots = complex(canvas.left, canvas.top) + columns + 1j * rows
             is_missing = np.mean(true[rows, columns, 3] > ours[rows, columns, 3]) > 0.5
-            faults.append(
-                f"{drawing.name} is {share:.0%} wrong{_cause(model, number, drawing, spots, is_missing)}"
-            )
-    return faults[:MOST_TOLD] + [f"So are {len(faults) - MOST_TOLD} more."] * (len(faults) > MOST_TOLD)
+            cause = _cause(model, number, drawing, spots, is_missing)
+            faults.append((share, f"{drawing.name} is {share:.0%} wrong{cause}"))
+    told = [text for _, text in sorted(faults, reverse=True)[:MOST_TOLD]]
+    told += [f"So are {len(faults) - MOST_TOLD} more."] * (len(faults) > MOST_TOLD)
+    return " ".join(told), any(share > FAILED for share, _ in faults)
 
 
 def _cause(model: Model, number: int, drawing: Drawing, spots: np.ndarray, is_missing: np.bool_) -> str:

@@ -1,5 +1,6 @@
 """Training from start to end: fit the puppet or train the generator, judge it, and keep what is done safe."""
 
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -67,7 +68,7 @@ def train(
     else:
         model = _with_puppet(model, analysis, pace, save_early if output else None)
 
-    faults = unfaithful_drawings(model, character) if output and model.puppet else []
+    faults, failed = unfaithful_drawings(model, character) if output and model.puppet else ("", False)
     if puppet := (model := with_kept_paint(model, character.folder)).puppet:
         # The fit may have found another order.
         model = replace(model, puppet=replace(wanted.stiffened(puppet), order=wanted.ordered(puppet.order)))
@@ -80,10 +81,10 @@ def train(
     if output:
         with suppress(PermissionError):  # Windows, while the preview is reading it
             early_path(output).unlink(missing_ok=True)
+    if failed:
+        raise CharacterGANError(f"{output} was written, but does not give every drawing back. {faults}")
     if faults:
-        raise CharacterGANError(
-            " ".join([f"{output} was written, but does not give every drawing back.", *faults])
-        )
+        print(f"Warning: {faults}", file=sys.stderr)
     return model
 
 
