@@ -37,6 +37,12 @@ def refined(segmenter: Segmenter, pixels: Pixels, labels: Indices, depths: Float
     for part in np.argsort(depths) if segmenter.line_art.width else ():
         behind = np.append(depths < depths[part], False)[labels]
         labels[lines & behind & near((labels == part) & ~lines, segmenter.line_art.width + 1.2)] = part
+    for part in np.argsort(depths)[1:] if segmenter.line_art.width else ():
+        # Where a line of the part behind meets this one's outline, it has left a spur.
+        own, radius = labels == part, segmenter.line_art.width
+        spurs = own & lines & ~near(distance_to(~own) > radius, radius + 0.7)
+        spurs = joined_to(near((labels != NOBODY) & ~own, 1), spurs)
+        labels[spurs] = spread(labels, (labels != NOBODY) & ~own)[spurs]
     # A bit of line may have gone to paint that is near, but across a gap.
     solid = pixels[..., 3] > 127
     joined = np.any([joined_to(kept, solid & (labels == part)) for part in range(len(segmenter.parts))], 0)

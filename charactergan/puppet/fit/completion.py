@@ -18,6 +18,7 @@ UNDERLAP = 1.5  # pixels, so that no crack opens along a soft edge
 HULL_REACH = 0.2  # in character sizes: how far a trunk or a head is continued from what shows of it
 DETAIL = 0.04  # likewise: what is smaller is not continued
 TYPICAL = 20  # levels of 255 by which paint that is continued may differ from the median around it
+CLOSING = 2.0  # a hidden notch in a limb is filled if it is narrower than so many of its widths
 HIDDEN_ENOUGH = 1.3  # a limb borrows from a twin that shows this many times as much
 
 
@@ -90,6 +91,8 @@ class Completer:
         if self.crisp or not outline.any():
             return self.line_art.colour
         darkest = cv2.erode(spread(pixels[..., :3], shown), np.ones((3, 3)))
+        # Shading beside a cut may pass for a line too.
+        outline &= darkest.max(2) < np.median(darkest[outline].max(1)) + TYPICAL
         return cv2.medianBlur(spread(darkest, outline), 5).astype(float)
 
     def _shape(self, index: int, cutting: Cutting) -> Flags:
@@ -97,8 +100,8 @@ class Completer:
         anatomy, box, shown = self.anatomy, cutting.picture.box, cutting.shown
         capsule, kind = self.capsules[index], anatomy.parts[index].kind
         if kind == "limb":
-            closed = ~near(~near(shown, radius := float(np.median(capsule.radii))), radius)
-            return capsule.mask(anatomy.bind, box) | closed
+            guess, radius = shown | capsule.mask(anatomy.bind, box), CLOSING * float(np.median(capsule.radii))
+            return ~near(~near(guess, radius), radius) | guess
         core = shown | capsule.mask(anatomy.bind, box) & (cutting.hidden | shown)
         hull = np.zeros(core.shape, np.uint8)
         if core.any():

@@ -42,7 +42,9 @@ def cut_apart(
             picture = np.dstack([spread(pixels[..., :3], pure if pure.any() else own), alpha.round()])
             front |= near(front, 1) & own
         if part.kind == "limb" and part.twin is None:
-            shared = _flowing_on(pixels, own, front, CLOTH_REACH * completer.anatomy.size)
+            paint = ~completer.line_art.lines(pixels)
+            body = front & paint & (owners == part.parent)
+            shared = _flowing_on(pixels, own & paint, body, CLOTH_REACH * completer.anatomy.size)
             picture, front = np.where(shared[..., None], pixels, picture), front & ~shared
         cuttings.append(Cutting(ArtLayer(part.name, box, picture.astype(np.uint8)), front & solid))
     return cuttings

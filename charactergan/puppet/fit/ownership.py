@@ -73,8 +73,11 @@ class Segmenter:
             top = subsampled(layers.top, step)
             colours = np.dstack([colours, top.astype(np.float32)])
         regions = find_regions(colours, figure, side)
+        lines = replace(self.line_art, width=self.line_art.width / step).lines(small)
         capsules = [replace(capsule, radii=capsule.radii / step) for capsule in self.capsules]
-        costs = region_costs(self.parts, capsules, regions, small, points / step, depths, self.size / step)
+        costs = region_costs(
+            self.parts, capsules, regions, small, lines, points / step, depths, self.size / step
+        )
         if layers:
             costs += [
                 regions.sums(~allowed[top]) * (WRONG_LAYER * (step / self.size) ** 2)

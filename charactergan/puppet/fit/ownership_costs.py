@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter
 
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.masks import distance_to, near
-from charactergan.core.plane import Complex, Flags, Floats, unit
+from charactergan.core.plane import Complex, Flags, Floats, as_pairs, unit
 from charactergan.puppet.fit.capsules import Capsule, read_at
 from charactergan.puppet.fit.graph_cut import Regions
 from charactergan.puppet.fit.parts import TRUNK, Part
@@ -25,6 +25,8 @@ RIM_COLOUR = 30.0  # likewise, outside its capsule
 FOREIGN = 0.7  # a far limb's bone under paint that is this much more the trunk's is hidden
 SPOTS_PER_DISC = 4
 END_LENGTH = 0.08  # that the last keypoint counts for, as it lies on the hand or the head itself
+OUTLINED = 25.0  # what a near limb gains per area that has its own outline,
+SIDES_WITHIN = 1.6  # within so many of its radii
 COLOUR_BINS = 16
 APART = 0.08  # paint this far from the trunk's and the head's capsules is surely a limb's
 BARE_WIDTH = 0.55  # of the trunk's; a stretch of the figure that is wider is more than one limb
@@ -36,6 +38,7 @@ def region_costs(
     capsules: list[Capsule],
     regions: Regions,
     pixels: Pixels,
+    lines: Flags,
     points: Complex,
     depths: Floats,
     size: float,
@@ -65,7 +68,8 @@ def region_costs(
             own_paint = _density(pixels, sure[part.twin or index] | (sure if is_near else bare)[index])
             foreign = (trunk_paint - own_paint).clip(min=0) / (trunk_paint + own_paint)
             colour_cost = np.where(masks[index], NEAR_COLOUR if is_near else FAR_COLOUR, RIM_COLOUR)
-            per_area += colour_cost * foreign * ~bare[index]
+            outlined = _outlined(capsule, points, ~solid | lines) & (is_near or part.is_near)
+            per_area += colour_cost * foreign * ~(bare[index] | outlined) - OUTLINED * outlined
             may_show &= is_near | (foreign < FOREIGN) | bare[index]
         else:
             covered |= masks[TRUNK] & (index != TRUNK)
@@ -102,6 +106,23 @@ def _bare(capsule: Capsule, points: Complex, widths: Floats, body: Flags, widest
     for centre, radius in zip(centres[is_bare], radii[is_bare], strict=True):
         cv2.circle(bare, (int(centre.real), int(centre.imag)), round(1.2 * float(radius)), 1, -1)
     return (bare > 0) & ~body
+
+
+def _outlined(capsule: Capsule, points: Complex, edges: Flags) -> Flags:
+    """Where a limb has a line or an edge along both sides, as in trousers and not under a coat."""
+    centres, outlined = capsule.centres(points), np.zeros(edges.shape, np.uint8)
+    rays = (1j * unit(np.gradient(centres)) * capsule.radii)[:, None] * np.linspace(0, SIDES_WITHIN, 40)
+    hits = np.array([read_at(edges, centres[:, None] + side * rays) for side in (1, -1)])
+    reaches = hits.argmax(2)
+    is_outlined = (reaches > 10).all(0)
+    for disc in np.flatnonzero(is_outlined[:-1] & is_outlined[1:]):
+        ends = [
+            centres[d] + side * rays[d, reaches[int(side < 0), d]]
+            for d in (disc, disc + 1)
+            for side in (1, -1)
+        ]
+        cv2.fillConvexPoly(outlined, cv2.convexHull(as_pairs(np.array(ends)).astype(np.int32)), 1)
+    return outlined > 0
 
 
 def _density(pixels: Pixels, mask: Flags) -> Floats:

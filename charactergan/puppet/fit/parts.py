@@ -28,6 +28,7 @@ class Part:
     parent: int = TRUNK  # the part that it hangs on
     twin: int | None = None  # the same limb on the other side
     features: tuple[int, ...] = ()  # keypoints that lie on it, as eyes do on a head
+    is_near: bool = False  # by the skeleton, it lies in front of the trunk
 
 
 def is_called(skeleton: Skeleton, keypoint: int, words: str) -> bool:
@@ -86,7 +87,17 @@ def find_parts(skeleton: Skeleton, points: Complex, radii: Floats) -> list[Part]
         ]
         pending += [(len(parts), end, child) for child in below if child not in features]
         name = _name(skeleton, chain, first in twins)
-        parts.append(Part(name, "head" if is_head else "limb", tuple(chain), parent, None, tuple(features)))
+        parts.append(
+            Part(
+                name,
+                "head" if is_head else "limb",
+                tuple(chain),
+                parent,
+                None,
+                tuple(features),
+                skeleton.layers[end] > skeleton.layers[root],
+            )
+        )
     parts[TRUNK] = replace(parts[TRUNK], keypoints=tuple(sorted(trunk, key=hops.__getitem__)))
     by_chain = {part.keypoints[1:]: index for index, part in enumerate(parts) if index != TRUNK}
     return [
