@@ -10,15 +10,17 @@ from charactergan.character.folder import read_character
 from charactergan.character.hints_file import with_hints
 from charactergan.character.layout import HINTS_FILE, PART_SETTINGS_FILE, files_in
 from charactergan.character.problems import Problems
-from charactergan.parts import parts_file, repainting
 from charactergan.parts.preview import CutPreview
-from charactergan.training.cut_preview import preview_cut
 from server_bridge.jobs import Report
 from server_bridge.jobs.heartbeat import keeping_in_touch
 from server_bridge.until_changed import version_of
 
+# The engine's modules are imported inside the jobs, so that scipy does not delay the worker's first frame.
+
 
 def cut(report: Report, folder: Path, drawing: str) -> CutPreview:
+    from charactergan.training.cut_preview import preview_cut
+
     def work() -> CutPreview:
         version = tuple(
             (path, version_of(path))
@@ -34,10 +36,14 @@ def cut(report: Report, folder: Path, drawing: str) -> CutPreview:
 
 
 def write_parts(report: Report, model: Path, path: Path) -> Sequence[str]:
+    from charactergan.parts import parts_file
+
     return keeping_in_touch(report, lambda: parts_file.write_parts(model, path))
 
 
 def repaint(report: Report, model: Path, folder: Path, path: Path, source: Path) -> Sequence[str]:
+    from charactergan.parts import repainting
+
     return keeping_in_touch(report, lambda: repainting.repaint(model, folder, path, source))
 
 

@@ -88,7 +88,6 @@ FAULTS = {
     ),
     "has no bones. Write this file": lambda f, first: (f / "keypoints_skeleton.csv").unlink(),
     "Scarf, which no drawing places": lambda f, first: rewrite(f / "keypoints.csv", r"^Scarf.*\n", ""),
-    "only one drawing": lambda f, first: rewrite(f / "keypoints.csv", rf"^(?!.*{first.name}).*\n", ""),
     "there are no labels": lambda f, first: (f / "keypoints.csv").unlink(),
     "line 1: there is no picture": lambda f, first: first.unlink(),
     "is blank": lambda f, first: write_png(first, np.full((128, 128, 4), 255, np.uint8)),

@@ -57,6 +57,16 @@ def turned(pose, **degrees):
     return pose.with_points(as_pairs(points))
 
 
+DRAWN = [
+    REST,
+    turned(REST, Right_Shoulder=70, Left_Shoulder=-70, Neck=4),
+    turned(REST, Right_Shoulder=-40, Right_Elbow=-40, Right_Hip=-25, Left_Hip=25, Neck=-5),
+    turned(REST, Left_Shoulder=-30, Right_Hip=25, Right_Knee=30, Left_Hip=-30),
+    turned(REST, Chest=8, Right_Shoulder=30, Left_Elbow=-60, Left_Knee=40),
+]
+FAR = turned(REST, Right_Shoulder=130, Left_Shoulder=-100, Right_Hip=-60, Right_Knee=80, Neck=20)
+
+
 def paint(pose, hat=False, badge=False):
     """The near leg is labelled in front, but passes under the coat. At rest, the arm hides the badge."""
     at, large = dict(zip(NAMES, as_complex(pose.points), strict=True)), np.zeros((880, 800, 4), np.uint8)

@@ -1,7 +1,5 @@
 """Skinning, and following the animator."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -14,16 +12,7 @@ from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.frame import RenderSettings
 from charactergan.training.metrics import blemish
 from tests.engine import decibels, picture, trained
-from tests.puppet.figures import DOLL, HAT, REST, SLEEVE, doll, paint, pieces, share_of, turned
-
-DRAWN = [
-    REST,
-    turned(REST, Right_Shoulder=70, Left_Shoulder=-70, Neck=4),
-    turned(REST, Right_Shoulder=-40, Right_Elbow=-40, Right_Hip=-25, Left_Hip=25, Neck=-5),
-    turned(REST, Left_Shoulder=-30, Right_Hip=25, Right_Knee=30, Left_Hip=-30),
-    turned(REST, Chest=8, Right_Shoulder=30, Left_Elbow=-60, Left_Knee=40),
-]
-FAR = turned(REST, Right_Shoulder=130, Left_Shoulder=-100, Right_Hip=-60, Right_Knee=80, Neck=20)
+from tests.puppet.figures import DOLL, DRAWN, FAR, HAT, REST, SLEEVE, doll, paint, pieces, share_of, turned
 
 
 @pytest.fixture(scope="module")
@@ -127,41 +116,3 @@ def test_a_soft_body_follows_its_keypoints_and_never_splits(names):
         solid = renderer.render(Pose.of(skeleton, pulled), RenderSettings(fix=False)).pixels
         assert pieces(solid) == 1
         assert pieces(255 - np.pad(solid, ((1, 1), (1, 1), (0, 0)))) == 1  # no hole
-
-
-class TestPixelArt:
-    @staticmethod
-    def sprite(pose):
-        pixels = paint(pose)[::4, ::4] // 86 * 127
-        pixels[..., 3] = 255
-        return pixels * (paint(pose)[::4, ::4, 3:] > 127)
-
-    @staticmethod
-    def small(pose):
-        return pose.with_points((pose.points / 4).round())
-
-    @pytest.fixture(scope="class")
-    def renderer(self):
-        drawings = (Drawing(f"{n}.png", self.sprite(pose), self.small(pose)) for n, pose in enumerate(DRAWN))
-        return trained(Character(DOLL, tuple(drawings)))
-
-    def test_drawn_poses_are_exact(self, renderer):
-        for pose in DRAWN:
-            assert np.array_equal(picture(renderer, self.small(pose)), self.sprite(pose))
-
-    @pytest.mark.parametrize("shift", [(0.5, 0), (0.5, -0.5), (7.3, 2.6)])
-    def test_a_move_by_part_of_a_pixel_scrambles_nothing(self, renderer, shift):
-        for pose in (self.small(DRAWN[2]), self.small(FAR)):
-            assert np.array_equal(
-                renderer.render(pose.with_points(pose.points + shift)).pixels, renderer.render(pose).pixels
-            )
-
-    def test_a_part_that_only_moves_keeps_its_pixels_and_a_turned_one_its_colours(self, renderer):
-        rest = self.small(REST)
-        points = turned(rest, Right_Shoulder=25).points.copy()
-        points[[DOLL.index_of("Neck"), DOLL.index_of("Head")]] += 0.6, -1.2
-        pixels = picture(renderer, replace(rest, points=points))
-        assert np.array_equal(pixels[:13, 1:], self.sprite(REST)[1:14, :-1])
-        assert set(map(tuple, pixels.reshape(-1, 4))) <= {
-            tuple(c) for p in DRAWN for c in self.sprite(p).reshape(-1, 4)
-        }

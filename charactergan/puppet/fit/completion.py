@@ -18,7 +18,6 @@ UNDERLAP = 1.5  # pixels, so that no crack opens along a soft edge
 HULL_REACH = 0.2  # in character sizes: how far a trunk or a head is continued from what shows of it
 DETAIL = 0.04  # likewise: what is smaller is not continued
 TYPICAL = 20  # levels of 255 by which paint that is continued may differ from the median around it
-CLOSING = 2.0  # a hidden notch in a limb is filled if it is narrower than so many of its widths
 HIDDEN_ENOUGH = 1.3  # a limb borrows from a twin that shows this many times as much
 
 
@@ -100,8 +99,8 @@ class Completer:
         anatomy, box, shown = self.anatomy, cutting.picture.box, cutting.shown
         capsule, kind = self.capsules[index], anatomy.parts[index].kind
         if kind == "limb":
-            guess, radius = shown | capsule.mask(anatomy.bind, box), CLOSING * float(np.median(capsule.radii))
-            return ~near(~near(guess, radius), radius) | guess
+            radius = float(np.median(capsule.radii))
+            return capsule.mask(anatomy.bind, box) | ~near(~near(shown, radius), radius)
         core = shown | capsule.mask(anatomy.bind, box) & (cutting.hidden | shown)
         hull = np.zeros(core.shape, np.uint8)
         if core.any():

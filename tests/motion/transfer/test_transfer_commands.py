@@ -97,7 +97,7 @@ def test_those_who_never_use_it_do_not_wait_for_it():
     assert not [
         name
         for name in loaded
-        if name.startswith(("scipy", "pygltflib", "charactergan.motion.transfer.model"))
+        if name.startswith(("scipy.s", "torch", "pygltflib", "charactergan.motion.transfer.model"))
     ]
 
 
