@@ -25,7 +25,9 @@ FAIR_SHARE = 0.25  # of the likeliest part's; a hand painted over the body is st
 
 def patch_of(renderer: Renderer, repainting: Repainting, keypoint: int | None) -> Patch:
     model, size = renderer.model, renderer.model.size
-    painter, points, flipped = renderer.upright(repainting.pose)
+    # Its drawing may have been left out of the training, and that drawing's state with it.
+    pose = repainting.pose.carried_over(model.info.skeleton, model.info.skeleton)
+    painter, points, flipped = renderer.upright(pose)
     slices = Slices(painter, points)
     depths = slices.depths
     canvas = Canvas.of(repainting.changed)

@@ -284,3 +284,15 @@ def test_recolouring_a_drawing_leaves_the_patches_that_were_saved_with_all_of_it
     write_png(folder / "02.png", np.where(spotted(drawing * 0, DRAWN["02.png"])[..., 3:], 255, drawing))
     with pytest.raises(CharacterGANError, match="Paint that patch again"):
         attach(model, folder)
+
+
+def test_a_patch_on_a_drawing_that_is_left_out_with_its_state_still_shows(folder, tmp_path):
+    smiling = next(name for name, pose in DRAWN.items() if "smile" in pose.states)
+    write_png(
+        folder / "a/spot.png",
+        np.where(np.indices((64, 64, 4))[0] == 22, BLUE, 0).astype(np.uint8)
+        * (read_picture(folder / smiling)[..., 3:] > 0),
+    )
+    listing(folder, f"patch,Spot:on,a/spot.png,{smiling}")
+    renderer = trained(read_character(folder, list(DRAWN)[1:]))
+    assert blue(picture(renderer, renderer.info.rest.switched("Spot", "on"))).any()

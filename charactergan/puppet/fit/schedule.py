@@ -26,8 +26,9 @@ OPENING = (6, 30), (6, 5), (8, 2)  # rounds and stiffness at the coarsest level,
 ALIGNING = 6, 10  # likewise, before the pictures are averaged
 OPENING_SHARE = 0.35  # of the time
 ROUNDS, LAST_ROUNDS = 12, 10
-# In character sizes: room around a part for it to grow into, at first and later.
-FIRST_MARGIN, MARGIN = 0.3, 0.06
+# In character sizes: room around a part for it to grow into, at first, at the coarsest level, and later.
+FIRST_MARGIN, OPENING_MARGIN, MARGIN = 0.3, 0.15, 0.06
+COARSENESS = 1.6  # of the meshes at the coarsest level
 
 
 def fit_puppet(analysis: Analysis, pace: Pace, on_rough: Callable[[Callable[[], Puppet]], None]) -> Puppet:
@@ -41,7 +42,7 @@ def fit_puppet(analysis: Analysis, pace: Pace, on_rough: Callable[[Callable[[], 
         return assembled_pixel_art(analysis, cuts)
     variants, first = find_variants(analysis), analysis.pictures(analysis.bind)
     pictures = [first[part] for part in variants.parts]
-    meshes = meshes_around(analysis, pictures, variants.parts, FIRST_MARGIN * examples.size, coarseness=1.6)
+    meshes = meshes_around(analysis, pictures, variants.parts, FIRST_MARGIN * examples.size, COARSENESS)
     unbent, unturned = np.zeros_like(meshes.skin.rest), np.zeros(len(analysis.anatomy.ends.keypoints))
     fits = [Fit(points, points, unturned, unbent) for points in examples.points]
     draft = Draft(
@@ -58,6 +59,7 @@ def fit_puppet(analysis: Analysis, pace: Pace, on_rough: Callable[[Callable[[], 
 
 def _fitted_together(draft: Draft, pace: Pace, on_rough: Callable[[Draft], None]) -> Draft:
     analysis, size = draft.analysis, draft.analysis.examples.size
+    on_rough(draft)
     owners = in_parallel(
         lambda drawing: analysis.fine_owners(drawing, ROUGH).astype(np.int8), range(len(draft.fits))
     )
@@ -67,13 +69,12 @@ def _fitted_together(draft: Draft, pace: Pace, on_rough: Callable[[Draft], None]
     level.fit(pace.steps(STAGE, ALIGNING[0], 0.02), ALIGNING[1], paints=False)
     draft = averaged(level)
     for stretch, (rounds, stiffness) in enumerate(OPENING):
-        level = Level(draft, coarsest)
+        level = Level(_remeshed(draft, OPENING_MARGIN * size, COARSENESS) if stretch else draft, coarsest)
         if stretch:
             turn_ends(level)
             reorder(level)
         level.fit(pace.steps(STAGE, rounds, OPENING_SHARE / len(OPENING)), stiffness)
         draft = tidied(level, level.exposure())
-    on_rough(draft)
     costs = {step: 1 + (size / step / 100) ** 2 for step in finer or [1]}
     for step, cost in costs.items():
         level = Level(_remeshed(draft, MARGIN * size + 2), step)
@@ -88,8 +89,8 @@ def _fitted_together(draft: Draft, pace: Pace, on_rough: Callable[[Draft], None]
     return draft
 
 
-def _remeshed(draft: Draft, margin: float) -> Draft:
-    meshes = meshes_around(draft.analysis, draft.pictures, draft.variants.parts, margin)
+def _remeshed(draft: Draft, margin: float, coarseness: float = 1) -> Draft:
+    meshes = meshes_around(draft.analysis, draft.pictures, draft.variants.parts, margin, coarseness)
     return replace(draft, meshes=meshes, fits=remeshed(draft.fits, draft.meshes, meshes))
 
 

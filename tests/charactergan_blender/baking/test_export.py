@@ -118,7 +118,8 @@ def test_the_panel_offers_every_option_and_format_with_the_command_lines_default
     from charactergan.sheets.settings import Format, SheetSettings
 
     options = addon("scene.sheet_options")
-    assert {field.name for field in fields(SheetSettings)} <= set(pip.settings.sheet.bl_rna.properties.keys())
+    offered = {name.removesuffix("_folder") for name in pip.settings.sheet.bl_rna.properties.keys()}  # noqa: SIM118
+    assert {field.name for field in fields(SheetSettings)} <= offered
     assert {name for name, *_ in options.FORMATS} == set(get_args(Format))
     assert options.sheet_settings(pip.settings.sheet) == SheetSettings()
 
