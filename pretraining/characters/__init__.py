@@ -1,0 +1,1 @@
+"""Seeded characters of our own, with their true keypoints, parts and hidden paint."""
