@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
-from pygltflib import GLTF2, TRIANGLES, Animation
+from pygltflib import GLTF2, TRIANGLES, Animation, Material, Primitive
 from scipy.spatial.transform import Rotation
 
 from charactergan.core.files import require_file
@@ -17,7 +18,7 @@ from charactergan.motion.transfer.mesh import Mesh
 
 FPS = 10
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Skinned:
     heads: Floats  # [joint, 3]
     weights: Floats  # [vertex, joint]
     clips: dict[str, Floats]  # [frame, joint, 3, 4]: from the bind pose to the frame's
+    colours: Floats  # [vertex, 3], sRGB from 0 to 1
 
 
 def read_glb(path: Path) -> Skinned:
@@ -56,7 +58,7 @@ def read_glb(path: Path) -> Skinned:
 def _skinned(name: str, gltf: GLTF2) -> Skinned:
     joints = gltf.skins[0].joints
     vertices: list[Floats] = []
-    triangles, weights = [], []
+    triangles, weights, colours = [], [], []
     for primitive in (p for node in gltf.nodes if node.skin == 0 for p in gltf.meshes[node.mesh].primitives):
         if primitive.mode == TRIANGLES:
             points = _array(gltf, primitive.attributes.POSITION)
@@ -64,6 +66,7 @@ def _skinned(name: str, gltf: GLTF2) -> Skinned:
             corners = order if primitive.indices is None else order[_array(gltf, primitive.indices)]
             triangles.append(corners.reshape(-1, 3) + sum(map(len, vertices)))
             vertices.append(points)
+            colours.append(np.broadcast_to(_colours(gltf, primitive), points.shape))
             weights.append(np.zeros((len(points), len(joints)), np.float32))
             places = (order[:, None], _array(gltf, primitive.attributes.JOINTS_0))
             np.add.at(weights[-1], places, _array(gltf, primitive.attributes.WEIGHTS_0))
@@ -80,7 +83,21 @@ def _skinned(name: str, gltf: GLTF2) -> Skinned:
             animation.name or str(number): (_played(gltf, animation, above) @ unbind)[..., :3, :]
             for number, animation in enumerate(gltf.animations)
         },
+        np.concatenate(colours),
     )
+
+
+def _colours(gltf: GLTF2, primitive: Primitive) -> Floats:
+    """At the vertices, which is enough for art whose texture is a palette."""
+    material = Material() if primitive.material is None else gltf.materials[primitive.material]
+    paint = material.pbrMetallicRoughness
+    if not paint or not paint.baseColorTexture:
+        return np.power(paint.baseColorFactor[:3] if paint else np.ones(3), 1 / 2.2)
+    view = gltf.bufferViews[gltf.images[gltf.textures[paint.baseColorTexture.index].source].bufferView]
+    stored = np.frombuffer(gltf.binary_blob(), np.uint8, view.byteLength, view.byteOffset or 0)
+    texture = np.asarray(cv2.imdecode(stored, cv2.IMREAD_COLOR))
+    columns, rows = (_array(gltf, primitive.attributes.TEXCOORD_0) % 1 * texture.shape[1::-1]).astype(int).T
+    return texture[rows, columns, ::-1] / 255
 
 
 def _array(gltf: GLTF2, index: int) -> np.ndarray:
