@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from charactergan.core.joint_names import LIMBS, Side, side_and_word
 from charactergan.core.plane import Complex, Floats, as_complex, unit
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.motion.capture import Facing
-from charactergan.motion.joint_names import LIMBS, Side, side_and_word
 from charactergan.motion.matching import keypoint_roles
 
 ON_THE_GROUND = 0.12  # of the height: a limb whose tip is usually this near the bottom is a leg

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from charactergan.character.templates import TEMPLATES
+from charactergan.core.joint_names import Side
 from charactergan.core.pose import Pose
 from charactergan.motion.capture import Motion, MotionSettings
-from charactergan.motion.joint_names import Side
 from charactergan.motion.matching import landmarks_of, match_joints
 from charactergan.motion.presets.anatomy import figure_of
 from charactergan.motion.presets.figure import Figure

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
+from charactergan.core.joint_names import LIMBS, Landmarks, Side, side_and_word
 from charactergan.core.plane import Floats
 from charactergan.motion.capture import Motion
-from charactergan.motion.joint_names import LIMBS, Landmarks, Side, side_and_word
 
 Chain = tuple[int, ...]  # joints, from the trunk outwards
 

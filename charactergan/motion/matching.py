@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from charactergan.character.table import read_pairs, write_tables
+from charactergan.core.joint_names import LIMBS, Landmarks, landmarks_by_name, role_of, side_and_word
 from charactergan.core.names import folded, spellings
 from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
-from charactergan.motion.joint_names import LIMBS, Landmarks, landmarks_by_name, role_of, side_and_word
 from charactergan.motion.joint_shapes import children_of, landmarks_by_shape
 
 Table = dict[str, str]  # keypoint to joint; "" for one that only follows its neighbour

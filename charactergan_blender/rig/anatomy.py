@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from charactergan.core.joint_names import side_and_word
 from charactergan.core.plane import Complex, unit
 from charactergan.model.info import ModelInfo
 from charactergan.motion.body import ON_THE_GROUND, Body, body_of
-from charactergan.motion.joint_names import side_and_word
 from charactergan.motion.matching import keypoint_roles
 
 CLEAR_BEND = np.radians(15)  # less may come from where the artist happened to click

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from charactergan.core import words
 from charactergan.core.plane import Complex, as_complex, unit
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
+from charactergan.core.words import named, says
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Facing
-from charactergan.motion.presets import words
 from charactergan.motion.presets.facing import facing_of
 from charactergan.motion.presets.figure import Arm, Figure, Kind
 from charactergan.motion.presets.limbs import Chain, find_limbs
 from charactergan.motion.presets.stance import standing_legs
-from charactergan.motion.presets.words import named, says
 
 NEAR_THE_GROUND = 0.2  # of the height
 

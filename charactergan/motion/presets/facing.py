@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from charactergan.core import words
+from charactergan.core.joint_names import Side
 from charactergan.core.plane import Complex
 from charactergan.core.skeleton import Skeleton
+from charactergan.core.words import says
 from charactergan.motion.capture import Facing
-from charactergan.motion.joint_names import Side
-from charactergan.motion.presets import words
 from charactergan.motion.presets.figure import Kind
 from charactergan.motion.presets.limbs import CLEAR_BEND, Chain, bend, has_toe
-from charactergan.motion.presets.words import says
 
 MANY = 5  # drawings
 

@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
+from charactergan.core import words
+from charactergan.core.joint_names import Side, role_of, side_and_word
 from charactergan.core.plane import Complex, Floats, unit
 from charactergan.core.skeleton import Skeleton
-from charactergan.motion.joint_names import Side, role_of, side_and_word
-from charactergan.motion.presets import words
-from charactergan.motion.presets.words import says
+from charactergan.core.words import says
 
 Chain = tuple[int, ...]  # keypoints from the trunk outwards
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from charactergan.core import words
 from charactergan.core.plane import Complex, unit
 from charactergan.core.skeleton import Skeleton
-from charactergan.motion.presets import words
+from charactergan.core.words import says
 from charactergan.motion.presets.figure import Kind, Leg
 from charactergan.motion.presets.limbs import CLEAR_BEND, Chain, bend, has_toe
-from charactergan.motion.presets.words import says
 
 SAME_LEVEL = 0.15  # of a leg: in a three-quarter view the far foot stands a little higher
 TUCK, GATHER = 0.55, 0.75  # of the way to the middle: how far hips and feet come in for a walk

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from charactergan.core.joint_names import landmarks_by_name, side_and_word
 from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
-from charactergan.motion.joint_names import landmarks_by_name, side_and_word
 from charactergan.motion.transfer.anatomy import BONES, PARENTS, among
 from charactergan.motion.transfer.learning.gltf import Skinned
 from charactergan.motion.transfer.mesh import Indices, Mesh

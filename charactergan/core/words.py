@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from charactergan.core.joint_names import words_of
 from charactergan.core.skeleton import Skeleton
-from charactergan.motion.joint_names import words_of
 
 LEG = "leg thigh hip knee stifle hock shin calf ankle heel fetlock foot feet toe paw hoof"
 ARM = "arm elbow wrist hand fist finger"
