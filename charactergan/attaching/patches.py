@@ -7,11 +7,11 @@ import numpy as np
 
 from charactergan.character.attachments.repainting import Repainting
 from charactergan.character.cutting.masks import Mask
-from charactergan.core.alpha import Premultiplied, premultiplied, stacked, straight
+from charactergan.core.alpha import Premultiplied, over, premultiplied, straight
 from charactergan.core.canvas import Canvas, reframed
-from charactergan.core.masks import distance_to, joined_to, near
+from charactergan.core.masks import box_of, distance_to, joined_to, near
+from charactergan.core.palette import in_palette
 from charactergan.model.attachments import Patch, anchors_over
-from charactergan.puppet.pixel_art import in_palette
 from charactergan.rendering.placing import replaced_with
 from charactergan.rendering.renderer import Renderer
 from charactergan.rendering.slices import Slices
@@ -31,9 +31,7 @@ def patch_of(renderer: Renderer, repainting: Repainting, keypoint: int | None) -
     slices = Slices(painter, points)
     depths = slices.depths
     canvas = Canvas.of(repainting.changed)
-    box = Canvas(*cv2.boundingRect(repainting.changed.view(np.uint8))).grown(
-        round((MARGIN + REACH) * size) + 3
-    )
+    box = box_of(repainting.changed).grown(round((MARGIN + REACH) * size) + 3)
     marks = np.dstack([repainting.changed.view(np.uint8) * np.uint8(255)] * 4)
     before, painted, marked = (
         premultiplied(reframed(pixels, canvas, box)[:, :: -1 if flipped else 1])
@@ -61,12 +59,12 @@ def patch_of(renderer: Renderer, repainting: Repainting, keypoint: int | None) -
 
     softness = 0 if len(model.palette) else 2
     if repainting.is_overlay:
-        paint = stacked(own, [painted])
+        paint = over(painted, own)
     else:
         paint = _repainted(own, painted, behind, changed, softness + 1)
     margin = _grown(covered, max(MARGIN * size, 1), softness) & ~_grown(spared, softness, 0)
     masks = np.dstack([margin | _grown(covered, softness, 0), _grown(changed, softness / 2, softness)])
-    kept = Canvas(*cv2.boundingRect(masks[..., 0].copy())).slices_in(replace(box, left=0, top=0))
+    kept = box_of(masks[..., 0]).slices_in(Canvas.of(masks))
     pixels = straight(paint[kept])
     anchors = anchors_over(pixels) + complex(box.left + kept[1].start, box.top + kept[0].start)
     return Patch(pixels, masks[kept].copy(), segment, slices.surface(segment).from_canvas(anchors))

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from charactergan.character.attachments.table import Entry
 from charactergan.character.cutting.cutout import cut_out
-from charactergan.core.canvas import Pixels
+from charactergan.core.alpha import trimmed
+from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.model.attachments import NONE, Rigid
@@ -20,15 +20,14 @@ HANDLE = 0.88  # how far down a prop is held, if nobody says
 def rigid_of(entry: Entry, picture: Pixels, keypoint: int | None) -> Rigid:
     cut = cut_out([picture], pages=entry.kind != "prop")[0]  # a prop may be a card with a picture on it
     pixels = cut if cut[..., 3].any() else picture  # of one colour all over, which is then no backdrop
-    left, top, width, height = cv2.boundingRect(cv2.extractChannel(pixels, 3))
-    if not width:
+    if not pixels[..., 3].any():
         raise CharacterGANError(f"{entry.path} is blank.")
-    pixels = pixels[top : top + height, left : left + width]
+    pixels, box = trimmed(pixels, Canvas.of(pixels))
     if entry.kind == "prop" and entry.grip is None:
-        row = int(HANDLE * height)
-        grip = complex(np.average(np.arange(width), weights=pixels[row:, :, 3].sum(0)) + 0.5, row)
+        row = int(HANDLE * box.height)
+        grip = complex(np.average(np.arange(box.width), weights=pixels[row:, :, 3].sum(0)) + 0.5, row)
     else:
-        grip = (entry.grip or 0) - complex(left, top)
+        grip = (entry.grip or 0) - complex(box.left, box.top)
     keypoint, layer = (NONE if number is None else number for number in (keypoint, entry.layer))
     return Rigid(pixels * (pixels[..., 3:] > 0), keypoint, grip, layer, entry.turn)
 

@@ -17,7 +17,7 @@ class ArtLayer:
     pixels: Pixels
 
     def moved(self, right: int, down: int) -> "ArtLayer":
-        return replace(self, box=replace(self.box, left=self.box.left + right, top=self.box.top + down))
+        return replace(self, box=self.box.moved(right, down))
 
     def flipped(self, width: int) -> "ArtLayer":
         """As it lies in the mirror image of a drawing that wide."""

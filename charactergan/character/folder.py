@@ -21,6 +21,7 @@ from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
 from charactergan.core.canvas import Canvas, Pixels, reframed, union
 from charactergan.core.limits import MAX_CHARACTER_PIXELS, MAX_DRAWING_SIDE
+from charactergan.core.masks import extent
 from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
 
@@ -135,7 +136,7 @@ def _check_figure(path: Path, pixels: Pixels, marks: Iterable[Mark], problems: P
     figure = pixels[..., 3] > 25
     if not figure.any():
         raise CharacterGANError(f"{path}: the drawing is blank.")
-    reach = max(OFF_THE_FIGURE * max(cv2.boundingRect(figure.view(np.uint8))[2:]), 2)
+    reach = max(OFF_THE_FIGURE * extent(figure), 2)
     distances = cv2.distanceTransform((~figure).view(np.uint8), cv2.DIST_L2, 3)
 
     def is_off(point: tuple[float, float]) -> bool:

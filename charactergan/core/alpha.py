@@ -1,12 +1,14 @@
-"""Premultiplied pictures, and laying them over each other."""
+"""What depends on alpha: premultiplying, laying pictures over each other, reducing and trimming."""
 
 from collections.abc import Iterable
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from charactergan.core.canvas import Pixels
+from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.masks import box_of, spread
+from charactergan.core.plane import Floats
 
 Premultiplied = NDArray[np.float32]  # [height, width, 4], 0 to 1
 
@@ -23,10 +25,20 @@ def straight(picture: Premultiplied) -> Pixels:
     return np.asarray(cv2.convertScaleAbs(levels, alpha=255), np.uint8)
 
 
+def over(front: Premultiplied, back: Premultiplied) -> Premultiplied:
+    return front + back * (1 - front[..., 3:])
+
+
 def stacked(back: Premultiplied, others: Iterable[Premultiplied]) -> Premultiplied:
     for front in others:
-        back = front + back * (1 - front[..., 3:])
+        back = over(front, back)
     return back
+
+
+def on_backdrop(pixels: Pixels, colour: ArrayLike) -> Floats:
+    """[height, width, 3]. The colour and the result are in levels of 255."""
+    alpha = pixels[..., 3:] / np.float32(255)
+    return pixels[..., :3] * alpha + np.asarray(colour, np.float32) * (1 - alpha)
 
 
 def faded(pixels: Pixels, opacity: float) -> Pixels:
@@ -45,3 +57,15 @@ def reduced(pixels: Pixels, step: int) -> Pixels:
     padded = np.pad(pixels, ((0, -height % step), (0, -width % step), (0, 0)))
     small = cv2.resize(premultiplied(padded), None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
     return straight(np.asarray(small, np.float32))
+
+
+def trimmed(pixels: Pixels, whole: Canvas) -> tuple[Pixels, Canvas]:
+    """A picture that covers `whole`, without its transparent margins. Of a blank one, a pixel is left."""
+    own = box_of(cv2.extractChannel(pixels, 3))
+    box = Canvas(whole.left + own.left, whole.top + own.top, max(own.width, 1), max(own.height, 1))
+    return pixels[box.slices_in(whole)].copy(), box
+
+
+def with_colours_continued(pixels: Pixels) -> Pixels:
+    """Filtering mixes in the colour of transparent texels, so they get that of the nearest paint."""
+    return np.dstack([spread(pixels[..., :3], pixels[..., 3] > 8), pixels[..., 3]])

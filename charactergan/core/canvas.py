@@ -38,6 +38,9 @@ class Canvas:
     def holds(self, other: "Canvas") -> bool:
         return union([self, other]) == self
 
+    def moved(self, right: int, down: int) -> "Canvas":
+        return Canvas(self.left + right, self.top + down, self.width, self.height)
+
     def grown(self, margin: int) -> "Canvas":
         return Canvas(
             self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin

@@ -1,8 +1,9 @@
-"""Distances and pieces of masks."""
+"""Boxes, distances and pieces of masks."""
 
 import cv2
 import numpy as np
 
+from charactergan.core.canvas import Canvas
 from charactergan.core.plane import Flags, Floats
 
 
@@ -35,3 +36,14 @@ def subsampled(labels: np.ndarray, step: int) -> np.ndarray:
     return np.pad(labels, ((0, -height % step), (0, -width % step)), "edge")[
         step // 2 :: step, step // 2 :: step
     ]
+
+
+def box_of(mask: np.ndarray) -> Canvas:
+    """Around what is set in a mask or in one channel of a picture. Empty if nothing is."""
+    return Canvas(*cv2.boundingRect(np.ascontiguousarray(mask).view(np.uint8)))
+
+
+def extent(mask: np.ndarray) -> int:
+    """The longer side of its box."""
+    box = box_of(mask)
+    return max(box.width, box.height)

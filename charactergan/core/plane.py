@@ -25,6 +25,14 @@ def unit(vectors: ArrayLike) -> Complex:
     return np.exp(1j * np.angle(np.asarray(vectors)))
 
 
+def aligned(points: Complex, targets: Complex, weights: Floats) -> Complex:
+    """`points` [..., n], turned and moved to lie best on `targets` (weighted Procrustes)."""
+    weights = weights / weights.sum(-1, keepdims=True)
+    centre = (weights * targets).sum(-1, keepdims=True)
+    arms = points - (weights * points).sum(-1, keepdims=True)
+    return centre + arms * unit((weights * (targets - centre) * arms.conj()).sum(-1, keepdims=True))
+
+
 def scaled(points: Complex, factors: tuple[float, float]) -> Complex:
     """About the origin, in x and in y."""
     return as_complex(as_pairs(points) * factors)

@@ -1,1 +1,1 @@
-"""The guide, the networks and the model file."""
+"""A trained character, its file, and the versions of that file which are kept."""

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.core.canvas import Pixels
+from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.plane import Complex
+from charactergan.puppet.grid import grid_over
 
 NONE = -1  # for a keypoint or a layer
 ANCHORS = 4  # along each side of a patch
+_CELLS = Canvas(0, 0, ANCHORS - 1, ANCHORS - 1)
+ANCHOR_TRIANGLES = grid_over(np.ones((_CELLS.height, _CELLS.width), bool), _CELLS, 1).triangles
 
 
 @dataclass(frozen=True, eq=False)

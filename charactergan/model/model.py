@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from charactergan.core.palette import Palette
 from charactergan.core.plane import Complex, Flags
 from charactergan.model.attachments import Attachments
 from charactergan.model.info import ModelInfo
-from charactergan.puppet.pixel_art import Palette
 from charactergan.puppet.puppet import Puppet
 from charactergan.puppet.regression import PoseRegression, hops_to_segments, plain_regression
 from charactergan.puppet.segments import Segments
@@ -31,6 +31,11 @@ class Model:
     @property
     def size(self) -> float:
         return self.segments.size
+
+    @property
+    def part_names(self) -> tuple[str, ...]:
+        """A generator has none, and neither has a puppet that was converted from format 2."""
+        return self.puppet.part_names if self.puppet else ()
 
     @cached_property
     def regression(self) -> PoseRegression:

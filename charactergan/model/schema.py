@@ -13,7 +13,8 @@ import numpy as np
 from charactergan.core.limits import MAX_COORDINATE, MAX_LAYERS
 from charactergan.core.skeleton import Skeleton
 from charactergan.model.attachments import Attachment, Patch, Rigid
-from charactergan.puppet.looks import Looks, Order
+from charactergan.puppet.looks import Looks
+from charactergan.puppet.order import Order
 from charactergan.puppet.puppet import INTERPOLATIONS, Puppet
 from charactergan.puppet.regression import PoseRegression
 from charactergan.puppet.residuals import Residuals

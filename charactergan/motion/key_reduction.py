@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from charactergan.core.plane import Floats
+from charactergan.core.plane import Floats, smoothstep
 
 STIFFNESS = 1e-3  # how much a handle is drawn to the slope of the samples, where these leave it free
 EXACT = 3  # frames: a cubic passes through all the samples of a span that is no longer
@@ -41,7 +41,7 @@ def _fitted(samples: Floats, slopes: Floats) -> tuple[Floats, Floats]:
     """The end slopes of the best cubic through the first and the last sample, and its worst error."""
     span = len(samples) - 1
     t = np.linspace(0, 1, span + 1)[:, None]
-    rest = samples - samples[0] - (samples[-1] - samples[0]) * t**2 * (3 - 2 * t)
+    rest = samples - samples[0] - (samples[-1] - samples[0]) * smoothstep(t)
     basis = span * t * (1 - t) * np.hstack([1 - t, -t])
     slopes = np.where(np.ptp(samples, axis=0) < 1e-7, 0, slopes)  # a hold stays flat
     best = np.linalg.solve(basis.T @ basis + STIFFNESS * np.eye(2), basis.T @ rest + STIFFNESS * slopes)

@@ -12,7 +12,7 @@ from charactergan.character.character import ArtLayer
 from charactergan.character.layered import openraster
 from charactergan.character.layered.document import Document, Node
 from charactergan.character.layered.formats import is_layered, read_document
-from charactergan.core.alpha import premultiplied, stacked, straight
+from charactergan.character.layered.plain_layers import flattened, trimmed_layer
 from charactergan.core.canvas import Canvas, reframed, union
 from charactergan.core.files import require_replaceable, write_whole
 from charactergan.core.names import folded
@@ -20,7 +20,7 @@ from charactergan.errors import CharacterGANError
 from charactergan.model.model_file import load_model
 from charactergan.model.versions import DIGITS, kept_with, model_of
 from charactergan.parts.paint import Change, Paint
-from charactergan.parts.pictures import Parts, trimmed
+from charactergan.parts.pictures import Parts
 
 # Paint programs keep nothing of ours but layers, so a name says which model the file was written from.
 MARKS = "Made-up paint [{}]"
@@ -61,7 +61,7 @@ def read_paint(model: Path, path: Path) -> Paint:
         raise CharacterGANError(f"{path}: no layer has a part's name. The parts are {', '.join(names)}.")
     for part, leaves in layers.items():
         box, before = document.box_of(leaves), parts.pictures[part]
-        after = _as_drawn(parts, trimmed(ArtLayer("", box, document.picture(leaves, box))))
+        after = _as_drawn(parts, trimmed_layer(ArtLayer("", box, document.picture(leaves, box))))
         box = union([before.box, after.box]).overlap(canvas)
         change = Change(box, *(reframed(each.pixels, each.box, box) for each in (before, after)))
         if change.mask.any():
@@ -121,8 +121,7 @@ def _as_drawn(parts: Parts, layer: ArtLayer) -> ArtLayer:
 
 
 def _openraster(canvas: Canvas, layers: Sequence[ArtLayer], group: str, marks: Sequence[ArtLayer]) -> bytes:
-    back, *others = (premultiplied(reframed(layer.pixels, layer.box, canvas)) for layer in layers)
-    return openraster.encode(straight(stacked(back, others)), layers, {group: marks})
+    return openraster.encode(flattened(layers, canvas), layers, {group: marks})
 
 
 def _photoshop(canvas: Canvas, layers: Sequence[ArtLayer], group: str, marks: Sequence[ArtLayer]) -> bytes:

@@ -1,24 +1,23 @@
 """Each part's whole picture where it lies in the rest drawing, and which of its paint no drawing shows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from charactergan.character.character import ArtLayer
-from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.character.layered.plain_layers import trimmed_layer
+from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.masks import near
+from charactergan.core.palette import in_palette
 from charactergan.core.plane import Complex, Indices, as_complex
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 from charactergan.model.model import Model
 from charactergan.parts.preview import NO_PART
-from charactergan.parts.tiles import Tiles
-from charactergan.puppet.pixel_art import in_palette
+from charactergan.puppet.coverage import Coverage
 from charactergan.puppet.puppet import Posed, Puppet
-from charactergan.puppet.raster import fragments_of
-from charactergan.puppet.residuals import UNIT
+from charactergan.puppet.tiles import Tiles
 
 MARK = (255, 0, 200, 150)
 
@@ -71,40 +70,20 @@ class Parts:
     @cached_property
     def pictures(self) -> list[ArtLayer]:
         """[part], with the grain and shading of the rest drawing."""
-        atlas, like = self.puppet.atlas, self.puppet.residuals.like
-        if len(like):
-            atlas = (atlas + like[self.tiles.bind] * np.float32(UNIT)).round().clip(0, 255).astype(np.uint8)
-        return self._in_place(in_palette(atlas, self.model.palette) if len(self.model.palette) else atlas)
+        return self._in_place(in_palette(self.tiles.as_in_bind_drawing(), self.model.palette))
 
     def made_up(self) -> list[ArtLayer]:
         """[part], a tint over the paint that other parts cover in every drawing."""
         atlas = self.puppet.atlas
         seen, drawings = np.zeros(atlas.shape[:2], bool), range(len(self.model.drawn))
         for posed in map(self.posed, [self.tiles.bind] if self.tiles.scale > 1 else drawings):
-            rows, columns, parts, texels = self.fragments(posed, posed.box)
-            shown = self.owners(posed, posed.box)[rows, columns] == parts
-            seen[texels[0][shown], texels[1][shown]] = True
+            seen |= Coverage(self.puppet, posed, posed.box).texels_seen()
         covered = (atlas[..., 3] > 127) & ~near(seen, 1)
         return self._in_place(np.where(covered[..., None], MARK, 0).astype(np.uint8))
 
-    def fragments(
-        self, posed: Posed, box: Canvas
-    ) -> tuple[Indices, Indices, Indices, tuple[Indices, Indices]]:
-        """Back to front: each one's row and column in the box, its part, and its place in the atlas."""
-        order, mesh = posed.in_order(), posed.mesh
-        corners = (posed.vertices - complex(box.left, box.top))[mesh.triangles[order]]
-        fragments = fragments_of(corners, mesh.texels[order], box.width, box.height)
-        rows, columns, triangles = fragments.places()
-        x, y = fragments.texels.reshape(-1, 2)[: len(rows)].round().astype(int).T
-        return rows, columns, self.puppet.segments.part[mesh.segments[order][triangles]], (y, x)
-
     def owners(self, posed: Posed, box: Canvas) -> Indices:
         """[height, width]: the part that each pixel shows."""
-        rows, columns, parts, texels = self.fragments(posed, box)
-        front = np.full((box.height, box.width), -1)
-        solid = np.flatnonzero(self.puppet.atlas[*texels, 3] > 127)
-        np.maximum.at(front, (rows[solid], columns[solid]), solid)
-        return np.append(parts, NO_PART)[front]
+        return Coverage(self.puppet, posed, box).owners(NO_PART)
 
     def _in_place(self, atlas: Pixels) -> list[ArtLayer]:
         tiles, layers, posed = self.tiles, [], self.tiles.posed(self.points(self.tiles.bind))
@@ -113,10 +92,4 @@ class Parts:
             shift = (posed[own] - tiles.corners[own]).mean()
             pixels[pixels[..., 3] == 0] = 0
             layers.append(ArtLayer(name, tiles.box(tile), pixels).moved(round(shift.real), round(shift.imag)))
-        return [trimmed(layer) for layer in layers]
-
-
-def trimmed(layer: ArtLayer) -> ArtLayer:
-    left, top, width, height = cv2.boundingRect(layer.pixels[..., 3].copy())
-    box = Canvas(layer.box.left + left, layer.box.top + top, max(width, 1), max(height, 1))
-    return replace(layer, box=box, pixels=reframed(layer.pixels, layer.box, box))
+        return [trimmed_layer(layer) for layer in layers]

@@ -49,7 +49,7 @@ def with_kept_paint(model: Model, folder: Path | None) -> Model:
 
 
 def with_kept_paint_on_patches(model: Model, folder: Path) -> Model:
-    for paint in kept_paints(folder).values() if model.puppet and model.puppet.part_names else ():
+    for paint in kept_paints(folder).values() if model.part_names else ():
         model = with_patches_painted(model, paint)
     return model
 

@@ -13,12 +13,10 @@ from charactergan.core.switches import INVISIBLE, Switch
 from charactergan.errors import CharacterGANError
 from charactergan.model.attachments import Patch, anchors_over
 from charactergan.model.model import Model
-from charactergan.puppet.fit.analysis import Analysis
-from charactergan.puppet.fit.ordering import moved_beside
-from charactergan.puppet.looks import Order
+from charactergan.puppet.editing import stiffened
+from charactergan.puppet.order import Order, moved_beside
 from charactergan.puppet.puppet import Puppet
 from charactergan.puppet.segments import Segments
-from charactergan.puppet.skinning import Skin
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +27,6 @@ class Resolved:
     skeleton: Skeleton
     names: Sequence[str]
     segments: Segments
-
-    @classmethod
-    def of(cls, settings: Sequence[PartSetting], analysis: Analysis) -> "Resolved":
-        anatomy = analysis.anatomy
-        return cls(settings, anatomy.skeleton, [part.name for part in anatomy.parts], anatomy.segments)
 
     def number(self, label: str) -> int | None:
         numbers = {folded(name): number for number, name in enumerate(self.names)}
@@ -62,25 +55,12 @@ class Resolved:
         return order
 
     def stiffened(self, puppet: Puppet) -> Puppet:
-        """All of a rigid part's vertices get the same weights: a limb's are its first bone's."""
-        weights, shares = puppet.skin.weights.copy(), puppet.skin.end_shares.copy()
-        offsets, looks, parts = puppet.offsets.copy(), puppet.looks, self.segments.part
-        for part in self.parts(RIGID):
-            own = np.isin(np.arange(len(looks.tiles)), looks.drawn[:, parts == part])
-            vertices = np.unique(looks.triangles[own.repeat(np.diff(looks.starts))])
-            handles = parts[puppet.handles.segments] == part
-            is_limb = part and handles.any()
-            weights[vertices] = (
-                np.arange(len(handles)) == handles.argmax() if is_limb else weights[vertices].mean(0)
-            )
-            shares[vertices] = np.median(shares[vertices], 0).round()
-            offsets[:, vertices] = offsets[:, vertices].mean(1, keepdims=True)
-        return replace(puppet, skin=Skin(puppet.skin.rest, weights, shares), offsets=offsets)
+        return stiffened(puppet, self.parts(RIGID))
 
 
 def with_part_switches(model: Model, settings: Sequence[PartSetting]) -> Model:
     """One for each removable part. Its blank patch says only which part that is."""
-    skeleton, names = model.info.skeleton, model.puppet.part_names if model.puppet else ()
+    skeleton, names = model.info.skeleton, model.part_names
     switches, attachments, blank = (
         list(skeleton.switches),
         dict(model.attachments),

@@ -9,19 +9,16 @@ from scipy.spatial import KDTree
 
 from charactergan.character.pictures import encode_png
 from charactergan.core.canvas import Canvas, Pixels
-from charactergan.core.masks import near
 from charactergan.core.names import folded
+from charactergan.core.palette import in_palette
 from charactergan.core.plane import Complex, Flags, as_pairs
 from charactergan.model.attachments import Patch, anchors_over
 from charactergan.model.model import Model
 from charactergan.parts.paint import Change, Paint
 from charactergan.parts.pictures import Parts
-from charactergan.parts.tiles import Tiles, centres, mapped
-from charactergan.puppet.fit.assembly import residual_margin
-from charactergan.puppet.fit.completion import with_colours_continued
-from charactergan.puppet.pixel_art import enlarged, in_palette
-from charactergan.puppet.residuals import Residuals
+from charactergan.puppet.editing import repainted
 from charactergan.puppet.surface import Surface
+from charactergan.puppet.tiles import centres, mapped
 from charactergan.rendering.pieces import count_pieces, drawings_of
 
 # A distance of one character size counts as so many levels of colour. In a palette, the colour decides.
@@ -49,15 +46,21 @@ def with_paint(model: Model, paint: Paint) -> Model:
             spots = mapped(centres(tiles.box(tile)), tiles.corners[own], posed[own])
             new, mask = _painted(model, old, spots, change, paint.whole, tile in tiles.main)
             colours.append(new[mask & (new[..., 3] > 127), :3])
-            atlas[tiles.window(tile)] = enlarged(new) if tiles.scale > 1 else with_colours_continued(new)
-            changed[tiles.window(tile)] = mask.repeat(tiles.scale, 0).repeat(tiles.scale, 1)
+            tiles.paste(atlas, tile, new)
+            changed[tiles.puppet.window(tile)] = mask.repeat(tiles.scale, 0).repeat(tiles.scale, 1)
     palette = np.unique(np.vstack(colours), axis=0) if len(model.palette) else model.palette
-    model = replace(
+    parts = Parts(replace(model, puppet=tiles.puppet))
+    drawings = ((parts.posed(number), picture) for number, picture in enumerate(drawings_of(model)))
+    puppet, pictures = repainted(tiles.puppet, atlas, changed, drawings)
+    # Or the connectivity correction would take a new halo for a stray piece, and remove it.
+    pieces = max(model.info.pieces, *(count_pieces(picture, model.size) for picture in pictures))
+    return replace(
         model,
-        puppet=replace(tiles.puppet, atlas=atlas),
+        info=replace(model.info, pieces=pieces),
+        puppet=puppet,
         palette=palette if len(palette) <= LARGEST_PALETTE else palette[:0],
+        pictures=tuple(map(encode_png, pictures)),
     )
-    return _without_old_paint(model, tiles, changed)
 
 
 def with_patches_painted(model: Model, paint: Paint) -> Model:
@@ -137,35 +140,9 @@ def _recoloured(
     weight = (PALETTE_DISTANCE if len(model.palette) else DISTANCE) / model.size
     before, after = change.before[known, :3].astype(int), change.after[known, :3]
     tree = KDTree(np.hstack([before, as_pairs(centres(change.box)[known]) * weight]))
-    colours = (
-        in_palette(pixels | np.array([0, 0, 0, 255], np.uint8), model.palette)
-        if len(model.palette)
-        else pixels
-    )[open_, :3]
+    colours = in_palette(pixels | np.array([0, 0, 0, 255], np.uint8), model.palette)[open_, :3]
     like = tree.query(np.hstack([colours, as_pairs(spots[open_]) * weight]))[1]
     mask[open_] = changed = change.mask[known][like]
     pixels = pixels.copy()
     pixels[mask, :3] = (after[like] + (colours - before[like]))[changed].clip(0, 255)
     return pixels, mask
-
-
-def _without_old_paint(model: Model, old: Tiles, changed: Flags) -> Model:
-    """Residuals and the drawings hold the old paint too, also on the parts beside it."""
-    parts, pictures, margin = Parts(model), [], residual_margin(model.size)
-    puppet, kept = parts.puppet, ~near(changed, 1)[..., None]
-    puppet = replace(puppet, residuals=Residuals(puppet.residuals.like * kept, puppet.residuals.exact * kept))
-    marks = np.dstack([changed * np.uint8(255)] * 3 + [np.maximum(puppet.atlas, old.puppet.atlas)[..., 3]])
-    for drawing, picture in enumerate(drawings_of(model)):
-        posed, box = parts.posed(drawing), Canvas.of(picture)
-        shown = near(puppet.rasterise(posed, marks, box)[..., 0] > 32, margin)
-        rows, columns, _, (y, x) = parts.fragments(posed, box)
-        beside = np.zeros_like(changed)
-        beside[y[shown[rows, columns]], x[shown[rows, columns]]] = True
-        for residual in (puppet.residuals.like, puppet.residuals.exact):
-            residual[drawing : drawing + 1, near(beside, 1)] = 0
-        drawn = puppet.rasterise(posed, puppet.texture(posed), box)
-        pictures.append(np.where(shown[..., None], drawn, picture))
-    # Or the connectivity correction would take a new halo for a stray piece, and remove it.
-    pieces = max(model.info.pieces, *(count_pieces(picture, model.size) for picture in pictures))
-    info = replace(model.info, pieces=pieces)
-    return replace(model, info=info, puppet=puppet, pictures=tuple(map(encode_png, pictures)))

@@ -1,1 +1,1 @@
-"""A character as pictures on skinned meshes. Other packages use it through `puppet.Puppet`."""
+"""A character as pictures on skinned meshes. `puppet.Puppet` is the way in."""

@@ -1,4 +1,4 @@
-"""Which picture each segment shows in a pose, and which segments lie in front."""
+"""Which picture each segment shows in a pose."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,9 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from charactergan.core.plane import Complex, Flags, Floats, Indices
-from charactergan.core.pose import Pose
-from charactergan.core.skeleton import Skeleton
-from charactergan.puppet.segments import Segments
 
 OTHER_FACING = 100  # added to a distance, so that any drawing that faces the right way is nearer
 
@@ -36,21 +33,3 @@ class Looks:
     @cached_property
     def _segment_states(self) -> Indices:
         return self.states[:, self.switches].T
-
-
-@dataclass(frozen=True, eq=False)
-class Order:
-    """The drawing order that the drawings show. Both [segment]."""
-
-    layers: Indices  # in place of the skeleton's, unless a pose states its own
-    ranks: Indices  # within a layer; more is nearer
-
-    def layers_in(self, pose: Pose, skeleton: Skeleton, segments: Segments) -> Indices:
-        layers = np.array(pose.layers)
-        stated = layers != skeleton.layers
-        stated[list(pose.pinned)] = True
-        return np.where(stated[segments.owner], layers[segments.owner], self.layers)
-
-    def depths(self, layers: Indices) -> Indices:
-        """[..., segment]; more is nearer."""
-        return layers * len(self.ranks) + self.ranks

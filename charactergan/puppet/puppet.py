@@ -13,9 +13,10 @@ from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.plane import Complex, Flags, Floats, Indices, as_pairs, scaled, smoothstep
 from charactergan.core.pose import Pose, state_numbers
 from charactergan.core.skeleton import Skeleton
-from charactergan.puppet.looks import Looks, Order
+from charactergan.puppet.looks import Looks
+from charactergan.puppet.order import Order
 from charactergan.puppet.pixel_art import snapped
-from charactergan.puppet.raster import rasterise
+from charactergan.puppet.raster import Fragments, fragments_of, rasterise
 from charactergan.puppet.regression import PoseRegression
 from charactergan.puppet.residuals import Residuals
 from charactergan.puppet.segments import Segments
@@ -60,6 +61,14 @@ class Posed:
         segments = self.mesh.segments
         order = np.argsort(self.depths[segments], kind="stable")
         return order if shown is None else order[shown[segments[order]]]
+
+    def fragments(self, box: Canvas, values: Complex | None = None) -> Fragments:
+        """Of all triangles `in_order`. They read the atlas, or else interpolate `values` [vertex]."""
+        order = self.in_order()
+        triangles = self.mesh.triangles[order]
+        texels = self.mesh.texels[order] if values is None else values[triangles] + (0.5 + 0.5j)
+        corners = (self.vertices - complex(box.left, box.top))[triangles]
+        return fragments_of(corners, texels, box.width, box.height)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +146,10 @@ class Puppet:
         own = mesh.segments == segment if segment in mesh.segments else parts[mesh.segments] == parts[segment]
         own = np.unique(mesh.triangles[own])
         return Surface(mesh.skin.rest[own], posed.vertices[own], self.segments.size)
+
+    def window(self, tile: int) -> tuple[slice, slice]:
+        """Its rows and columns in the atlas."""
+        return Canvas(*self.tiles[tile].tolist()).slices_in(Canvas.of(self.atlas))
 
     def mesh_of(self, looks: Indices) -> Mesh:
         starts, stops = self.looks.starts[looks], self.looks.starts[looks + 1]

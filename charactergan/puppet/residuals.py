@@ -68,3 +68,8 @@ def _add(atlas: np.ndarray, like: np.ndarray, exact: np.ndarray, tiles: Indices,
                             sums[x] += weight * residual[x]
             for x in range(count):
                 row[x] = np.int32(min(max(sums[x], np.float32(0)), np.float32(255)))
+
+
+def residual_margin(size: float) -> int:
+    """Pixels by which a residual may widen a part."""
+    return 2 + int(size / 100)

@@ -9,12 +9,12 @@ from dataclasses import astuple
 
 import numpy as np
 
-from charactergan.core.alpha import Premultiplied, premultiplied, straight
+from charactergan.core.alpha import Premultiplied, over, premultiplied, straight
 from charactergan.core.canvas import Canvas, Pixels, reframed, union
+from charactergan.core.palette import in_palette
 from charactergan.core.pose import nearest_layers
 from charactergan.model.attachments import Patch
 from charactergan.model.model import Model
-from charactergan.puppet.pixel_art import in_palette
 from charactergan.rendering.placing import Placed, place_all, replaced_with
 from charactergan.rendering.slices import Slices
 
@@ -112,6 +112,6 @@ def _composed(
     picture, seen = np.zeros((box.height, box.width, 4), np.float32), nothing
     for _, paint, mask in sorted(stack, key=lambda item: item[0]):
         if mask is not nothing or paint.any():
-            picture = paint + picture * (1 - paint[..., 3:])
+            picture = over(paint, picture)
             seen = np.maximum(seen * (paint[..., 3:] < OPAQUE), mask)
     return picture, seen

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from charactergan.core.alpha import on_backdrop
 from charactergan.core.canvas import Pixels, union
 from charactergan.core.files import write_whole
 from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_COMPARED_FRAMES
@@ -70,9 +71,7 @@ def _in_turns(sequence: SequenceRenderer, poses: Sequence[Pose]) -> Iterator[Fra
 
 def _side_by_side(before: Pixels, after: Pixels) -> tuple[str, float]:
     """Both, and a map of what differs, as an address for the page; and the share that differs."""
-    pair = Image.fromarray(np.hstack([before, after]))
-    flat = Image.alpha_composite(Image.new("RGBA", pair.size, BACKDROP), pair).convert("RGB")
-    old, new = np.hsplit(np.asarray(flat), 2)
+    old, new = (on_backdrop(each, BACKDROP).round().astype(np.uint8) for each in (before, after))
     apart = np.maximum(
         np.abs(old - new.astype(int)).max(axis=2), abs(before[..., 3] - after[..., 3].astype(int))
     )

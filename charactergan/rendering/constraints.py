@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.core.plane import Complex, Floats, unit
+from charactergan.core.plane import Complex, Floats, aligned, unit
 from charactergan.puppet.segments import Segments
 
 MOST_STRETCH, MOST_SOFT_STRETCH = 1.45, 3.0  # of a bone, over its mean length in the drawings
@@ -100,10 +100,6 @@ class DistanceConstraints:
         """The drawn poses, turned and moved onto `points` whatever a few runaways do, blended by nearness."""
         weights = np.ones(self._drawn.shape)
         for _ in range(8):
-            weights /= weights.sum(1, keepdims=True)
-            centre = weights @ points
-            theirs = self._drawn - (weights * self._drawn).sum(1, keepdims=True)
-            turn = unit((weights * (points - centre[:, None]) * theirs.conj()).sum(1))
-            aligned = centre[:, None] + turn[:, None] * theirs
-            weights = 1 / (np.abs(aligned - points) + 0.02 * self._segments.size) ** 2
-        return np.average(aligned, axis=0, weights=weights.sum(1) ** 4)
+            theirs = aligned(self._drawn, points, weights)
+            weights = 1 / (np.abs(theirs - points) + 0.02 * self._segments.size) ** 2
+        return np.average(theirs, axis=0, weights=weights.sum(1) ** 4)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from charactergan.core.blas import one_blas_thread
+from charactergan.core.palette import in_palette
 from charactergan.core.pose import Pose
-from charactergan.puppet.pixel_art import in_palette
 from charactergan.puppet.regression import novelty
 from charactergan.rendering.attachments import with_attachments_shown
 from charactergan.rendering.drawn_frames import as_draft, drawn_frame
@@ -27,8 +27,7 @@ def draft(renderer: Renderer, pose: Pose, step: int) -> Frame:
     assert puppet and slices.posed
     samples = slices.posed.box.in_samples(step)
     pixels = puppet.rasterise(slices.posed, puppet.atlas, samples, step=step)
-    if len(model.palette):
-        pixels = in_palette(pixels, model.palette)
+    pixels = in_palette(pixels, model.palette)
     if pose.switches:
         pixels, samples = with_attachments_shown(pixels, samples, slices)
     frame = Frame(pixels, samples, pose, True, novelty(model.segments, slices.posed.distances))

@@ -6,12 +6,12 @@ import numpy as np
 
 from charactergan.core.alpha import reduced
 from charactergan.core.canvas import Canvas, reframed
+from charactergan.core.hidden import with_hidden_placed
 from charactergan.core.plane import as_complex
 from charactergan.core.pose import Pose
 from charactergan.core.switches import FRAME
 from charactergan.model.attachments import NONE, Rigid
 from charactergan.model.model import Model
-from charactergan.puppet.hidden import with_hidden_placed
 from charactergan.rendering.frame import Frame
 
 

@@ -10,7 +10,6 @@ from charactergan.core.plane import Complex, Indices, as_complex, as_pairs, smoo
 from charactergan.core.pose import Pose
 from charactergan.core.switches import FRAME
 from charactergan.puppet.puppet import Posed, Puppet
-from charactergan.puppet.raster import fragments_of
 from charactergan.puppet.segments import Segments
 from charactergan.rendering.frame_parts import FrameParts
 from charactergan.rendering.inflation import Slopes, inflated
@@ -96,8 +95,8 @@ def _prop(parts: FrameParts, name: str, box: Canvas) -> tuple[tuple[np.ndarray, 
 def _fragments(puppet: Puppet, posed: Posed, order: Indices, box: Canvas) -> tuple[np.ndarray, ...]:
     """Each visible one's row, column, place in `order`, slope and alpha, back to front."""
     triangles = posed.mesh.triangles[order]
-    corners, texels = (posed.vertices - complex(box.left, box.top))[triangles], posed.mesh.texels[order]
-    fragments = fragments_of(corners, texels, box.width, box.height)
+    corners, texels = posed.vertices[triangles], posed.mesh.texels[order]
+    fragments = posed.fragments(box)
     rows, columns, places = fragments.places()
     filter = cv2.INTER_NEAREST if puppet.filter == "nearest" else cv2.INTER_LINEAR
     samples = fragments.sampled(_normal_atlas(puppet), filter)[: len(rows)]
@@ -108,8 +107,7 @@ def _fragments(puppet: Puppet, posed: Posed, order: Indices, box: Canvas) -> tup
         sums = np.zeros(len(posed.vertices), complex)
         np.add.at(sums, triangles, values[:, None])
         means = sums / np.bincount(triangles.ravel(), minlength=len(sums)).clip(1)
-        spread = fragments_of(corners, means[triangles] + (0.5 + 0.5j), box.width, box.height)
-        return as_complex(spread.texels.reshape(-1, 2)[seen])
+        return as_complex(posed.fragments(box, means).texels.reshape(-1, 2)[seen])
 
     # A gradient goes to the canvas by the transpose of the texel's Jacobian, whose columns these are.
     e, f = (corners[:, 1:] - corners[:, :1]).T
@@ -125,7 +123,6 @@ def _fragments(puppet: Puppet, posed: Posed, order: Indices, box: Canvas) -> tup
 def _normal_atlas(puppet: Puppet) -> np.ndarray:
     """[height, width, (x, y, unused, alpha)]"""
     atlas = puppet.atlas / np.float32(255)
-    for tile in puppet.tiles.tolist():
-        window = Canvas(*tile).slices_in(Canvas.of(atlas))
+    for window in map(puppet.window, range(len(puppet.tiles))):
         atlas[window][..., :2] = as_pairs(inflated(puppet.atlas[window][..., 3]))
     return atlas

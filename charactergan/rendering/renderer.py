@@ -6,12 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import cv2
 import numpy as np
 
+from charactergan.core.alpha import trimmed
 from charactergan.core.blas import one_blas_thread
-from charactergan.core.canvas import Canvas, Pixels, union
+from charactergan.core.canvas import Canvas, union
+from charactergan.core.hidden import with_hidden_placed
 from charactergan.core.limits import MAX_CANVAS_SIDE, MAX_COORDINATE
+from charactergan.core.palette import in_palette
 from charactergan.core.plane import Complex, as_complex
 from charactergan.core.pose import Pose
 from charactergan.core.pose_limits import check_transforms
@@ -20,13 +22,12 @@ from charactergan.errors import CharacterGANError
 from charactergan.model.info import reading_model
 from charactergan.model.model import Model
 from charactergan.model.model_file import load_model
-from charactergan.puppet.facing import faces_other_way
-from charactergan.puppet.hidden import with_hidden_placed
-from charactergan.puppet.pixel_art import LARGEST_SPRITE, in_palette
+from charactergan.puppet.pixel_art import LARGEST_SPRITE
 from charactergan.puppet.regression import novelty
 from charactergan.rendering.attachments import box_with_attachments, with_attachments_shown
 from charactergan.rendering.correction import Correction
 from charactergan.rendering.drawn_frames import drawn_frame
+from charactergan.rendering.facing import faces_other_way
 from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.invisible_parts import split_invisible
 from charactergan.rendering.painter import Painter
@@ -108,16 +109,16 @@ class Renderer:
         if settings.layer is not None:
             painting = painter.paint(points, settings.layer)
 
-        model, (pixels, box) = self.model, _trimmed(painting.pixels, painting.box)
+        model, (pixels, box) = self.model, trimmed(painting.pixels, painting.box)
         is_on_the_grid = model.puppet is not None and model.puppet.filter == "nearest"
         # Snapping blends to the palette speckles the outlines, which on a small sprite is most of it.
         would_speckle = len(model.palette) and model.size < LARGEST_SPRITE and not is_on_the_grid
         if settings.refine or would_speckle:
             pixels = self._refiner.refined(pixels, box, painter.seen(points), painting.distances)
         if len(model.palette):
-            pixels, box = _trimmed(in_palette(pixels, model.palette), box)
+            pixels, box = trimmed(in_palette(pixels, model.palette), box)
         if painter.pose.switches:
-            pixels, box = _trimmed(
+            pixels, box = trimmed(
                 *with_attachments_shown(pixels, box, Slices(painter, points), settings.layer)
             )
         return Frame(pixels, box, painter.shown(points), whole, novelty(model.segments, painting.distances))
@@ -156,9 +157,3 @@ class Renderer:
         return replace(
             pose, switches=in_order(checked(choice, skeleton.switches) for choice in pose.switches)
         )
-
-
-def _trimmed(pixels: Pixels, whole: Canvas) -> tuple[Pixels, Canvas]:
-    left, top, width, height = cv2.boundingRect(cv2.extractChannel(pixels, 3))
-    box = Canvas(whole.left + left, whole.top + top, max(width, 1), max(height, 1))
-    return pixels[box.slices_in(whole)].copy(), box

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from charactergan.core.alpha import faded
+from charactergan.core.alpha import faded, with_colours_continued
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.packing import smallest
 from charactergan.core.pose import Pose
-from charactergan.puppet.fit.completion import with_colours_continued
 from charactergan.rendering.renderer import Renderer
 
 POSES_AVERAGED = 48
@@ -31,8 +30,7 @@ def typical_texture(renderer: Renderer, poses: Sequence[Pose]) -> Pixels:
         posed = painter.posed(puppet, points)
         # What suits only a drawing's very pose would be a ghost in every other.
         texture = puppet.texture(replace(posed, exactness=0 * posed.exactness))
-        for tile in puppet.tiles[np.unique(puppet.looks.tiles[posed.looks])].tolist():
-            window = Canvas(*tile).slices_in(Canvas.of(texture))
+        for window in map(puppet.window, np.unique(puppet.looks.tiles[posed.looks])):
             sums[window] += texture[window]
             counts[window] += 1
     mean = np.where(counts > 0, (sums / counts.clip(min=1)).round(), puppet.atlas).astype(np.uint8)

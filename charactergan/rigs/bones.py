@@ -10,8 +10,7 @@ import numpy as np
 
 from charactergan.core.plane import Complex, Floats, unit
 from charactergan.core.pose import Pose
-from charactergan.puppet.puppet import Puppet
-from charactergan.puppet.skinning import Skin
+from charactergan.puppet.puppet import Mesh, Puppet
 from charactergan.rigs.rig import INFLUENCES, ROOT, Bone
 
 TRUNK = 0
@@ -41,8 +40,9 @@ class Armature:
         there = (bone for handle, bone in self._handles.items() if anchors[handle] == keypoint)
         return self._ends.get(keypoint) or next(there, ROOT)
 
-    def weights(self, skin: Skin) -> Floats:
+    def weights(self, mesh: Mesh) -> Floats:
         """[vertex, bone]"""
+        skin = mesh.skin
         weights = np.zeros((len(skin.rest), len(self.bones)))
         weights[:, list(self._handles.values())] = skin.weights[:, list(self._handles)]
         for shares, keypoint in zip(skin.end_shares.T, self.puppet.ends.keypoints.tolist(), strict=True):

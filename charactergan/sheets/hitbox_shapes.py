@@ -25,10 +25,10 @@ SOLID = 127  # alpha; a glow or a shadow is not hit
 
 def hitboxes_of_parts(renderer: "Renderer | None") -> list[Hitbox]:
     """A hurtbox for each part and a hitbox for each prop. With no parts, one for the whole figure."""
-    if not (renderer and renderer.model.puppet and renderer.model.puppet.part_names):
+    if not (renderer and renderer.model.part_names):
         return [Hitbox("Body")]
     props = [switch.name for switch in renderer.info.skeleton.switches if switch.kind == "prop"]
-    names = spellings([*renderer.model.puppet.part_names, *props]).values()
+    names = spellings([*renderer.model.part_names, *props]).values()
     return [Hitbox(name, HIT, (name,)) if name in props else Hitbox(name, parts=(name,)) for name in names]
 
 

@@ -17,7 +17,7 @@ def renderers_of(clips: Sequence[Clip]) -> Renderers:
     from charactergan.rendering.renderer import Renderer  # slow to load, and a plain sheet does without
 
     loaded = {model: Renderer.load(model) for model in {clip.model for clip in clips} if model}
-    return {model: r for model, r in loaded.items() if r.model.puppet and r.model.puppet.part_names}
+    return {model: r for model, r in loaded.items() if r.model.part_names}
 
 
 def warnings(clips: Sequence[Clip], renderers: Renderers) -> list[str]:

@@ -17,6 +17,7 @@ from PIL import Image
 from charactergan.character.pictures import read_picture
 from charactergan.core.canvas import Canvas, Pixels, reframed, union
 from charactergan.core.limits import MAX_CANVAS_SIDE
+from charactergan.core.masks import box_of
 from charactergan.core.pose import Points, Pose
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.channels import Channel
@@ -46,8 +47,8 @@ class Sprite:
     def moved(self, x: int, y: int) -> "Sprite":
         return replace(
             self,
-            box=replace(self.box, left=self.box.left + x, top=self.box.top + y),
-            frame=replace(self.frame, left=self.frame.left + x, top=self.frame.top + y),
+            box=self.box.moved(x, y),
+            frame=self.frame.moved(x, y),
             centre=self.centre + x,
             pose=self.pose and self.pose.with_points(np.add(self.pose.points, (x, y))),
             shapes={name: corners + np.array((x, y)) for name, corners in self.shapes.items()},
@@ -132,10 +133,9 @@ def scan(
 
 
 def _visible_box(pixels: Pixels, frame: Canvas) -> Canvas:
-    left, top, width, height = cv2.boundingRect(pixels[..., 3].copy())
-    if not width:
-        left, top, width, height = frame.width // 2, frame.height // 2, 1, 1
-    return Canvas(frame.left + left, frame.top + top, width, height)
+    box = box_of(pixels[..., 3])
+    box = box if box.width else Canvas(frame.width // 2, frame.height // 2, 1, 1)
+    return box.moved(frame.left, frame.top)
 
 
 def _scaled(path: Path, pixels: Pixels, frame: Canvas, scale: float, nearest: bool) -> tuple[Pixels, Canvas]:

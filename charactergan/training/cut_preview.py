@@ -7,25 +7,24 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from charactergan.character.character import ArtLayer, Character
-from charactergan.character.part_settings import read_part_settings
-from charactergan.core.alpha import premultiplied, reduced, stacked, straight
+from charactergan.character.character import Character
+from charactergan.character.layered.plain_layers import flattened
+from charactergan.core.alpha import reduced
 from charactergan.core.blas import one_blas_thread
-from charactergan.core.canvas import Canvas, Pixels, reframed, union
+from charactergan.core.canvas import Canvas, Pixels, union
+from charactergan.core.hidden import with_hidden_placed
 from charactergan.core.names import folded
 from charactergan.core.pace import Pace
+from charactergan.core.packing import shelved
 from charactergan.core.plane import Complex, as_complex, as_pairs
 from charactergan.parts.pictures import Parts
 from charactergan.parts.preview import NO_PART, CutPreview, part_colour
-from charactergan.parts.settings import Resolved
-from charactergan.puppet.fit.analysis import analyse
 from charactergan.puppet.fit.anatomy import Anatomy
 from charactergan.puppet.fit.examples import examples_of
 from charactergan.puppet.fit.parts import part_of
 from charactergan.puppet.fit.schedule import fit_puppet
-from charactergan.puppet.hidden import with_hidden_placed
 from charactergan.training.settings import TrainingSettings
-from charactergan.training.starting import untrained
+from charactergan.training.starting import analysed, untrained
 
 FRAMES = 9
 SWINGS = {"head": (20,), "limb": (70, 35)}  # degrees to either side, at the first joints
@@ -39,9 +38,7 @@ def preview_cut(character: Character, name: str) -> CutPreview:
     drawn = np.array([as_complex(each.pose.points) for each in character.drawings])
     points = with_hidden_placed(skeleton, as_complex(drawing.pose.points), drawn)
     alone = replace(character, drawings=(replace(drawing, pose=drawing.pose.with_points(as_pairs(points))),))
-    analysis = analyse(examples := examples_of(alone))
-    wanted = Resolved.of(read_part_settings(character.folder), analysis)
-    analysis = replace(analysis, order=wanted.ordered(analysis.order))
+    analysis, wanted = analysed(alone, examples := examples_of(alone))
     puppet = wanted.stiffened(fit_puppet(analysis, Pace(None, lambda progress: None), lambda rough: None))
     parts = Parts(replace(untrained(alone, examples, analysis, TrainingSettings()), puppet=puppet))
     anatomy, facing = analysis.anatomy, slice(None, None, -1 if parts.is_flipped(0) else 1)
@@ -99,12 +96,11 @@ def _exploded(parts: Parts) -> Pixels:
     gap, pictures = 2 + round(parts.model.size / 20), parts.pictures
     boxes = [picture.box.grown(gap) for picture in pictures]
     width = max(*(b.width for b in boxes), math.sqrt(sum(b.width * b.height for b in boxes)) * 1.1)
-    placed, marks, left, top, bottom = list[ArtLayer](), parts.made_up(), 0, 0, 0
-    for part in sorted(range(len(boxes)), key=lambda part: -boxes[part].height):
-        box = boxes[part]
-        left, top = (0, bottom) if left + box.width > width else (left, top)
-        placed += [each.moved(left - box.left, top - box.top) for each in (pictures[part], marks[part])]
-        left, bottom = left + box.width, max(bottom, top + box.height)
-    canvas = Canvas(0, 0, math.ceil(width), bottom)
-    back, *others = (premultiplied(reframed(each.pixels, each.box, canvas)) for each in placed)
-    return reduced(straight(stacked(back, others)), -(-max(canvas.width, canvas.height) // LARGEST))
+    packing, marks = shelved([(box.width, box.height) for box in boxes], math.ceil(width), 0), parts.made_up()
+    placed = [
+        each.moved(left - box.left, top - box.top)
+        for box, (left, top), *layers in zip(boxes, packing.corners, pictures, marks, strict=True)
+        for each in layers
+    ]
+    canvas = Canvas(0, 0, packing.width, packing.height)
+    return reduced(flattened(placed, canvas), -(-max(canvas.width, canvas.height) // LARGEST))

@@ -10,7 +10,6 @@ import numpy as np
 
 from charactergan.attaching.attach import attached_again, with_attachments
 from charactergan.character.character import Character
-from charactergan.character.part_settings import read_part_settings
 from charactergan.core.blas import one_blas_thread
 from charactergan.core.files import require_replaceable
 from charactergan.core.pace import Pace, Progress
@@ -20,14 +19,13 @@ from charactergan.model.model import Model
 from charactergan.model.model_file import save_model
 from charactergan.model.versions import keep_version
 from charactergan.parts.repainting import with_kept_paint
-from charactergan.parts.settings import Resolved
-from charactergan.puppet.fit.analysis import Analysis, analyse
+from charactergan.puppet.fit.analysis import Analysis
 from charactergan.puppet.fit.examples import examples_of
 from charactergan.puppet.fit.schedule import fit_puppet
 from charactergan.puppet.puppet import Puppet
 from charactergan.training.judging import unfaithful_drawings
 from charactergan.training.settings import TrainingSettings, early_path
-from charactergan.training.starting import untrained
+from charactergan.training.starting import analysed, untrained
 
 DEFAULTS = TrainingSettings()
 SaveEarly = Callable[[Model, Mapping[str, np.ndarray]], None]
@@ -48,10 +46,8 @@ def train(
         require_replaceable(output, "model", is_model)
         require_replaceable(early_path(output), "model", is_model)
     pace, examples = Pace(settings.minutes, report), examples_of(character)
-    analysis = analyse(examples)
-    wanted = Resolved.of(read_part_settings(character.folder), analysis)
+    analysis, wanted = analysed(character, examples)
     wanted.require_known()
-    analysis = replace(analysis, order=wanted.ordered(analysis.order))
     model = untrained(character, examples, analysis, settings)
     if character.folder:  # already, so that mistakes are told at once
         model = with_attachments(model, character.folder)

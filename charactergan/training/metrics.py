@@ -8,8 +8,9 @@ from itertools import product
 import cv2
 import numpy as np
 
-from charactergan.core.alpha import premultiplied
+from charactergan.core.alpha import on_backdrop, premultiplied
 from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.masks import box_of
 from charactergan.core.plane import Flags
 
 BLEMISH_REACH = 0.025  # in character sizes
@@ -31,8 +32,7 @@ def mean_figures(figures: Iterable[Figures]) -> Figures:
 
 def on_white(pixels: Pixels) -> np.ndarray:
     """[height, width, 3] in 0..1, in steps of 1/255."""
-    alpha = pixels[..., 3:] / np.float32(255)
-    return np.round(pixels[..., :3] * alpha + 255 * (1 - alpha)) / 255
+    return on_backdrop(pixels, 255).round() / 255
 
 
 def psnr(ours: np.ndarray, true: np.ndarray) -> float:
@@ -55,7 +55,7 @@ def blemished(ours: Pixels, true: Pixels) -> Flags:
     """The pixels that an artist would retouch: those whose colour the other picture has nowhere near."""
     size = math.sqrt(true[..., 3].sum() / 255)
     reach = max(2, round(BLEMISH_REACH * size))
-    box = Canvas(*cv2.boundingRect((np.maximum(ours[..., 3], true[..., 3]) > 25).view(np.uint8)))
+    box = box_of(np.maximum(ours[..., 3], true[..., 3]) > 25)
     wrong, inner = np.zeros(true.shape[:2], bool), box.slices_in(box.grown(reach))
     if not box.width:
         return wrong

@@ -3,20 +3,30 @@
 from dataclasses import replace
 
 from charactergan.character.character import Character
+from charactergan.character.part_settings import read_part_settings
 from charactergan.character.pictures import encode_png
+from charactergan.core.hidden import with_hidden_placed
+from charactergan.core.palette import palette_of
 from charactergan.core.plane import as_complex, as_pairs
 from charactergan.core.pose import Pose
 from charactergan.model.info import ModelInfo
 from charactergan.model.model import Model
-from charactergan.puppet.fit.analysis import Analysis
+from charactergan.parts.settings import Resolved
+from charactergan.puppet.fit.analysis import Analysis, analyse
 from charactergan.puppet.fit.examples import Examples
-from charactergan.puppet.hidden import with_hidden_placed
-from charactergan.puppet.pixel_art import palette_of
 from charactergan.rendering.pieces import count_pieces
 from charactergan.training.metrics import haze
 from charactergan.training.settings import TrainingSettings
 
 CRISP_HAZE = 0.04
+
+
+def analysed(character: Character, examples: Examples) -> tuple[Analysis, Resolved]:
+    """With the parts in the order that the folder's part settings ask for, and those settings."""
+    analysis = analyse(examples)
+    names, segments = [part.name for part in analysis.anatomy.parts], analysis.anatomy.segments
+    wanted = Resolved(read_part_settings(character.folder), character.skeleton, names, segments)
+    return replace(analysis, order=wanted.ordered(analysis.order)), wanted
 
 
 def untrained(

@@ -38,11 +38,6 @@ def without_holes(mask: Mask) -> Mask:
     return bare[1:-1, 1:-1] != bare[0, 0]
 
 
-def extent(mask: Mask) -> int:
-    """The longer side of its bounding box."""
-    return max(cv2.boundingRect(np.ascontiguousarray(mask).view(np.uint8))[2:])
-
-
 def rim_of(region: Mask) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """The rows and columns of a convex region's outermost pixels, in order."""
     outlines = cv2.findContours(region.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from charactergan.character.cutting.backdrop import Paint
 from charactergan.character.cutting.masks import distance_to
 from charactergan.character.cutting.patches import OUTSIDE, number_patches
+from charactergan.core.masks import extent
 
 # As shares of the figure's longer side.
 WIDEST_BREAK, THICKEST_LINE = 0.015, 0.012
 
 
 def with_outlines_closed(paint: Paint) -> Paint:
-    longest = max(cv2.boundingRect(paint.mask.view(np.uint8))[2:])
+    longest = extent(paint.mask)
     reach, line = max(WIDEST_BREAK * longest / 2, 1), max(THICKEST_LINE * longest, 2)
     outside = number_patches(paint.mask) == OUTSIDE
     # With the lines thickened until their breaks close, what lay behind a break is a patch of its own.

@@ -11,7 +11,6 @@ from charactergan.character.cutting.masks import (
     Mask,
     disc,
     enlarged,
-    extent,
     inpainted,
     pieces_of,
     reduced,
@@ -23,6 +22,7 @@ from charactergan.character.cutting.pattern import pattern_colours
 from charactergan.character.cutting.sketches import with_grain_joined
 from charactergan.character.cutting.strays import without_surroundings
 from charactergan.core.canvas import Pixels
+from charactergan.core.masks import extent
 
 SMALLEST_PHOTO = 64  # pixels a side. Anything smaller is a sprite, on a flat colour
 BUSY_BACKDROP = (

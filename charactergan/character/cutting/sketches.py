@@ -11,13 +11,13 @@ from charactergan.character.cutting.masks import (
     disc,
     distance_to,
     enlarged,
-    extent,
     nearest_labels,
     pieces_of,
     reduced,
     rim_of,
     without_holes,
 )
+from charactergan.core.masks import extent
 
 SIDE = 640  # pixels, at which breaks are looked for
 # As shares of the figure's longer side.

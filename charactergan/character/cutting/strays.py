@@ -3,15 +3,8 @@
 import cv2
 import numpy as np
 
-from charactergan.character.cutting.masks import (
-    Mask,
-    distance_to,
-    extent,
-    pieces_of,
-    reduced,
-    rim_of,
-    without_holes,
-)
+from charactergan.character.cutting.masks import Mask, distance_to, pieces_of, reduced, rim_of, without_holes
+from charactergan.core.masks import extent
 
 SIDE = 512  # pixels, at which lines are judged
 THICKEST_RULE = 0.012  # of its length

@@ -2,14 +2,14 @@
 
 from itertools import pairwise
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from charactergan.character.cutting.masks import distance_to, extent, nearest_labels, pieces_of, without_holes
+from charactergan.character.cutting.masks import distance_to, nearest_labels, pieces_of, without_holes
 from charactergan.character.importing.grids import Cells, Grid, matches
 from charactergan.character.importing.sheet import Sheet
 from charactergan.core.canvas import Canvas, Pixels, reframed, union
+from charactergan.core.masks import box_of, extent
 
 REACHES = (0, 0.01, 0.02, 0.04)  # of a cell: how far apart one figure's pieces may be, tried in turn
 SMALLEST, LARGEST = 0.3, 1.8  # a figure's area, beside the largest and beside the median
@@ -30,7 +30,7 @@ def is_scattered(sheet: Sheet, cells: Cells) -> bool:
     if not cells.is_even and at_best > ALIKE and as_cut < 0.5 * at_best:
         return True
     middles = np.array([np.average(np.arange(p.shape[1]), weights=p.sum(axis=0)) for p in pictures])
-    size = np.median([max(cv2.boundingRect(picture)[2:]) for picture in pictures])
+    size = np.median([extent(picture) for picture in pictures])
     # It may stand on one spot, or travel at one pace.
     astray = min(np.median(np.abs(values - np.median(values))) for values in (middles, np.diff(middles)))
     return bool(astray > ASTRAY * size)
@@ -84,11 +84,7 @@ def _owners(pieces: NDArray[np.int32], is_figure: NDArray[np.bool_]) -> NDArray[
 
 def _in_register(sheet: Sheet, owners: NDArray[np.int32], rows: list[list[int]]) -> list[Pixels | None]:
     whole = Canvas.of(sheet.pixels)
-    boxes = {
-        n: Canvas(*cv2.boundingRect((sheet.paint & (owners == n)).view(np.uint8)))
-        for row in rows
-        for n in row
-    }
+    boxes = {n: box_of(sheet.paint & (owners == n)) for row in rows for n in row}
     floors: dict[int, int] = {}
     for row in rows:
         bottoms = np.array([boxes[n].bottom for n in row])

@@ -8,15 +8,17 @@ import numpy as np
 
 from charactergan.character.character import ArtLayer
 from charactergan.character.cutting.backdrop import has_transparency
-from charactergan.character.cutting.masks import distance_to, extent, without_holes
+from charactergan.character.cutting.masks import distance_to, without_holes
 from charactergan.character.cutting.sketches import is_sketch
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.figures import Figure, Poses, Survey
 from charactergan.character.layered.formats import read_document
 from charactergan.character.layered.plain_layers import adds_up, cropped, flattened
 from charactergan.character.layered.proofing import proofed
+from charactergan.core.alpha import on_backdrop
 from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.limits import MAX_DRAWING_SIDE
+from charactergan.core.masks import extent
 from charactergan.errors import CharacterGANError
 
 MARGIN = 0.1  # of its longer side, around a figure that is cut from a larger canvas
@@ -99,8 +101,7 @@ def _is_line_art(pixels: Pixels) -> bool:
 def _on_paper(pixels: Pixels, document: Document, paper: Sequence[Node]) -> Pixels:
     """On the background's usual colour, to be cut out like a flat drawing."""
     colour = np.median(document.picture(paper, document.root.box)[::8, ::8, :3], axis=(0, 1))
-    alpha = pixels[..., 3:] / np.float32(255)
-    flat = (pixels[..., :3] * alpha + colour.round() * (1 - alpha)).round().astype(np.uint8)
+    flat = on_backdrop(pixels, colour.round()).round().astype(np.uint8)
     return np.dstack([flat, np.full_like(pixels[..., 3], 255)])
 
 

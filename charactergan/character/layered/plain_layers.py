@@ -7,17 +7,21 @@ import numpy as np
 from PIL import Image
 
 from charactergan.character.character import ArtLayer
+from charactergan.core.alpha import trimmed
 from charactergan.core.canvas import Canvas, Pixels
 
 NOTICEABLE = 40  # in levels of 255
 MOST_AMISS = 0.02  # of the figure
 
 
+def trimmed_layer(layer: ArtLayer) -> ArtLayer:
+    pixels, box = trimmed(layer.pixels, layer.box)
+    return ArtLayer(layer.name, box, pixels)
+
+
 def cropped(name: str, pixels: Pixels, box: Canvas) -> ArtLayer | None:
     """A picture that covers `box`, without its transparent margins."""
-    left, top, width, height = cv2.boundingRect(pixels[..., 3].copy())
-    held = Canvas(box.left + left, box.top + top, width, height)
-    return ArtLayer(name, held, pixels[held.slices_in(box)].copy()) if width else None
+    return trimmed_layer(ArtLayer(name, box, pixels)) if pixels[..., 3].any() else None
 
 
 def flattened(layers: Iterable[ArtLayer], canvas: Canvas) -> Pixels:

@@ -12,7 +12,7 @@ import numpy as np
 from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.layer_names import plain_name
 from charactergan.character.layered.plain_layers import MOST_AMISS, NOTICEABLE, without_hairlines
-from charactergan.core.canvas import Pixels
+from charactergan.core.alpha import on_backdrop
 
 MOST_SUSPECTS = 40
 
@@ -21,12 +21,12 @@ def proofed(document: Document, note: Callable[[str], None]) -> Document:
     canvas, saved = document.root.box, document.preview()
     if saved is None or saved.shape[:2] != (canvas.height, canvas.width):
         return document
-    wanted = _on_white(saved)
+    wanted = on_backdrop(saved, 255)
     figure = np.count_nonzero(np.abs(wanted - wanted[0, 0]).max(2) > NOTICEABLE / 2)
 
     def amiss(clipped: Collection[Node]) -> np.ndarray:
         tried = _with_clipped(document, clipped)
-        difference = np.abs(_on_white(tried.picture(tried.root.leaves(), canvas)) - wanted).max(2)
+        difference = np.abs(on_backdrop(tried.picture(tried.root.leaves(), canvas), 255) - wanted).max(2)
         return without_hairlines(difference) > NOTICEABLE / 2
 
     wrong = amiss(())
@@ -70,7 +70,3 @@ def _with_clipped(document: Document, clipped: Collection[Node]) -> Document:
         return replace(node, children=children, role=Role.MODIFY if node in clipped else node.role)
 
     return replace(document, root=changed(document.root))
-
-
-def _on_white(pixels: Pixels) -> np.ndarray:
-    return 255 - (255 - pixels[..., :3]) * (pixels[..., 3:] / np.float32(255))

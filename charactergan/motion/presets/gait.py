@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from charactergan.core.plane import smoothstep
 from charactergan.motion.presets.move import Curve, Key, Move, cycle, partner
 
 SAMPLES = 96  # of one stride
@@ -26,9 +27,7 @@ class Step:
         stance, swing = phases / self.duty, ((phases - self.duty) / (1 - self.duty)).clip(0)
         stride = self.reach + self.push
         speed = -self.carry * stride * (1 - self.duty) / self.duty
-        forth = (
-            -self.push + stride * swing**2 * (3 - 2 * swing) + speed * swing * (1 - swing) * (1 - 2 * swing)
-        )
+        forth = -self.push + stride * smoothstep(swing) + speed * swing * (1 - swing) * (1 - 2 * swing)
         x = np.where(stance <= 1, self.reach - stride * stance, forth)
         y = _through({0: 0, **self.lift, 1: 0}).at(swing, None)[:, 0]
         y += 0.15 * max(self.lift.values()) * np.sin(np.pi * swing)  # it leaves and lands briskly

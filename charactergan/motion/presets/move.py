@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from charactergan.core.plane import Floats
+from charactergan.core.plane import Floats, smoothstep
 
 RATE = 24  # a move's times are frames at this rate
 
@@ -64,7 +64,7 @@ class Curve:
         )
         at = (np.searchsorted(knots, times, "right") - 1).clip(0, len(knots) - 2)
         t, span = ((times - knots[at])[:, None] / spans[at]).clip(0, 1), spans[at]
-        rise = (values[at + 1] - values[at]) * t**2 * (3 - 2 * t)
+        rise = (values[at + 1] - values[at]) * smoothstep(t)
         return values[at] + rise + span * t * (1 - t) * (slopes[at] * (1 - t) - slopes[at + 1] * t)
 
 

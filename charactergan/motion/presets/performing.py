@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from charactergan.core.limits import MAX_FPS, MAX_FRAMES
-from charactergan.core.plane import Floats, as_pairs
+from charactergan.core.plane import Floats, as_pairs, smoothstep
 from charactergan.core.pose import Pose
 from charactergan.errors import require_range
 from charactergan.motion.follow_through import follow_through
@@ -128,10 +128,10 @@ def _trailed(figure: Figure, poses: list[Pose], fps: float, loop: bool) -> list[
     if not names:
         return poses
     swung = follow_through(figure.skeleton, poses, dict.fromkeys(names, TRAIL), fps, loop)
-    shares = np.ones(len(poses)) if loop else (np.arange(len(poses))[::-1] / (SETTLING * fps)).clip(0, 1)
+    shares = np.ones(len(poses)) if loop else smoothstep(np.arange(len(poses))[::-1] / (SETTLING * fps))
     trailed = []
     for pose, moved, share in zip(poses, swung, shares, strict=True):
-        points = pose.points + (moved.points - pose.points) * share**2 * (3 - 2 * share)
+        points = pose.points + (moved.points - pose.points) * share
         points[:, 1] = np.minimum(points[:, 1], np.maximum(pose.points[:, 1], -figure.ground))
         trailed.append(pose.with_points(points))
     return trailed

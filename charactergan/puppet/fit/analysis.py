@@ -19,11 +19,11 @@ from charactergan.puppet.fit.examples import Examples, made_solid
 from charactergan.puppet.fit.hints import with_riders
 from charactergan.puppet.fit.limb_order import passes_behind
 from charactergan.puppet.fit.line_art import find_line_art
-from charactergan.puppet.fit.ordering import as_stacked, first_order, moved_beside, part_depths
+from charactergan.puppet.fit.ordering import as_stacked, first_order, part_depths
 from charactergan.puppet.fit.ownership import HINT_RADIUS, NOBODY, Hints, LayerHints, Segmenter
 from charactergan.puppet.fit.parts import TRUNK, Part, find_parts
 from charactergan.puppet.fit.seams import find_seams
-from charactergan.puppet.looks import Order
+from charactergan.puppet.order import Order, moved_beside
 
 # Samples across the character's size at which the bind drawing is cut, and the others.
 FINE, ROUGH = 220, 110

@@ -6,26 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from charactergan.character.character import ArtLayer
+from charactergan.core.alpha import with_colours_continued
 from charactergan.core.canvas import reframed
 from charactergan.core.plane import Complex, Indices
 from charactergan.core.pose import state_numbers
 from charactergan.puppet.fit.analysis import Analysis
-from charactergan.puppet.fit.completion import with_colours_continued
-from charactergan.puppet.fit.meshing import Layout, Meshes, cell_side, grid_around, joined_skin
+from charactergan.puppet.fit.meshing import Meshes, cell_side, grid_around, joined_skin
 from charactergan.puppet.fit.registration import Fit
 from charactergan.puppet.fit.variants import Variants
-from charactergan.puppet.looks import Looks, Order
+from charactergan.puppet.layout import Layout
+from charactergan.puppet.looks import Looks
+from charactergan.puppet.order import Order
 from charactergan.puppet.pixel_art import ENLARGEMENT, enlarged
 from charactergan.puppet.puppet import Puppet
 from charactergan.puppet.regression import fit_regression, hops_to_segments, plain_regression
 from charactergan.puppet.residuals import Residuals
 
 Look = tuple[Indices, Complex, int]  # triangles, texels and tile
-
-
-def residual_margin(size: float) -> int:
-    """Pixels by which a residual may widen a part."""
-    return 2 + int(size / 100)
 
 
 def meshes_around(

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from charactergan.character.character import ArtLayer
+from charactergan.core.alpha import with_colours_continued
 from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.masks import distance_to, joined_to, near, spread
 from charactergan.core.plane import Flags, as_pairs
@@ -138,8 +139,3 @@ class Completer:
         return np.asarray(
             cv2.remap(with_colours_continued(twin.pixels), sources, None, interpolation), np.uint8
         )
-
-
-def with_colours_continued(pixels: Pixels) -> Pixels:
-    """Filtering mixes in the colour of transparent texels, so they get that of the nearest paint."""
-    return np.dstack([spread(pixels[..., :3], pixels[..., 3] > 8), pixels[..., 3]])

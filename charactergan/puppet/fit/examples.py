@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from charactergan.character.character import ArtLayer, Character, Hint
 from charactergan.core.alpha import faded
 from charactergan.core.canvas import Canvas, Pixels, reframed
+from charactergan.core.hidden import with_hidden_placed
+from charactergan.core.masks import box_of
 from charactergan.core.plane import Complex, as_complex
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.puppet.fit.flips import turned_drawings
-from charactergan.puppet.hidden import with_hidden_placed
 from charactergan.puppet.pixel_art import is_pixel_art
 
 SEE_THROUGH = 0.9
@@ -65,9 +65,7 @@ def _facing_one_way(character: Character, size: float, turned: NDArray[np.bool_]
             [(h.label, canvas.width - h.spot.conjugate() if flip else h.spot) for h in drawing.hints]
         )
 
-    boxes = [
-        Canvas(*cv2.boundingRect(picture[..., 3].copy())).grown(int(size / 8) + 2) for picture in pictures
-    ]
+    boxes = [box_of(picture[..., 3]).grown(int(size / 8) + 2) for picture in pictures]
     width, height = max(box.width for box in boxes), max(box.height for box in boxes)
     crops = [Canvas(box.left, box.top, width, height) for box in boxes]
     pictures = [reframed(picture, canvas, crop) for picture, crop in zip(pictures, crops, strict=True)]

@@ -8,21 +8,22 @@ import cv2
 import numpy as np
 
 from charactergan.character.character import ArtLayer
-from charactergan.core.alpha import reduced
+from charactergan.core.alpha import reduced, with_colours_continued
 from charactergan.core.canvas import Canvas, reframed
 from charactergan.core.cores import THREADS, in_parallel
 from charactergan.core.masks import distance_to, near, subsampled
 from charactergan.core.plane import Complex, Floats
 from charactergan.puppet.fit.analysis import Analysis
 from charactergan.puppet.fit.capsules import marked, read_at
-from charactergan.puppet.fit.completion import Completer, with_colours_continued
+from charactergan.puppet.fit.completion import Completer
 from charactergan.puppet.fit.gradients import Gradients, Target, View, compare
-from charactergan.puppet.fit.meshing import Layout, Meshes
+from charactergan.puppet.fit.meshing import Meshes
 from charactergan.puppet.fit.ownership import HINT_RADIUS
 from charactergan.puppet.fit.registration import Fit, Registration
 from charactergan.puppet.fit.texture_steps import TextureOptimiser
 from charactergan.puppet.fit.variants import Variants
-from charactergan.puppet.looks import Order
+from charactergan.puppet.layout import Layout
+from charactergan.puppet.order import Order
 
 TEXTURE_STEPS = 4  # for each step of the meshes
 MOST_DRAWINGS_PER_STEP = 16

@@ -1,15 +1,15 @@
-"""The order in which segments are drawn, and changing it."""
+"""The order in which segments are drawn, by the skeleton and by the artist's layers."""
 
 from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
 
-from charactergan.core.plane import Flags, Floats
+from charactergan.core.plane import Floats
 from charactergan.core.pose import Pose
 from charactergan.puppet.fit.anatomy import Anatomy
 from charactergan.puppet.fit.parts import TRUNK, default_ranks
-from charactergan.puppet.looks import Order
+from charactergan.puppet.order import Order, moved_beside
 
 
 def first_order(anatomy: Anatomy) -> Order:
@@ -23,14 +23,6 @@ def part_depths(anatomy: Anatomy, order: Order, pose: Pose) -> Floats:
     segments = anatomy.segments
     depths = order.depths(order.layers_in(pose, anatomy.skeleton, segments))
     return np.array([np.median(depths[segments.part == part]) for part in range(len(anatomy.parts))])
-
-
-def moved_beside(order: Order, moved: Flags, rivals: Flags, in_front: bool) -> Order:
-    """With the `moved` segments, in their own order, right in front of all `rivals` or right behind them."""
-    depths = order.depths(order.layers)
-    rival = np.flatnonzero(rivals)[depths[rivals].argmax() if in_front else depths[rivals].argmin()]
-    places = np.where(moved, order.ranks[rival] + (0.5 if in_front else -0.5), order.ranks)
-    return Order(np.where(moved, order.layers[rival], order.layers), np.lexsort((depths, places)).argsort())
 
 
 def as_stacked(order: Order, anatomy: Anatomy, heights: Mapping[int, float]) -> Order:

@@ -5,11 +5,10 @@ import numpy as np
 
 from charactergan.core.masks import distance_to, near
 from charactergan.core.plane import Flags, Floats
-from charactergan.puppet.fit.assembly import residual_margin
 from charactergan.puppet.fit.examples import Examples
 from charactergan.puppet.fit.gradients import SQUARED, Gradients, Target, View, compare
 from charactergan.puppet.puppet import Puppet
-from charactergan.puppet.residuals import UNIT
+from charactergan.puppet.residuals import UNIT, residual_margin
 
 STEPS, RATE, MOMENTUM = 14, 0.6, 0.7
 FAINT = 1.5  # in UNITs; nobody sees less, and it would be most of the model file

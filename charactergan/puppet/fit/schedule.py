@@ -9,7 +9,7 @@ import numpy as np
 from charactergan.core.cores import in_parallel
 from charactergan.core.pace import Pace
 from charactergan.puppet.fit.analysis import ROUGH, Analysis
-from charactergan.puppet.fit.assembly import assembled, assembled_pixel_art, meshes_around, residual_margin
+from charactergan.puppet.fit.assembly import assembled, assembled_pixel_art, meshes_around
 from charactergan.puppet.fit.clicks import with_clicks_judged
 from charactergan.puppet.fit.consensus import averaged, tidied
 from charactergan.puppet.fit.joint_fit import Draft, Level
@@ -18,7 +18,7 @@ from charactergan.puppet.fit.residual_fit import fit_residual
 from charactergan.puppet.fit.search import reorder, turn_ends
 from charactergan.puppet.fit.variants import find_variants
 from charactergan.puppet.puppet import Puppet
-from charactergan.puppet.residuals import Residuals
+from charactergan.puppet.residuals import Residuals, residual_margin
 
 STAGE = "Learning the parts"
 COARSEST = 40  # texels across the character's size, at least

@@ -7,7 +7,7 @@ import numpy as np
 
 from charactergan.core.plane import Flags
 from charactergan.puppet.fit.joint_fit import Level
-from charactergan.puppet.fit.ordering import moved_beside
+from charactergan.puppet.order import moved_beside
 
 END_TURNS = np.radians([0, -20, 20, -40, 40, -65, 65, -90, 90])
 # What a change must gain, as a share of the character's area: per radian, and per drawing.

@@ -6,7 +6,7 @@ The weights are relative to a gradient of about one on a texel that every drawin
 import numpy as np
 
 from charactergan.core.plane import Floats, Indices
-from charactergan.puppet.fit.meshing import BORDER, Layout
+from charactergan.puppet.layout import BORDER, Layout
 from charactergan.puppet.raster import compiled
 
 RATE, WARM_UP = 0.04, 5

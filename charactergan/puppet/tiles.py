@@ -1,18 +1,21 @@
 """The atlas tile by tile: whose each is, where its pixels lie in a pose, and making room for more paint."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
+from charactergan.core.alpha import with_colours_continued
 from charactergan.core.canvas import Canvas, Pixels, union
 from charactergan.core.plane import Complex, Indices, as_complex, as_pairs
-from charactergan.puppet.fit.meshing import BORDER, Layout
-from charactergan.puppet.pixel_art import ENLARGEMENT
+from charactergan.puppet.layout import BORDER, Layout
+from charactergan.puppet.pixel_art import ENLARGEMENT, enlarged
 from charactergan.puppet.puppet import Puppet
-from charactergan.puppet.residuals import Residuals
+from charactergan.puppet.raster import rasterise
+from charactergan.puppet.residuals import UNIT, Residuals
 from charactergan.puppet.skinning import Skin
 
 CORNERS = np.array([0, 1, 1j, 1 + 1j])  # of a cell
@@ -80,12 +83,29 @@ class Tiles:
     def box(self, tile: int) -> Canvas:
         return Canvas(0, 0, *(self.puppet.tiles[tile, 2:] // self.scale).tolist())
 
-    def window(self, tile: int) -> tuple[slice, slice]:
-        return Canvas(*self.puppet.tiles[tile].tolist()).slices_in(Canvas.of(self.puppet.atlas))
-
     def cut(self, atlas: np.ndarray, tile: int) -> Pixels:
         middle = slice(self.scale // 2, None, self.scale)
-        return atlas[self.window(tile)][middle, middle].copy()
+        return atlas[self.puppet.window(tile)][middle, middle].copy()
+
+    def paste(self, atlas: Pixels, tile: int, pixels: Pixels) -> None:
+        """The reverse of `cut`."""
+        atlas[self.puppet.window(tile)] = (
+            enlarged(pixels) if self.scale > 1 else with_colours_continued(pixels)
+        )
+
+    def as_in_bind_drawing(self) -> Pixels:
+        """The atlas with that drawing's grain and shading."""
+        atlas, like = self.puppet.atlas, self.puppet.residuals.like
+        if not len(like):
+            return atlas
+        return (atlas + like[self.bind] * np.float32(UNIT)).round().clip(0, 255).astype(np.uint8)
+
+    def projected(self, tile: int, picture: Pixels, to_picture: Callable[[Complex], Complex]) -> Pixels:
+        """A picture over the tile's texels. `to_picture` takes spots of the bind pose into it."""
+        puppet, (left, top, width, height) = self.puppet, self.puppet.tiles[tile].tolist()
+        mesh = puppet.mesh_of(np.flatnonzero(puppet.looks.tiles == tile))
+        corners, spots = mesh.texels - complex(left, top), to_picture(mesh.skin.rest)[mesh.triangles]
+        return rasterise(corners, spots, picture, cv2.INTER_LINEAR, width, height)
 
     def triangles(self, tile: int) -> Indices:
         """Of the mesh that it lies on."""
@@ -156,7 +176,7 @@ class Tiles:
         packed = np.zeros((*atlas.shape[:-3], *shape, 4), atlas.dtype)
         for tile, shift in enumerate(layout.shifts * self.scale):
             (width, height), left, top = self.puppet.tiles[tile, 2:], int(shift.real), int(shift.imag)
-            packed[..., top : top + height, left : left + width, :] = atlas[..., *self.window(tile), :]
+            packed[..., top : top + height, left : left + width, :] = atlas[..., *self.puppet.window(tile), :]
         return packed
 
     @cached_property

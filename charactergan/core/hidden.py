@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from charactergan.core.plane import Complex, unit
+from charactergan.core.plane import Complex, aligned
 from charactergan.core.skeleton import Skeleton
 
 
@@ -19,10 +19,8 @@ def with_hidden_placed(skeleton: Skeleton, points: Complex, drawn: Complex) -> C
             placed[keypoint] = points[nearness.argmax()]
             continue
         weights = weights[usable] / weights[usable].sum(1, keepdims=True)
-        theirs, ours = np.nan_to_num(drawn[usable]), np.nan_to_num(points)
-        centre = (weights * ours).sum(1, keepdims=True)
-        theirs = theirs - (weights * theirs).sum(1, keepdims=True)
-        aligned = centre + theirs * unit((weights * (ours - centre) * theirs.conj()).sum(1, keepdims=True))
-        likeness = 1 / ((weights * abs(aligned - ours) ** 2).sum(1) + 1e-3) ** 2
-        placed[keypoint] = np.average(aligned[:, keypoint], weights=likeness)
+        ours = np.nan_to_num(points)
+        theirs = aligned(np.nan_to_num(drawn[usable]), ours, weights)
+        likeness = 1 / ((weights * abs(theirs - ours) ** 2).sum(1) + 1e-3) ** 2
+        placed[keypoint] = np.average(theirs[:, keypoint], weights=likeness)
     return placed
