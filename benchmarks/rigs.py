@@ -32,9 +32,9 @@ from charactergan.core.plane import as_complex, as_pairs
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.motion.between import played
-from charactergan.motion.presets.anatomy import figure_of
 from charactergan.motion.presets.catalogue import MOVES
 from charactergan.motion.presets.performing import Style, perform
+from charactergan.motion.presets.rigging import figure_of
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.rigs.building import build_rig

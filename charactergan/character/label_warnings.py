@@ -11,6 +11,7 @@ from charactergan.character.labels import Labels
 from charactergan.core.names import folded
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
+from charactergan.core.tree import branch
 
 Shapes = NDArray[np.complex128]  # [drawing, keypoint] as x + iy, all facing one way; NaN where hidden
 
@@ -108,10 +109,7 @@ def _swapped(skeleton: Skeleton, shape: Shapes, others: Shapes, slack: float) ->
             order[[left, right]] = right, left
         return float(np.nansum(np.abs(_bone_lengths(skeleton, shape[order]) - usual)))
 
-    def limb_from(keypoint: int) -> set[int]:
-        return {keypoint}.union(*(limb_from(k) for k, parent in parents.items() if parent == keypoint))
-
-    limbs = {pair: [other for other in pairs if other[0] in limb_from(pair[0])] for pair in pairs}
+    limbs = {pair: [other for other in pairs if other[0] in branch(parents, pair[0])] for pair in pairs}
     best = min([[], *([pair] for pair in pairs), *limbs.values()], key=misfit)
     found = list(best) if misfit(best) < misfit([]) - 1.5 * slack else []
     for pair, limb in limbs.items():

@@ -39,7 +39,7 @@ def motion(
     from charactergan.motion.bvh import read_bvh
     from charactergan.motion.four_legs import needs_four_legs
     from charactergan.motion.matching import match_joints, read_table, write_table
-    from charactergan.motion.presets.anatomy import figure_of
+    from charactergan.motion.presets.rigging import figure_of
     from charactergan.motion.retarget import retarget
 
     if save_joints:

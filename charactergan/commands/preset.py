@@ -28,11 +28,11 @@ def preset(
     from charactergan.character.poses_file import by_frame, write_poses
     from charactergan.character.timing import Timing
     from charactergan.model.info import read_info
-    from charactergan.motion.presets.anatomy import figure_of
     from charactergan.motion.presets.catalogue import move_called
     from charactergan.motion.presets.figure import KINDS
     from charactergan.motion.presets.move_file import SUFFIX, read_move
     from charactergan.motion.presets.performing import Style, perform
+    from charactergan.motion.presets.rigging import figure_of
 
     style, info = Style(speed, stride, bounce, energy, lean), read_info(model)
     figure = figure_of(info.skeleton, info.rest, info.poses.values(), facing)
@@ -58,10 +58,10 @@ def save_preset(
     from charactergan.character.poses_file import read_timed_poses
     from charactergan.model.info import read_info
     from charactergan.motion.between import played
-    from charactergan.motion.presets.anatomy import figure_of
     from charactergan.motion.presets.figure import KINDS
     from charactergan.motion.presets.measuring import move_of
     from charactergan.motion.presets.move_file import write_move
+    from charactergan.motion.presets.rigging import figure_of
 
     info = read_info(model)
     figure = figure_of(info.skeleton, info.rest, info.poses.values(), facing)

@@ -34,3 +34,12 @@ def file_name(text: str, most_bytes: int = 160) -> str:
 def numbered(stem: str, form: str = "{}_{}") -> Iterator[str]:
     """Names to try until one is free: the stem, then the stem with 2, with 3, and so on."""
     return (stem if number == 1 else form.format(stem, number) for number in count(1))
+
+
+def distinct(names: Iterable[str], taken: Iterable[str] = (), form: str = "{}_{}") -> list[str]:
+    """The names, with a number on each that an earlier one has, or that is `taken`."""
+    used, found = set(taken), []
+    for name in names:
+        found.append(next(free for free in numbered(name, form) if free not in used))
+        used.add(found[-1])
+    return found

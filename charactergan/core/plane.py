@@ -38,6 +38,12 @@ def scaled(points: Complex, factors: tuple[float, float]) -> Complex:
     return as_complex(as_pairs(points) * factors)
 
 
+def opening(upper: ArrayLike, lower: ArrayLike, distance: ArrayLike) -> Floats:
+    """Two-bone IK by the law of cosines: the angle between the upper bone and the line to the goal."""
+    a, b, c = map(np.asarray, (upper, lower, distance))
+    return np.arccos(((a**2 + c**2 - b**2) / (2 * a * c + 1e-12)).clip(-1, 1))
+
+
 def smoothstep(values: Floats) -> Floats:
     """0 up to 0, 1 from 1 on, and a smooth rise between."""
     share = values.clip(0, 1)

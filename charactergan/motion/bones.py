@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from charactergan.core.plane import Complex, Floats, as_complex, unit
-from charactergan.motion.body import Body, Limb, when_lowest
+from charactergan.motion.anatomy.body import Body, Limb, when_lowest
 from charactergan.motion.capture import Facing
 from charactergan.motion.view import FORWARD, LEFT, UP, View
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from charactergan.core.files import require_file
 from charactergan.core.limits import MAX_FRAMES, MAX_JOINTS, MAX_MOTION_FILE_BYTES
-from charactergan.core.names import numbered
+from charactergan.core.names import distinct
 from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
 from charactergan.motion.capture import Motion
@@ -56,9 +56,7 @@ def read_bvh(path: Path) -> Motion:
             "It was cut short. If you shortened it yourself, correct that number."
         )
     joints = _with_ends(joints)
-    names: dict[str, None] = {}
-    for joint in joints:  # the joint table knows them by name
-        names[next(name for name in numbered(joint.name, "{} ({})") if name not in names)] = None
+    names = distinct((joint.name for joint in joints), form="{} ({})")  # the joint table knows them by name
     parents = tuple(joint.parent for joint in joints)
     return Motion(tuple(names), parents, _positions(joints, values), 1 / seconds)
 

@@ -9,11 +9,11 @@ from charactergan.core.joint_names import Side
 from charactergan.core.pose import Pose
 from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.matching import landmarks_of, match_joints
-from charactergan.motion.presets.anatomy import figure_of
 from charactergan.motion.presets.figure import Figure
 from charactergan.motion.presets.measuring import channels_of
 from charactergan.motion.presets.move import still
 from charactergan.motion.presets.performing import poses_of
+from charactergan.motion.presets.rigging import figure_of
 
 # The motion is put on this biped first, which plants its feet.
 JOINTS = {"Head": (0, 0), "Neck": (0, 20), "Torso": (0, 50), "Shoulder": (0, 25), "Elbow": (0, 55)}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from charactergan.core.plane import Complex, Floats, smoothed, unit
-from charactergan.motion.body import Body, Limb
+from charactergan.core.plane import Complex, Floats, opening, smoothed, unit
+from charactergan.motion.anatomy.body import Body, Limb
 from charactergan.motion.steps import Flags, Steps
 
 LIFT = 0.07  # of the leg's length
@@ -94,11 +94,10 @@ def _reach(points: Complex, body: Body, leg: Limb, target: Complex) -> None:
     hip, knee, ankle = (joint.copy() for joint in _upper_leg(points, leg))
     thigh, shin = abs(knee - hip), abs(ankle - knee)
     distance = abs(target - hip).clip(abs(thigh - shin) + 1e-9, thigh + shin + 1e-9)
-    opening = np.arccos(((thigh**2 + distance**2 - shin**2) / (2 * thigh * distance + 1e-12)).clip(-1, 1))
     bend = (unit(knee - hip) / unit(ankle - hip)).imag
     # A leg that is all but straight gives the way that it usually does.
     side = np.sign(bend + 0.1 * np.sign(bend.mean()))
-    new_knee = hip + thigh * unit(target - hip) * np.exp(1j * side * opening)
+    new_knee = hip + thigh * unit(target - hip) * np.exp(1j * side * opening(thigh, shin, distance))
     turn = unit(target - new_knee) / unit(ankle - knee)
     below = {leg.chain[1]: False}  # whether each is beyond the ankle, where nothing turns
     for keypoint, parent in body.parents.items():

@@ -10,14 +10,14 @@ from charactergan.core.plane import Complex, as_pairs, smoothed
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError, require_range
-from charactergan.motion.body import Body, body_of
+from charactergan.motion.anatomy.body import Body, body_of
 from charactergan.motion.bones import Camera, Casting, posed
 from charactergan.motion.capture import Motion, MotionSettings
 from charactergan.motion.cycle import repeated_cycle
 from charactergan.motion.four_legs import STAND_IN, needs_four_legs, on_four_legs
 from charactergan.motion.ground import grounded
 from charactergan.motion.matching import landmarks_of, match_joints
-from charactergan.motion.presets.anatomy import figure_of
+from charactergan.motion.presets.rigging import figure_of
 from charactergan.motion.steps import steps_of
 from charactergan.motion.terrain import levelled
 from charactergan.motion.view import view_of
@@ -43,7 +43,7 @@ def retarget(
         return on_four_legs(
             figure, retarget(motion, table, STAND_IN.skeleton, stand_in, [], settings), settings
         )
-    body = body_of(skeleton, rest, drawn)
+    body = body_of(skeleton, rest, drawn, settings.facing)
     casting = _casting(motion, table, skeleton, body)
     limbs = {limb: [joint for joint in joints if joint is not None] for limb, joints in casting.limbs.items()}
     sockets = [(joints[0], limb.sign) for limb, joints in limbs.items()]
@@ -64,8 +64,9 @@ def retarget(
     else:
         view = view.at(np.arange(count) * motion.fps / settings.fps, settings.fps)
 
-    facing = settings.facing or body.facing()
-    camera = Camera(facing, {"right": 1, "left": -1}.get(facing) or (-1 if body.leftward() < 0 else 1))
+    camera = Camera(
+        body.facing, {"right": 1, "left": -1}.get(body.facing) or (-1 if body.leftward() < 0 else 1)
+    )
     points = posed(body, casting, view, camera)
     if steps := steps_of(body, casting, view, camera):
         points = grounded(points, body, steps, settings.fps)
@@ -93,8 +94,8 @@ def _casting(motion: Motion, table: Mapping[str, str], skeleton: Skeleton, body:
             limbs[limb] = chain
     if not limbs:
         raise CharacterGANError(
-            "No limb of the character has joints in the motion. A limb's keypoints need Left or Right in "
-            "their names, and the joint table must give a joint to the first two."
+            "No limb of the character has joints in the motion. Put Left or Right in the names of a "
+            "limb's keypoints, or give the first two a joint in the joint table."
         )
     toes = {ankle: known.get((side, "toe"), ankle) for (side, role), ankle in known.items() if role == "foot"}
     return Casting(joints, limbs, toes)

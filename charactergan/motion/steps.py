@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from charactergan.core.plane import Floats
-from charactergan.motion.body import Body, Limb
+from charactergan.motion.anatomy.body import Body, Limb
 from charactergan.motion.bones import Camera, Casting
 from charactergan.motion.view import FORWARD, UP, View
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from charactergan.core.blas import one_blas_thread
-from charactergan.core.names import folded, numbered
+from charactergan.core.names import distinct, folded
 from charactergan.errors import CharacterGANError
 from charactergan.model.model import Model
 from charactergan.rendering.frame import RenderSettings
@@ -78,10 +78,7 @@ def build_rig(
 
 def node_names(wanted: Iterable[str]) -> list[str]:
     """Each of its own, and as every engine leaves it."""
-    names: dict[str, None] = {}
-    for name in wanted:
-        names[next(each for each in numbered(RESERVED.sub("_", name)) if each not in names)] = None
-    return list(names)
+    return distinct(RESERVED.sub("_", name) for name in wanted)
 
 
 def _checked(renderer: Renderer, clips: Sequence[RigClip], settings: RenderSettings) -> list[RigClip]:

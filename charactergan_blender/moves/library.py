@@ -8,12 +8,13 @@ from pathlib import Path
 from charactergan.core.names import file_name, folded, natural_order, numbered
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import ModelInfo
+from charactergan.motion.anatomy.limbs import Kind
 from charactergan.motion.capture import Facing
-from charactergan.motion.presets.anatomy import figure_of
 from charactergan.motion.presets.catalogue import MOVES, move_called
-from charactergan.motion.presets.figure import Figure, Kind
+from charactergan.motion.presets.figure import Figure
 from charactergan.motion.presets.move import Move
 from charactergan.motion.presets.move_file import SUFFIX, read_move, write_move
+from charactergan.motion.presets.rigging import figure_of
 
 from ..capture.options import options_of
 from ..locations import user_folder

@@ -7,10 +7,12 @@ import numpy as np
 
 from charactergan.core.joint_names import side_and_word
 from charactergan.core.plane import Complex, unit
+from charactergan.core.tree import branch, children
 from charactergan.model.info import ModelInfo
-from charactergan.motion.body import ON_THE_GROUND, Body, body_of
+from charactergan.motion.anatomy.body import Body, body_of
 from charactergan.motion.matching import keypoint_roles
 
+ON_THE_GROUND = 0.12  # of the height
 CLEAR_BEND = np.radians(15)  # less may come from where the artist happened to click
 JOINT_WORDS = {"elbow": False, "forearm": False, "knee": True, "shin": True, "hock": True}  # and if of a leg
 
@@ -44,11 +46,11 @@ class Anatomy:
         return [limb for limb in self.limbs if limb.is_leg]
 
     def children(self, keypoint: int) -> list[int]:
-        return _children(self.parents, keypoint)
+        return children(self.parents, keypoint)
 
     def branch(self, keypoint: int) -> list[int]:
         """It and all that hangs on it."""
-        return _branch(self.parents, keypoint)
+        return branch(self.parents, keypoint)
 
 
 @lru_cache(8)
@@ -56,7 +58,7 @@ def anatomy_of(info: ModelInfo) -> Anatomy:
     rest = info.rest.flipped(0) if info.rest.mirrored else info.rest
     body = body_of(info.skeleton, rest, info.poses.values())
     roles, centre = keypoint_roles(info.skeleton), next(iter(body.parents))
-    forward = {"right": 1, "left": -1, "front": 0}[body.facing()] if body.limbs else 0
+    forward = {"right": 1, "left": -1, "front": 0}[body.facing] if body.limbs else 0
     chains = _sided_chains(body, roles)
     chains += _named_chains(body, info.skeleton.keypoints, {k for chain, _ in chains for k in chain[1:]})
     limbs = tuple(
@@ -82,9 +84,7 @@ Chain = tuple[tuple[int, int, int], bool]  # and whether it is a leg
 
 def _sided_chains(body: Body, roles: list[str | None]) -> list[Chain]:
     """Ears and horns come in pairs too, but they hang on the head."""
-    on_head = {
-        k for head, role in enumerate(roles) if role == "head" for k in _branch(body.parents, head)[1:]
-    }
+    on_head = {k for head, role in enumerate(roles) if role == "head" for k in branch(body.parents, head)[1:]}
     chains = []
     for limb in body.limbs:
         inner = limb.chain[1:-1]
@@ -96,14 +96,14 @@ def _sided_chains(body: Body, roles: list[str | None]) -> list[Chain]:
 
 
 def _named_chains(body: Body, labels: tuple[str, ...], taken: set[int]) -> list[Chain]:
-    """Limbs whose names give no side, such as `Front-Knee` or `Elbow 2`."""
+    """Limbs with neither a side nor a twin, such as a lone `Front-Knee`."""
     chains = []
     for middle, start in body.parents.items():
         kinds = [is_leg for word, is_leg in JOINT_WORDS.items() if word in side_and_word(labels[middle])[1]]
-        ends = _children(body.parents, middle)
+        ends = children(body.parents, middle)
         if kinds and ends and start is not None and not taken & {start, middle}:
             heights = body.rest.imag
-            low = heights.max() - heights[_branch(body.parents, middle)].max() < ON_THE_GROUND * np.ptp(
+            low = heights.max() - heights[branch(body.parents, middle)].max() < ON_THE_GROUND * np.ptp(
                 heights
             )
             chains.append(((start, middle, ends[0]), bool(kinds[0] or low)))
@@ -116,7 +116,7 @@ def _bends_clockwise(body: Body, chain: tuple[int, int, int], is_leg: bool, forw
     bends = np.nan_to_num(bend_of(*body.drawn[:, list(chain)].T))
     if abs(clear := bends[abs(bends) > CLEAR_BEND].sum()) > CLEAR_BEND:
         return bool(clear > 0)
-    if len(body.legs) >= 4:  # fore and hind legs differ, so even a slight bend says more than the facing
+    if body.kind in ("quadruped", "bird"):  # their legs bend either way, so even a slight bend says more
         return bool(bends.sum() > 0)
     if forward:
         return (forward > 0) == is_leg
@@ -133,20 +133,12 @@ def _hips(body: Body, centre: int, limbs: tuple[TwoBones, ...], roles: list[str 
     upward = body.rest[top] - body.rest[list(hind)].mean()
 
     def is_hip(child: int) -> bool:
-        branch = set(_branch(body.parents, child))
-        if branch & (fore | hind):
-            return not branch & fore
+        own = set(branch(body.parents, child))
+        if own & (fore | hind):
+            return not own & fore
         below = ((body.rest[child] - body.rest[centre]) * upward.conjugate()).real < 0
         return bool(below and roles[centre] != "neck")  # a cape hangs low, but from the shoulders
 
-    children = _children(body.parents, centre)
-    hips = tuple(filter(is_hip, children))
-    return hips if len(hips) < len(children) else ()
-
-
-def _children(parents: dict[int, int | None], keypoint: int) -> list[int]:
-    return [child for child, parent in parents.items() if parent == keypoint]
-
-
-def _branch(parents: dict[int, int | None], keypoint: int) -> list[int]:
-    return [keypoint, *(k for child in _children(parents, keypoint) for k in _branch(parents, child))]
+    around = children(body.parents, centre)
+    hips = tuple(filter(is_hip, around))
+    return hips if len(hips) < len(around) else ()

@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from charactergan.core.plane import Complex, as_complex, as_pairs, unit
+from charactergan.core.plane import Complex, as_complex, as_pairs, opening, unit
 from charactergan.core.pose import Pose
+from charactergan.core.tree import ancestry
 
 from .anatomy import CLEAR_BEND, Anatomy, TwoBones, bend_of
 
@@ -99,7 +100,7 @@ class _Figure:
             self.points[moving] += goal - self.points[keypoint]
 
     def reach(self, limb: TwoBones, goal: complex, clockwise: bool | None = None) -> None:
-        """Two-bone IK by the law of cosines. A foot stays flat, and a hand turns with its forearm."""
+        """A foot stays flat, and a hand turns with its forearm."""
         anatomy = self._anatomy
         start, middle, end = self.points[[limb.start, limb.middle, limb.end]]
         upper, lower, bend = abs(middle - start), abs(end - middle), bend_of(start, middle, end)
@@ -108,8 +109,8 @@ class _Figure:
         if clockwise is None:
             clockwise = bool(bend > 0) if abs(bend) > CLEAR_BEND else limb.clockwise != self._pose.mirrored
         distance = np.clip(abs(goal - start), abs(upper - lower) + 1e-6, upper + lower)
-        opening = np.arccos(np.clip((upper**2 + distance**2 - lower**2) / (2 * upper * distance), -1, 1))
-        knee = start + upper * unit(goal - start) * np.exp(-1j * opening if clockwise else 1j * opening)
+        angle = opening(upper, lower, distance)
+        knee = start + upper * unit(goal - start) * np.exp(-1j * angle if clockwise else 1j * angle)
         ankle = start + distance * unit(goal - start)
         self._swing(anatomy.branch(limb.middle), limb.start, unit(knee - start) / unit(middle - start))
         self._swing(
@@ -132,10 +133,6 @@ class _Figure:
 
 def _path(anatomy: Anatomy, start: int, end: int) -> list[int]:
     """The keypoints from one to the other, both included."""
-
-    def upwards(keypoint: int | None) -> list[int]:
-        return [] if keypoint is None else [keypoint, *upwards(anatomy.parents[keypoint])]
-
-    up, down = upwards(start), upwards(end)
+    up, down = (ancestry(anatomy.parents, keypoint)[::-1] for keypoint in (start, end))
     shared = [keypoint for keypoint in up if keypoint in down]
     return [k for k in up if k not in shared] + shared[:1] + [k for k in reversed(down) if k not in shared]

@@ -16,7 +16,7 @@ from charactergan.rendering.frame import Frame, RenderSettings
 from charactergan.rendering.sequence import SequenceRenderer
 from charactergan.sheets.clip_writing import ENCODERS
 from server_bridge.jobs import Report
-from server_bridge.jobs.render import reel_of
+from server_bridge.jobs.render import sequence_of
 from server_bridge.stamps import Stamp, read_stamp, stamped
 
 
@@ -30,7 +30,7 @@ def bake(
     replacing: Sequence[str | None],
 ) -> Sequence[Path]:
     """Write each pose to its file, unless a painting is there. Returns those that are in pieces."""
-    sequence, torn = reel_of(model, settings), []
+    sequence, torn = sequence_of(model, settings), []
 
     def write(drawn: tuple[Path, Frame]) -> None:
         path, frame = drawn
@@ -55,7 +55,7 @@ def frame_cost(
     report: Report, model: Path, settings: RenderSettings, canvas: Canvas, poses: Sequence[Pose]
 ) -> tuple[float, float]:
     """The seconds and bytes that a baked frame takes, tried on a few of `poses`. A bake then has those."""
-    sequence = reel_of(model, settings)
+    sequence = sequence_of(model, settings)
     threads = sequence.at_once
     trials = poses[:: math.ceil(len(poses) / (2 * threads))]
     seconds, sizes = [], list[int]()

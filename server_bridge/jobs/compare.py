@@ -8,7 +8,7 @@ from charactergan.core.skeleton import Skeleton
 from charactergan.rendering.comparison import write_comparison
 from charactergan.rendering.frame import RenderSettings
 from server_bridge.jobs import Report
-from server_bridge.jobs.render import reel_of
+from server_bridge.jobs.render import sequence_of
 
 
 def compare(
@@ -20,5 +20,5 @@ def compare(
     clips: Mapping[str, Sequence[Pose]],
     fps: float,
 ) -> list[str]:
-    sequences = {number: reel_of(model, settings) for number, model in versions.items()}
+    sequences = {number: sequence_of(model, settings) for number, model in versions.items()}
     return write_comparison(path, sequences, skeleton, clips, fps, report)

@@ -19,7 +19,7 @@ renderer_of = until_changed(Renderer.load, MODELS_KEPT)
 _kept = FrameCache(KEPT_BYTES)  # a bake is many jobs
 
 
-def reel_of(model: Path, settings: RenderSettings) -> SequenceRenderer:
+def sequence_of(model: Path, settings: RenderSettings) -> SequenceRenderer:
     return SequenceRenderer(renderer_of(model), settings, _kept)
 
 
@@ -34,7 +34,7 @@ def draft(report: Report, model: Path, pose: Pose, step: int) -> Frame:
 def bounds(
     report: Report, model: Path, poses: Sequence[Pose], settings: RenderSettings, least: Canvas
 ) -> Canvas:
-    return reel_of(model, settings).canvas(poses, least, report)
+    return sequence_of(model, settings).canvas(poses, least, report)
 
 
 def device(report: Report, model: Path) -> str:

@@ -202,3 +202,10 @@ def test_a_persons_walk_moves_all_four_legs_of_a_quadruped_and_keeps_its_back_le
     back = points[:, skeleton.index_of("Chest")] - points[:, skeleton.index_of("Pelvis")]
     assert np.abs(np.degrees(np.arctan2(back[:, 1], back[:, 0]))).max() < 8
     assert worst_slide(driven(walk(), skeleton, [pose], root_motion=True), feet[:1]) < 4
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_bird_walks_towards_its_beak_though_its_legs_bend_backwards(way):
+    skeleton, pose = CHARACTERS["bird"]
+    result = driven(walk(), skeleton, [pose.with_points(pose.points * (way, 1))], root_motion=True)
+    assert way * (result[-1, 0, 0] - result[0, 0, 0]) > 100

@@ -2,7 +2,8 @@
 
 from charactergan.core.names import folded
 from charactergan.errors import CharacterGANError
-from charactergan.motion.presets.figure import KINDS, Kind
+from charactergan.motion.anatomy.limbs import Kind
+from charactergan.motion.presets.figure import KINDS
 from charactergan.motion.presets.library import biped_front, biped_side, bird, quadruped, soft_body
 from charactergan.motion.presets.move import Move
 

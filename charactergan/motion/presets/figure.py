@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from charactergan.core.plane import Complex, Floats, as_complex, wrapped
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
+from charactergan.core.tree import branch, children
+from charactergan.motion.anatomy.limbs import Kind
 
 NECK_LINE = 0.8  # of the way from hips to shoulders: a bone that starts above this is the neck's
 
-Kind = Literal["biped_side", "biped_front", "quadruped", "bird", "soft_body"]
 KINDS: dict[Kind, str] = {
     "biped_side": "a biped seen from the side",
     "biped_front": "a biped seen from the front",
@@ -189,15 +189,10 @@ class Figure:
         return wrapped(np.angle(np.diff(points[:, ends])) - np.angle(np.diff(self.points[ends])))[:, 0]
 
     def children(self, keypoint: int) -> list[int]:
-        return [child for child, parent in self.parents.items() if parent == keypoint]
+        return children(self.parents, keypoint)
 
     def below(self, keypoint: int) -> list[int]:
-        """It, and all that hangs on it."""
-        found = [keypoint]
-        for child, parent in self.parents.items():
-            if parent in found:
-                found.append(child)
-        return found
+        return branch(self.parents, keypoint)
 
     def reflected(self, points: Complex) -> Complex:
         """From the figure's space to the picture's, and back again."""

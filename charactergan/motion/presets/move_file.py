@@ -9,7 +9,8 @@ import numpy as np
 from charactergan.core.files import head_of, require_file, require_replaceable, write_whole
 from charactergan.core.limits import MAX_FRAMES, MAX_LABEL_FILE_BYTES
 from charactergan.errors import CharacterGANError
-from charactergan.motion.presets.figure import KINDS, Kind
+from charactergan.motion.anatomy.limbs import Kind
+from charactergan.motion.presets.figure import KINDS
 from charactergan.motion.presets.move import CHANNELS, RATE, Curve, Move
 
 SUFFIX = ".json"

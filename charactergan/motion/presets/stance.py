@@ -8,8 +8,8 @@ from charactergan.core import words
 from charactergan.core.plane import Complex, unit
 from charactergan.core.skeleton import Skeleton
 from charactergan.core.words import says
-from charactergan.motion.presets.figure import Kind, Leg
-from charactergan.motion.presets.limbs import CLEAR_BEND, Chain, bend, has_toe
+from charactergan.motion.anatomy.limbs import CLEAR_BEND, Chain, Kind, bend, has_toe
+from charactergan.motion.presets.figure import Leg
 
 SAME_LEVEL = 0.15  # of a leg: in a three-quarter view the far foot stands a little higher
 TUCK, GATHER = 0.55, 0.75  # of the way to the middle: how far hips and feet come in for a walk

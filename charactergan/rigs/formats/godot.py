@@ -14,7 +14,8 @@ import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from charactergan.core.names import numbered
+from charactergan.core.godot_text import animation_library, quoted
+from charactergan.core.names import distinct
 from charactergan.core.plane import as_pairs
 from charactergan.rigs.building import node_names
 from charactergan.rigs.clip import RigClip
@@ -67,20 +68,17 @@ def _sections(rig: Rig, path: Path) -> Iterator[str]:
     reset = Animation(
         RigClip("RESET", rig.animations[0].clip.poses), np.zeros(1), rig.rest[None], rig.shown_at_rest[None]
     )
-    animations: dict[str, Animation] = {}
-    for animation in (reset, *rig.animations):
-        wanted = numbered(re.sub(r"[/:,\[]", "_", animation.clip.name) or "clip")
-        animations[next(name for name in wanted if name not in animations)] = animation
+    animations = reset, *rig.animations
+    names = distinct(re.sub(r"[/:,\[]", "_", animation.clip.name) or "clip" for animation in animations)
 
     yield "[gd_scene format=3]"
-    yield f'[ext_resource type="Texture2D" path={_quoted(_atlas_path(path).name)} id="atlas"]'
-    yield f'[sub_resource type="GDScript" id="events"]\nscript/source = {_quoted(SCRIPT)}'
-    for number, animation in enumerate(animations.values()):
+    yield f'[ext_resource type="Texture2D" path={quoted(_atlas_path(path).name)} id="atlas"]'
+    yield f'[sub_resource type="GDScript" id="events"]\nscript/source = {quoted(SCRIPT)}'
+    for number, animation in enumerate(animations):
         yield f'[sub_resource type="Animation" id="clip_{number}"]\n' + _animation(rig, animation, paths)
-    library = ",\n".join(f'&{_quoted(name)}: SubResource("clip_{n}")' for n, name in enumerate(animations))
-    yield f'[sub_resource type="AnimationLibrary" id="clips"]\n_data = {{\n{library}\n}}'
+    yield animation_library(names)
     yield (
-        f'[node name={_quoted(node_names([path.stem])[0])} type="Node2D"]\n'
+        f'[node name={quoted(node_names([path.stem])[0])} type="Node2D"]\n'
         f'texture_filter = {1 if rig.is_pixel_art else 2}\nscript = SubResource("events")\n'
         f"metadata/pivot = Vector2({rig.pivot.real}, {rig.pivot.imag})"
     )
@@ -89,7 +87,7 @@ def _sections(rig: Rig, path: Path) -> Iterator[str]:
         axis, parent = np.exp(1j * rest[ANGLE][0]), f"Skeleton2D/{own}".rpartition("/")[0]
         matrix = np.array([axis.real, axis.imag, -axis.imag, axis.real, *rest[POSITION]])
         yield (
-            f'[node name={_quoted(bone.name)} type="Bone2D" parent={_quoted(parent)}]\n'
+            f'[node name={quoted(bone.name)} type="Bone2D" parent={quoted(parent)}]\n'
             f"position = {_value(rest[POSITION])}\nrotation = {_value(rest[ANGLE])}\n"
             f"rest = Transform2D({_numbers(matrix)})\nauto_calculate_length_and_angle = false\n"
             f"length = {max(bone.length, SHORTEST_BONE):.1f}\nbone_angle = 0.0"
@@ -106,11 +104,11 @@ def _sections(rig: Rig, path: Path) -> Iterator[str]:
 def _polygon(piece: Piece, shown: np.bool_, paths: list[str]) -> str:
     triangles = ", ".join(f"PackedInt32Array({_numbers(triangle)})" for triangle in piece.triangles)
     bones = ", ".join(
-        f"{_quoted(paths[bone])}, PackedFloat32Array({_numbers(piece.weights[:, bone].round(4))})"
+        f"{quoted(paths[bone])}, PackedFloat32Array({_numbers(piece.weights[:, bone].round(4))})"
         for bone in np.flatnonzero(piece.weights.any(0))
     )
     return (
-        f'[node name={_quoted(piece.name)} type="Polygon2D" parent="Parts"]\nvisible = {_value(shown)}\n'
+        f'[node name={quoted(piece.name)} type="Polygon2D" parent="Parts"]\nvisible = {_value(shown)}\n'
         'texture = ExtResource("atlas")\nskeleton = NodePath("../../Skeleton2D")\n'
         f"polygon = PackedVector2Array({_numbers(as_pairs(piece.vertices))})\n"
         f"uv = PackedVector2Array({_numbers(as_pairs(piece.texels))})\n"
@@ -135,7 +133,7 @@ def _animation(rig: Rig, animation: Animation, paths: list[str]) -> str:
     # A track holds one key at a time, so events that fall together each need their own.
     for name in dict.fromkeys(name for _, name in clip.events):
         at = np.unique([frame / clip.fps for frame, each in clip.events if each == name])
-        call = f'{{"args": [&"event", {_quoted(name)}], "method": &"emit_signal"}}'
+        call = f'{{"args": [&"event", {quoted(name)}], "method": &"emit_signal"}}'
         tracks.append(("method", ".", at, [call] * len(at), NEAREST))
     lines = [
         f"length = {max(times[-1], 0.001):.7f}",
@@ -146,7 +144,7 @@ def _animation(rig: Rig, animation: Animation, paths: list[str]) -> str:
         mode = '"update": 0,\n' if kind == "value" else ""
         lines += [
             f'tracks/{number}/type = "{kind}"',
-            f"tracks/{number}/path = NodePath({_quoted(path)})",
+            f"tracks/{number}/path = NodePath({quoted(path)})",
             f"tracks/{number}/interp = {interpolation}",
             f"tracks/{number}/loop_wrap = false",
             f'tracks/{number}/keys = {{\n"times": PackedFloat32Array({_numbers(at)}),\n'
@@ -164,7 +162,3 @@ def _value(value: np.ndarray | np.bool_) -> str:
 
 def _numbers(values: np.ndarray) -> str:
     return ", ".join(f"{value:.7g}" for value in values.ravel().tolist())
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)  # Godot's strings have JSON's escapes

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from charactergan.core.godot_text import quoted
 from charactergan.errors import CharacterGANError
 from charactergan.sheets.channels import NORMAL
 from charactergan.sheets.layout import Cell, Sheet
@@ -84,7 +85,3 @@ def _animation(sheet: Sheet, track: Track, numbers: dict[Cell, int]) -> str:
         f'{{\n"frames": [{frames}],\n"loop": {json.dumps(track.clip.loop)},\n'
         f'"name": &{quoted(track.name)},\n"speed": {float(track.clip.fps)}\n}}'
     )
-
-
-def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)  # Godot's strings have JSON's escapes

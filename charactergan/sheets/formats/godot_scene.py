@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from charactergan.core.names import numbered
-from charactergan.sheets.formats.godot import quoted
+from charactergan.core.godot_text import animation_library, quoted
+from charactergan.core.names import distinct
 from charactergan.sheets.layout import Sheet
 from charactergan.sheets.ownership import SCENE_END, sealed
 from charactergan.sheets.timeline import Timeline, Track
@@ -25,7 +25,6 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
     nodes = _godot_names(name for _, name in hitboxes)
     shapes = {(group, name): f"{areas[group]}/{nodes[name]}" for group, name in hitboxes}
     names = _godot_names(track.name for track in timeline.tracks)
-    library = ",\n".join(f'&{quoted(n)}: SubResource("clip_{i}")' for i, n in enumerate(names.values()))
 
     sections = [
         "[gd_scene format=3]",
@@ -36,7 +35,7 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
             for number in range(len(shapes))
         ),
         *(_animation(timeline, track, number, shapes) for number, track in enumerate(timeline.tracks)),
-        f'[sub_resource type="AnimationLibrary" id="clips"]\n_data = {{\n{library}\n}}',
+        animation_library(names.values()),
         f'[node name={quoted(RESERVED.sub("_", sheet.name))} type="Node2D"]',
         f'[node name="{SPRITE}" type="AnimatedSprite2D" parent="."]\nsprite_frames = ExtResource("frames")\n'
         f"animation = &{quoted(timeline.tracks[0].name)}\ncentered = false\noffset = Vector2({-x}, {-y})",
@@ -54,11 +53,8 @@ def data_files(sheet: Sheet) -> dict[Path, str]:
 
 
 def _godot_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
-    used, spelled = set(taken), {}
-    for name in dict.fromkeys(names):
-        spelled[name] = next(free for free in numbered(RESERVED.sub("_", name)) if free not in used)
-        used.add(spelled[name])
-    return spelled
+    own = dict.fromkeys(names)
+    return dict(zip(own, distinct((RESERVED.sub("_", name) for name in own), taken), strict=True))
 
 
 def _animation(timeline: Timeline, track: Track, number: int, shapes: Shapes) -> str:

@@ -9,7 +9,7 @@ from charactergan.character.templates import TEMPLATES
 from charactergan.core.canvas import Canvas
 from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
-from charactergan.motion.presets.anatomy import figure_of
+from charactergan.motion.presets.rigging import figure_of
 from samples.draw_pip import SKELETON, drawn_poses
 
 

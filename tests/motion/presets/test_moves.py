@@ -8,7 +8,7 @@ from charactergan.core.pose_limits import check_transforms
 from charactergan.errors import CharacterGANError
 from charactergan.motion.presets.catalogue import MOVES, move_called
 from charactergan.motion.presets.performing import RANGES, Style, perform
-from tests.motion.presets.figures import CHARACTERS, figure, points_of, renamed
+from tests.motion.presets.figures import CHARACTERS, drawn, figure, points_of, renamed
 
 FIGURES = {name: figure(character) for name, character in CHARACTERS.items()}
 EVERY_MOVE = [(name, move) for name, each in FIGURES.items() for move in MOVES[each.kind]]
@@ -212,3 +212,16 @@ def test_a_leg_that_is_drawn_shorter_gives_no_limp():
         :, uneven.hind, 1
     ].mean(1)
     assert np.abs(heights[:12] - heights[12:]).max() < 0.05 * uneven.leg_length
+
+
+def test_a_character_with_one_leg_takes_every_move():
+    points = {
+        "Head": (0, 0),
+        "Body": (0, 40),
+        "Left-Hip": (0, 60),
+        "Left-Knee": (4, 90),
+        "Left-Foot": (0, 120),
+    }
+    hopper = figure(drawn(points, " ".join(points)))
+    for move in MOVES[hopper.kind].values():
+        assert np.isfinite(points_of(perform(move, hopper, 12, Style()))).all()

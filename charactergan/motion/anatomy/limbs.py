@@ -1,8 +1,9 @@
-"""A skeleton's limbs: by the sides in their names, or else as pairs of like branches."""
+"""A skeleton's limbs: by the sides in their names, or else as pairs of like branches. Points have y up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
@@ -10,10 +11,13 @@ from charactergan.core import words
 from charactergan.core.joint_names import Side, role_of, side_and_word
 from charactergan.core.plane import Complex, Floats, unit
 from charactergan.core.skeleton import Skeleton
-from charactergan.core.words import says
+from charactergan.core.tree import children
+from charactergan.core.words import named, says
 
 Chain = tuple[int, ...]  # keypoints from the trunk outwards
+Kind = Literal["biped_side", "biped_front", "quadruped", "bird", "soft_body"]
 
+NEAR_THE_GROUND = 0.2  # of the height
 UNEVEN = 0.4  # of a limb's length: the most that its bones differ from those of its partner
 CLEAR_BEND = 0.15  # a sine
 NO_LIMB = f"{words.HEAD} {words.FACE} {words.TRAILING} {words.CARRIED}"
@@ -21,8 +25,8 @@ NO_LIMB = f"{words.HEAD} {words.FACE} {words.TRAILING} {words.CARRIED}"
 
 def find_limbs(skeleton: Skeleton, points: Complex) -> dict[Chain, Side]:
     """A limb with no keypoint for its shoulder or hip begins at the trunk's keypoint."""
-    named = dict(_by_name(skeleton))
-    found = named if len(named) > 1 else dict(_by_shape(skeleton, points))
+    sided = dict(_by_name(skeleton))
+    found = sided if len(sided) > 1 else dict(_by_shape(skeleton, points)) or sided
     starts = {chain[0] for chain in found}
 
     def is_limb(chain: Chain) -> bool:
@@ -31,6 +35,44 @@ def find_limbs(skeleton: Skeleton, points: Complex) -> dict[Chain, Side]:
         return bool(np.diff(points[list(chain)]).all()) and starts.isdisjoint(cut.hops_from(chain[1]))
 
     return {chain: side for chain, side in found.items() if len(chain) > 1 and is_limb(chain)}
+
+
+def legs_among(skeleton: Skeleton, limbs: Sequence[Chain], seen: Complex) -> list[Chain]:
+    """Those that are called so, and those that reach the ground unless they hang from above the others."""
+    heights = np.median(seen.imag - seen.imag.min(axis=1, keepdims=True), axis=0)
+    low = [limb for limb in limbs if heights[limb[-1]] <= NEAR_THE_GROUND * np.ptp(seen[0].imag)]
+    called = [limb for limb in limbs if named(skeleton, limb[1:], words.LEG)]
+    lowest = min(called or low or limbs, key=lambda limb: heights[limb[0]], default=None)
+    if lowest is None:
+        return []
+
+    def is_leg(limb: Chain) -> bool:
+        apart = seen[0, limb[0]] - seen[0, lowest[0]]
+        if named(skeleton, limb, words.WING):
+            return False
+        if abs(apart.imag) > max(abs(apart.real), 0.1 * np.ptp(seen[0].imag)):  # paws of an upright animal
+            return (
+                limb in called
+                and skeleton.hops_from(lowest[0])[limb[0]] <= 2
+                and not named(skeleton, limb, "shoulder")
+            )
+        return limb in called or limb in low
+
+    return list(filter(is_leg, limbs))
+
+
+def kind_of(skeleton: Skeleton, legs: Sequence[Chain], arms: Sequence[Chain]) -> Kind:
+    if len(legs) > 3:
+        return "quadruped"
+    has_hands = any(named(skeleton, arm, "hand") for arm in arms)
+    has_wings = any(named(skeleton, arm, words.WING) for arm in arms)
+    if arms and not has_hands and (has_wings or named(skeleton, range(len(skeleton.keypoints)), "beak")):
+        return "bird"
+    return "biped_side" if legs else "soft_body"
+
+
+def centre_of(points: Complex, limbs: Sequence[Chain]) -> complex:
+    return complex(points[[limb[0] for limb in limbs]].mean())
 
 
 def _by_name(skeleton: Skeleton) -> Iterator[tuple[Chain, Side]]:
@@ -44,10 +86,10 @@ def _by_name(skeleton: Skeleton) -> Iterator[tuple[Chain, Side]]:
         return {role_of(names[keypoint]), role_of(names[parent])} != {"shoulder", "hip"}
 
     def longest(keypoint: int) -> Chain:
-        children = (c for c, parent in parents.items() if parent == keypoint and continues(c, parent))
+        onward = (child for child in children(parents, keypoint) if continues(child, keypoint))
         return (
             keypoint,
-            *max(map(longest, children), key=lambda c: (len(c), says(names[c[-1]], words.TOE)), default=()),
+            *max(map(longest, onward), key=lambda c: (len(c), says(names[c[-1]], words.TOE)), default=()),
         )
 
     for keypoint, parent in parents.items():

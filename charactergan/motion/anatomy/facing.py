@@ -9,9 +9,8 @@ from charactergan.core.joint_names import Side
 from charactergan.core.plane import Complex
 from charactergan.core.skeleton import Skeleton
 from charactergan.core.words import says
+from charactergan.motion.anatomy.limbs import CLEAR_BEND, Chain, Kind, bend, has_toe
 from charactergan.motion.capture import Facing
-from charactergan.motion.presets.figure import Kind
-from charactergan.motion.presets.limbs import CLEAR_BEND, Chain, bend, has_toe
 
 MANY = 5  # drawings
 
