@@ -41,7 +41,7 @@ def animate(
     frames, timing = played(skeleton, list(keys.values()), timing, between, ease)
     names = [f"{number:0{max(len(str(len(frames))), 4)}}" for number in range(1, len(frames) + 1)]
 
-    from charactergan.commands.drawing import ClipRenderer  # late, since torch is slow to load
+    from charactergan.commands.drawing import ClipRenderer  # late, since numba is slow to load
 
     named = dict(zip(names, frames, strict=True))
     clip = ClipRenderer.load(model, poses, named, RenderSettings(fix=fix, refine=refine), fit=True)

@@ -18,6 +18,7 @@ from charactergan.rendering.renderer import Renderer
 from charactergan.rendering.sequence import SequenceRenderer
 from charactergan.sheets.clip_record import Source
 from charactergan.sheets.clip_writing import Job, write_frames
+from charactergan.training.settings import finished_name
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,7 @@ class ClipRenderer:
     ) -> None:
         info, settings = self.sequence.renderer.info, self.sequence.settings
         # A character stays the same one through its early model and its kept versions.
-        trained = model_of(self.model)
-        trained = trained.with_stem(trained.stem.removesuffix(".early"))
+        trained = Path(finished_name(str(model_of(self.model))))
         keys = {name: frame_key(info.fingerprint, pose, settings) for name, pose in self.poses.items()}
         sources = (
             Source(self.poses_file, _digest(self.poses_file.read_bytes())),

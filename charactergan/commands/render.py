@@ -26,7 +26,7 @@ def render(
 
     named, timing = read_timed_poses(poses, read_info(model).skeleton)
 
-    from charactergan.commands.drawing import ClipRenderer  # late, since torch is slow to load
+    from charactergan.commands.drawing import ClipRenderer  # late, since numba is slow to load
 
     settings = RenderSettings(fix=fix, refine=refine, layer=layer)
     clip = ClipRenderer.load(model, poses, named, settings, fit=canvas == "fit")

@@ -30,9 +30,9 @@ class Build:
     unpacked: int
 
 
-CPU = Build("your processor", "cpu", 365, 1300)
+CPU = Build("your processor", "cpu", *((310, 1020) if sys.platform == "win32" else (420, 1400)))
 NVIDIA = Build("your NVIDIA card", "auto", 3000, 6000)  # uv picks the CUDA release that the driver can run
-APPLE = Build("Apple silicon", None, 245, 850)
+APPLE = Build("Apple silicon", None, 270, 950)
 
 
 @cache
