@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from itertools import count, islice
 from unittest.mock import patch
 
@@ -57,3 +60,8 @@ def test_the_canvas_is_exact_and_measuring_draws_nothing_twice(sample, drawn, re
 def test_a_pose_that_cannot_be_drawn_stops_the_clip_with_its_cause(sample):
     with pytest.raises(CharacterGANError, match="out of range"):
         list(SequenceRenderer(sample, RenderSettings()).frames(waving(sample, [0, 1e6, 1])))
+
+
+def test_a_farm_limits_the_frames_drawn_at_once_by_omp_num_threads():
+    command = [sys.executable, "-c", "from charactergan.core.cores import THREADS; print(THREADS)"]
+    assert int(subprocess.check_output(command, env=os.environ | {"OMP_NUM_THREADS": "1"})) == 1
