@@ -16,6 +16,7 @@ from charactergan.core.tree import branch
 Shapes = NDArray[np.complex128]  # [drawing, keypoint] as x + iy, all facing one way; NaN where hidden
 
 LEFT = re.compile(r"left|(?<![^\W\d_])l(?![^\W\d_])")  # Left-Hand, leftHand, hand.L, L_hand
+FAR = re.compile(r"(?<![^\W\d_])far")  # counts as left, as for the moves
 ODD_RATIO = 1.6
 SLACK = 0.05  # of the character's size: how far apart two careful clicks on one joint can be
 
@@ -67,8 +68,12 @@ def extent(pose: Pose) -> float:
 
 def left_right_pairs(skeleton: Skeleton) -> list[tuple[int, int]]:
     indices = {folded(name): k for k, name in enumerate(skeleton.keypoints)}
-    rights = {k: LEFT.sub(lambda m: "right" if m[0] == "left" else "r", name) for name, k in indices.items()}
-    return [(k, indices[right]) for k, right in rights.items() if indices.get(right, k) != k]
+    pairs = []
+    for name, k in indices.items():
+        right = LEFT.sub(lambda m: "right" if m[0] == "left" else "r", name)
+        twin = indices.get(FAR.sub("near", name) if right == name else right, k)
+        pairs += [(k, twin)] * (twin != k)
+    return pairs
 
 
 def _names(skeleton: Skeleton, keypoints: Sequence[int]) -> str:

@@ -47,3 +47,8 @@ def extent(mask: np.ndarray) -> int:
     """The longer side of its box."""
     box = box_of(mask)
     return max(box.width, box.height)
+
+
+def overlap(first: np.ndarray, second: np.ndarray) -> float:
+    """Of two masks: the share of their union that they have in common."""
+    return int(np.count_nonzero(first & second)) / max(int(np.count_nonzero(first | second)), 1)

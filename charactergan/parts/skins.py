@@ -10,6 +10,7 @@ from charactergan.character.pictures import read_picture
 from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.files import require_replaceable
 from charactergan.core.limits import MAX_DRAWING_SIDE
+from charactergan.core.masks import overlap
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import is_model
 from charactergan.model.model import Model
@@ -51,8 +52,7 @@ def _paint_on_drawing(parts: Parts, path: Path) -> Paint:
             )
         drawing = names.index(name)
     else:
-        figures = [(a[..., 3] > 127, b[..., 3] > 127) for a, b in zip(drawings, copies, strict=True)]
-        overlaps = [(a & b).sum() / (a | b).sum() for a, b in figures]
+        overlaps = [overlap(a[..., 3] > 127, b[..., 3] > 127) for a, b in zip(drawings, copies, strict=True)]
         if max(overlaps) < SAME_OUTLINE:
             raise CharacterGANError(
                 f"{path}: its outline is no drawing's. To change a shape, paint on the file that "

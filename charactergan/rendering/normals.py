@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.masks import overlap
 from charactergan.core.plane import Complex, Indices, as_complex, as_pairs, smoothstep, unit
 from charactergan.core.pose import Pose
 from charactergan.core.switches import FRAME
@@ -32,7 +33,7 @@ def normal_map(pixels: Pixels, box: Canvas, renderer: Renderer | None, pose: Pos
         own, cover = _of_parts(parts, box.flipped() if parts.flipped else box)
         if parts.flipped:
             own, cover = -own[:, ::-1].conj(), cover[:, ::-1]
-        if ((cover > 0.5) & (alpha > 127)).sum() >= LEAST_OVERLAP * ((cover > 0.5) | (alpha > 127)).sum():
+        if overlap(cover > 0.5, alpha > 127) >= LEAST_OVERLAP:
             shown = np.maximum(alpha / np.float32(255), cover + 1e-6)
             slopes = (own + slopes * (shown - cover)) / shown
             welded = _welded(slopes, pixels, WELD * parts.puppet.segments.size)

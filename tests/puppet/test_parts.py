@@ -57,6 +57,16 @@ def test_each_template_has_a_part_for_its_trunk_its_head_and_each_limb(template,
     assert {k for part in found for k in part.keypoints} == set(range(len(points)))
 
 
+def test_limbs_called_far_and_near_are_twins_like_those_called_left_and_right():
+    sided, points = TEMPLATES["biped_side"].skeleton, 2 * as_complex(TEMPLATES["biped_side"].points)
+    names = tuple(name.replace("Left", "Far").replace("Right", "Near") for name in sided.keypoints)
+    ours, theirs = (
+        [replace(part, name="") for part in find_parts(skeleton, points, np.full(len(points), 0.2))]
+        for skeleton in (replace(sided, keypoints=names), sided)
+    )
+    assert ours == theirs
+
+
 def test_no_part_carries_a_scrap_of_another(parts):
     own = {"Trunk": COAT, "Right-Arm": SLEEVE, "Left-Arm": SLEEVE, "Right-Leg": HOSE, "Left-Leg": HOSE}
     for name, colour in own.items():

@@ -10,7 +10,7 @@ from charactergan.character.cutting.cutout import bones_of, cut_out, refuse_uncu
 from charactergan.character.folder import refuse_too_many_pixels
 from charactergan.character.importing.grids import Grid
 from charactergan.character.importing.sources import Arrival, arrivals_from
-from charactergan.character.importing.writing import Shelf
+from charactergan.character.importing.writing import ImportWriter
 from charactergan.character.labels import Labels, read_labels
 from charactergan.character.layered.figures import Poses
 from charactergan.character.layout import drawings_folder
@@ -48,8 +48,8 @@ def add_drawings(arriving: Iterable[Arrival], folder: Path, note: Callable[[str]
                 f"{arrival.source}: a character may have at most {MAX_DRAWINGS} drawings."
             )
         refuse_too_many_pixels(arrival.source, [(a.pixels.shape[1], a.pixels.shape[0]) for a in arrivals])
-    shelf = Shelf(drawings_folder(folder) if folder.is_dir() else folder, arrivals, note)
-    labels = _joint_labels(shelf.folder, arrivals)
+    writer = ImportWriter(drawings_folder(folder) if folder.is_dir() else folder, arrivals, note)
+    labels = _joint_labels(writer.folder, arrivals)
     bones = [
         bones_of(a.labels.skeleton, a.labels.poses[a.source.name]) if a.labels else None for a in arrivals
     ]
@@ -66,14 +66,14 @@ def add_drawings(arriving: Iterable[Arrival], folder: Path, note: Callable[[str]
         # Drawings of different sizes stand on one line, in the middle.
         box = Canvas((width - cut.shape[1]) // 2, height - cut.shape[0], cut.shape[1], cut.shape[0])
         layers = [layer.moved(box.left, box.top) for layer in arrival.layers]
-        name = shelf.put(arrival, reframed(cut, box, Canvas(0, 0, width, height)), layers)
+        name = writer.put(arrival, reframed(cut, box, Canvas(0, 0, width, height)), layers)
         if labels and arrival.labels and name not in labels.labelled:
             theirs = arrival.labels.with_skeleton(labels.skeleton)
             pose = theirs.poses[arrival.source.name]
             moved = pose.with_points(np.add(pose.points, (box.left, box.top)))
             labels = labels.with_pose(name, moved, theirs.unplaced[arrival.source.name])
-    shelf.commit(labels)
-    return shelf.names
+    writer.commit(labels)
+    return writer.names
 
 
 def _joint_labels(folder: Path, arrivals: Sequence[Arrival]) -> Labels | None:

@@ -7,10 +7,9 @@ import numpy as np
 
 from charactergan.character.character import Drawing
 from charactergan.character.cutting.masks import distance_to
-from charactergan.character.layered.figures import overlap
 from charactergan.character.proposals import propose_points
 from charactergan.core.canvas import Pixels
-from charactergan.core.masks import extent
+from charactergan.core.masks import extent, overlap
 from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
 

@@ -29,7 +29,7 @@ UNMOVED = 0.97  # and below this, a keypoint may have to follow the brush
 LONGEST_STEM = 150  # bytes
 
 
-class Shelf:
+class ImportWriter:
     """Nothing is written before `commit`."""
 
     def __init__(self, folder: Path, arrivals: Sequence[Arrival], note: Callable[[str], None]) -> None:

@@ -25,7 +25,7 @@ MARGIN = 0.1  # of its longer side, around a figure that is cut from a larger ca
 
 
 @dataclass(frozen=True, eq=False)
-class Peeled:
+class LayeredDrawing:
     name: str
     pixels: Pixels
     layers: tuple[ArtLayer, ...]
@@ -38,7 +38,7 @@ class _Piece:
     leaves: list[Node]
 
 
-def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterator[Peeled]:
+def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterator[LayeredDrawing]:
     document = proofed(read_document(path), note)
     survey = Survey(document)
     figures, canvas = survey.figures(poses), document.root.box
@@ -67,7 +67,7 @@ def drawings_in(path: Path, poses: Poses, note: Callable[[str], None]) -> Iterat
             if adds_up(found, pixels):
                 layers = found
                 break
-        yield Peeled(figure.name, pixels, layers if len(layers) > 1 else ())
+        yield LayeredDrawing(figure.name, pixels, layers if len(layers) > 1 else ())
 
 
 def layers_in(path: Path) -> tuple[ArtLayer, ...]:

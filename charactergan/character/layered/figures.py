@@ -16,6 +16,7 @@ from charactergan.character.layered.document import Document, Node, Role
 from charactergan.character.layered.layer_names import plain_name
 from charactergan.character.layered.plain_layers import flattened
 from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.masks import overlap
 
 THUMBNAIL = 384
 ALIKE = 0.55  # the share of their colours that two poses have in common
@@ -147,8 +148,3 @@ def _among(group: Node, poses: Sequence[Figure], others: Sequence[Node]) -> list
 
 def _colours(pixels: Pixels) -> np.ndarray:
     return np.bincount((pixels[pixels[..., 3] > 12, :3] // 64) @ (16, 4, 1), minlength=64)
-
-
-def overlap(first: np.ndarray, second: np.ndarray) -> float:
-    """Of two masks: the share of their union that they have in common."""
-    return int(np.count_nonzero(first & second)) / max(int(np.count_nonzero(first | second)), 1)
