@@ -33,10 +33,9 @@ def head_art(
         mass = blob(random, -0.15 * radius * (ahead + 1.3j), width * 1.12, height * 1.05)
         head.append(piece(spiky(random, mass, random.choice([0, 0.15, 0.5])), hair))
         for _ in range(random.poisson(0.5)):
+            bun = radius * random.uniform(0.25, 0.5)
             spot = radius * 1.2 * np.exp(-1j * random.uniform(0.6, 3.3))
-            head.append(
-                piece(blob(random, spot, *radius * random.uniform(0.25, 0.5, 2), 0.3), palette.accent())
-            )
+            head.append(piece(blob(random, spot, bun, bun * random.uniform(0.6, 1.4), 0.3), palette.accent()))
         if random.random() < 0.3:
             start = -0.6 * ahead * radius
             end = start * random.uniform(1, 2) + 1j * (radius + random.uniform(0, 0.2))
