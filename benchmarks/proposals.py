@@ -1,6 +1,7 @@
 """How many proposed keypoints need no correction, labelling each character's drawings in order.
 
 python -m benchmarks.proposals FOLDER...     character folders, or folders of them
+python -m benchmarks.proposals --first FOLDER...     each one's first drawing, with nothing labelled
 """
 
 import argparse
@@ -13,9 +14,16 @@ from charactergan.character.character import Character, Drawing
 from charactergan.character.folder import read_character
 from charactergan.character.layout import drawings_folder, picture_names
 from charactergan.character.proposals import propose_points
+from charactergan.character.proposing.first_drawing import propose_first
+from charactergan.character.proposing.landmarks import LANDMARKS
+from charactergan.character.proposing.naming import SOFT, place_keypoints
+from charactergan.character.templates import TEMPLATES
+from charactergan.core.plane import as_complex, as_pairs
 from charactergan.core.pose import Points
+from pretraining.labels.examples import landmarks_of
 
 TOLERANCE = 0.03  # of the character's height
+FIRST_TOLERANCE = 0.1  # in sizes
 
 
 def figure_pixels(drawing: Drawing) -> Points:
@@ -42,15 +50,52 @@ def measure(character: Character) -> tuple[float, float, list[float]]:
     return share(copied), share(np.array(proposed)), seconds
 
 
+def measure_first(character: Character) -> tuple[str, np.ndarray]:
+    """What the first drawing is taken for, and whether each labelled keypoint is near [method, keypoint].
+
+    The methods: the template's default pose in the figure's box, and the detector.
+    """
+    drawing, skeleton = character.drawings[0], character.skeleton
+    figure, found = figure_pixels(drawing), propose_first(drawing.pixels, skeleton)
+    size, template = np.sqrt(len(figure)), TEMPLATES[found.template]
+    default = as_complex(figure.min(0) + template.points * (np.ptp(figure, axis=0) + 1)) / size
+    named = landmarks_of(dict(zip(template.skeleton.keypoints, default, strict=True)))
+    landmarks = {name: named.get(name, named["Torso"]) for name in (*LANDMARKS, *SOFT)}
+    baseline = as_pairs(place_keypoints(skeleton, landmarks, "right")) * size
+    misses = np.linalg.norm([baseline, found.points] - drawing.pose.points, axis=2)[:, ~drawing.pose.hidden]
+    bare = propose_first(drawing.pixels)
+    return bare.template + ", left" * bare.faces_left, misses <= FIRST_TOLERANCE * size
+
+
+def print_first(folders: list[Path]) -> None:
+    print("| Character | Taken for | Keypoints | Mean template | Detector |\n|---|---|---|---|---|")
+    row, everything = "| {} | {} | {} | {:.0%} | {:.0%} |", []
+    for folder in folders:
+        taken_for, hits = measure_first(read_character(folder))
+        everything.append(hits)
+        print(row.format(name_of(folder), taken_for, hits.shape[1], *hits.mean(1)), flush=True)
+    hits = np.hstack(everything)
+    print(row.format("All keypoints", "", hits.shape[1], *hits.mean(1)))
+
+
+def name_of(folder: Path) -> str:
+    return folder.parent.name if folder.name == "train" else folder.name
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--times", action="store_true", help="print only each proposal's seconds")
+    parser.add_argument("--first", action="store_true", help="label the first drawings from nothing")
     arguments = parser.parse_args()
     folders = []
     for given in arguments.folders:
         inner = sorted(path for path in given.iterdir() if path.is_dir())
+        inner = [path / "train" if (path / "train").is_dir() else path for path in inner]
         folders += [given] if picture_names(drawings_folder(given)) else inner
+    if arguments.first:
+        print_first(folders)
+        return
     if arguments.times:
         print(*(each for folder in folders for each in measure(read_character(folder))[2]), sep="\n")
         return
@@ -59,7 +104,7 @@ def main() -> None:
     for folder in folders:
         copied, proposed, seconds = measure(read_character(folder))
         rows.append((copied, proposed, sum(seconds) / len(seconds)))
-        print("| {} | {:.0%} | {:.0%} | {:.2f} |".format(folder.name, *rows[-1]), flush=True)
+        print("| {} | {:.0%} | {:.0%} | {:.2f} |".format(name_of(folder), *rows[-1]), flush=True)
     print("| Mean | {:.0%} | {:.0%} | {:.2f} |".format(*np.mean(rows, axis=0)))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from charactergan.character.attachments.table import Cells
+from charactergan.character.proposing.proposal import Proposal
 from charactergan.character.rendered_keyframes import RenderedKeyframe
 from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.pose import Points, Pose
@@ -196,9 +197,15 @@ class CutOuts(Call[tuple[Mapping[str, tuple[Canvas, Pixels, Pixels]], str]]):
 
 
 @dataclass(frozen=True)
-class Propose(Call[Pose]):
+class Propose(Call[Proposal]):
     folder: Path
     drawing: str
+    may_download: bool
+
+
+@dataclass(frozen=True)
+class FetchBackbone(Call[Path]):
+    """The weights that proposing a first drawing needs."""
 
 
 @dataclass(frozen=True)

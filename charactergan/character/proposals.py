@@ -1,4 +1,4 @@
-"""Proposing a drawing's keypoints from the drawings that are labelled already.
+"""Proposing a drawing's keypoints: by a detector for the first, and from the labelled ones after that.
 
 Optical flow from the likest drawing gives a first guess. That follows small moves only, so the labelled
 drawings are cut into a puppet, whose limbs are searched through every angle. Flow takes up what is left.
@@ -17,10 +17,13 @@ from charactergan.character.folder import read_drawings
 from charactergan.character.labels import read_labels
 from charactergan.character.layout import drawings_folder, picture_called
 from charactergan.character.problems import Problems
+from charactergan.character.proposing.proposal import Proposal
 from charactergan.character.proposing.puppet import Example, Puppet
 from charactergan.character.proposing.search import Fit, Search
 from charactergan.character.proposing.sides import with_sides_by_shade
 from charactergan.character.proposing.sketch import Sketch, Spots, flow, pixel_at, scale_for
+from charactergan.character.proposing.tips import with_tips_found
+from charactergan.character.templates import TEMPLATES
 from charactergan.core.canvas import Pixels
 from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
@@ -29,8 +32,7 @@ from charactergan.errors import CharacterGANError
 MOST_READ, MOST_CUT_UP = 20, 6
 
 
-def propose_pose(folder: Path, drawing: str) -> Pose:
-    """The drawing's pose as it is saved, with every keypoint moved to where it probably belongs."""
+def propose_pose(folder: Path, drawing: str) -> Proposal:
     folder, labels = drawings_folder(folder), read_labels(folder)
     name = picture_called(drawing, labels.poses)
     if name is None:
@@ -38,8 +40,6 @@ def propose_pose(folder: Path, drawing: str) -> Pose:
     order = {other: index for index, other in enumerate(labels.poses)}
     others = [other for other in labels.labelled if other != name]
     others = [other for other in others if not labels.unplaced[other]] or others
-    if not others:
-        raise CharacterGANError(f"{folder}: label one drawing first. The proposals are made from it.")
     names = [name, *sorted(others, key=lambda other: abs(order[other] - order[name]))[:MOST_READ]]
     problems = Problems()
     pictures = read_drawings(folder, names, problems)
@@ -48,8 +48,31 @@ def propose_pose(folder: Path, drawing: str) -> Pose:
     target, *known = (_unmirrored(Drawing(other, cut, labels.poses[other])) for other, cut in cuts)
     if not Sketch.of(target.pixels, scale_for(target.pixels)).figure.any():
         raise CharacterGANError(f"{folder / name}: the drawing is blank.")
-    pose = target.pose.with_points(propose_points(labels.skeleton, known, target.pixels))
-    return pose.flipped(target.pixels.shape[1] / 2) if labels.poses[name].mirrored else pose
+    skeleton = labels.skeleton
+    proposal = (
+        Proposal(skeleton, target.pose.with_points(propose_points(skeleton, known, target.pixels)))
+        if known
+        else _first_proposal(folder, skeleton, target)
+    )
+    if labels.poses[name].mirrored:
+        return replace(proposal, pose=proposal.pose.flipped(target.pixels.shape[1] / 2))
+    return proposal
+
+
+def _first_proposal(folder: Path, skeleton: Skeleton, target: Drawing) -> Proposal:
+    from charactergan.character.proposing.first_drawing import propose_first  # imports torch
+
+    found = propose_first(target.pixels, skeleton if skeleton.keypoints else None)
+    if np.isnan(found.points).any():
+        raise CharacterGANError(
+            f"{folder}: too few keypoints are named after parts of the body, like Head or Left-Knee. "
+            "Label one drawing by hand, and the others are proposed from it."
+        )
+    if skeleton.keypoints:
+        return Proposal(skeleton, target.pose.with_points(found.points))
+    facing = "" if found.template == "biped_front" else f", facing {'left' if found.faces_left else 'right'}"
+    title = TEMPLATES[found.template].title + facing
+    return Proposal(found.skeleton, Pose.of(found.skeleton, found.points), title)
 
 
 def propose_points(skeleton: Skeleton, known: Sequence[Drawing], pixels: Pixels) -> Points:
@@ -66,6 +89,7 @@ def propose_points(skeleton: Skeleton, known: Sequence[Drawing], pixels: Pixels)
         search = Search(puppet, target, np.array([example.joints for example in examples]))
         fit = search.improved(Fit(joints, np.zeros(len(joints), int)))
         joints = with_sides_by_shade(_polished(fit.joints, puppet, target), puppet, target)
+        joints = with_tips_found(joints, puppet, examples, target)
     spots = (joints - target.shift) / target.scale
     points = np.c_[spots.real, spots.imag].clip(0, pixels.shape[1::-1]).round(1)
     points[np.all([example.hidden for example in examples], axis=0)] = np.nan

@@ -1,7 +1,7 @@
 """Skeletons to start from. Needs only numpy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,10 @@ class Template:
 
     def pose_in(self, box: Canvas) -> Pose:
         return Pose.of(self.skeleton, self.points * (box.width, box.height) + (box.left, box.top))
+
+    def facing_left(self) -> Skeleton:
+        """Of a figure that is seen from its left side."""
+        return replace(self.skeleton, layers=tuple(NEAR - layer for layer in self.skeleton.layers))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from charactergan.errors import CharacterGANError
 
 
 def doctor(
-    download: Annotated[bool, Option("--download", help="Fetch the VGG16 weights now (553 MB).")] = False,
+    download: Annotated[bool, Option("--download", help="Fetch DINOv2 and VGG16 now (641 MB).")] = False,
 ) -> None:
     """Check that this machine can render and train, and say on what."""
     print(f"CharacterGAN {__version__}, Python {platform.python_version()}, {platform.platform()}")
@@ -21,10 +21,10 @@ def doctor(
     import torch
 
     from charactergan.core.device import best_device, has_bfloat16
+    from charactergan.core.downloads import DINO, VGG
     from charactergan.network.generator import Generator
     from charactergan.training.rehearsal import rehearse
     from charactergan.training.settings import PRESETS
-    from charactergan.training.vgg import cached_vgg_weights, vgg_weights
 
     print(", ".join(f"{library.__name__} {library.__version__}" for library in (torch, np, numba, cv2, PIL)))
     rehearse()
@@ -41,5 +41,8 @@ def doctor(
         ) from error
     print(f"Device: {device.type} ({name}), trains in {'bfloat16' if has_bfloat16(device) else 'float32'}")
 
-    weights = vgg_weights() if download else cached_vgg_weights()
-    print(f"VGG16 weights: {weights or 'missing; `evaluate`, a generator or --download fetches 553 MB'}")
+    for each, user in ((DINO, "a first `propose`"), (VGG, "`evaluate`, a generator")):
+        weights = each.fetched() if download else each.cached()
+        print(
+            f"{each.title} weights: {weights or f'missing; {user} or --download fetches {each.megabytes} MB'}"
+        )

@@ -1,38 +1,18 @@
 """VGG16's features, for the perceptual loss and for LPIPS."""
 
-from pathlib import Path
-
 import torch
 import torch.nn.functional as F
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from safetensors import safe_open
 from torch import Tensor
 
-from charactergan.errors import CharacterGANError
+from charactergan.core.downloads import VGG
 
-_SOURCE = "timm/vgg16.tv_in1k", "model.safetensors"
 _STAGES = (0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28)  # the convolutions' numbers in the file
-
-
-def cached_vgg_weights() -> Path | None:
-    found = try_to_load_from_cache(*_SOURCE)
-    return Path(found) if isinstance(found, str) else None
-
-
-def vgg_weights() -> Path:
-    """Downloads them the first time."""
-    try:
-        return cached_vgg_weights() or Path(hf_hub_download(*_SOURCE))
-    except Exception as error:  # the hub's client raises those of whichever HTTP library it has
-        raise CharacterGANError(
-            f"This needs the VGG16 weights ({_SOURCE[0]} on huggingface.co, 553 MB, once), "
-            f"and they could not be downloaded: {error}"
-        ) from error
 
 
 class Vgg:
     def __init__(self, stages: int, device: torch.device) -> None:
-        with safe_open(vgg_weights(), "pt") as file:
+        with safe_open(VGG.fetched(), "pt") as file:
             self._stages = [
                 [
                     (

@@ -1,6 +1,7 @@
 """Work on a character folder that needs more than numpy."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -17,10 +18,13 @@ from charactergan.character.layout import drawings_folder
 from charactergan.character.pictures import write_png
 from charactergan.character.problems import Problems
 from charactergan.character.proposals import propose_pose
+from charactergan.character.proposing.proposal import Proposal
 from charactergan.character.rendered_keyframes import RenderedKeyframe
 from charactergan.core.canvas import Canvas, Pixels
+from charactergan.core.downloads import DINO
 from charactergan.core.names import folded, numbered
 from charactergan.core.pose import Pose
+from charactergan.errors import CharacterGANError
 from charactergan.rendering.frame import RenderSettings
 from server_bridge.jobs import Report
 from server_bridge.jobs.heartbeat import keeping_in_touch
@@ -47,9 +51,18 @@ def import_keyframes(
     return keeping_in_touch(report, lambda: add_drawings(arrivals, folder, notes.append)), notes
 
 
-def propose(report: Report, folder: Path, drawing: str) -> Pose:
-    pose = keeping_in_touch(report, lambda: propose_pose(folder, drawing))
-    return pose.with_points(pose.points.round(1))
+def propose(report: Report, folder: Path, drawing: str, may_download: bool) -> Proposal:
+    if not (may_download or read_labels(folder).labelled or DINO.cached()):
+        raise CharacterGANError(
+            f"A first drawing needs a download of {DINO.megabytes} MB, once, "
+            "but Blender's Allow Online Access is off."
+        )
+    proposal = keeping_in_touch(report, lambda: propose_pose(folder, drawing))
+    return replace(proposal, pose=proposal.pose.with_points(proposal.pose.points.round(1)))
+
+
+def fetch_backbone(report: Report) -> Path:
+    return keeping_in_touch(report, DINO.fetched)
 
 
 def cut_outs(report: Report, folder: Path) -> tuple[dict[str, tuple[Canvas, Pixels, Pixels]], str]:

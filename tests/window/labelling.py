@@ -30,6 +30,9 @@ def joined(skeleton, name):
 def build_skeleton(screen, wanted):
     """From the nearest template, by removing and adding keypoints."""
     template = max(TEMPLATES.values(), key=lambda t: len({*t.skeleton.keypoints} & {*wanted.keypoints}))
+    screen.wait("the first proposal", lambda facts: facts["proposal"])
+    screen.point_at("WINDOW")
+    screen.key("ctrl+z")
     screen.press(template.title)
     screen.press(f"Edit {len(template.skeleton.keypoints)} Keypoints")
     for name in template.skeleton.keypoints:

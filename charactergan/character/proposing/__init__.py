@@ -1,1 +1,1 @@
-"""The steps of `proposals.py`: sketch the drawings, cut them into a puppet, and pose it."""
+"""The steps of `proposals.py`: a detector for the first drawing, and a rigid puppet for the others."""

@@ -1,4 +1,7 @@
-"""Labelled drawings cut up into one rigid part for each bone. A bone goes by the keypoint at its far end."""
+"""Labelled drawings cut up into one rigid part for each bone. A bone goes by the keypoint at its far end.
+
+The search tries thousands of places for each bone, so this is far coarser than the puppet that draws frames.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

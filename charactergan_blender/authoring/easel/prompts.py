@@ -16,13 +16,13 @@ def keys(desk: Desk) -> str:
 def prompt(desk: Desk) -> tuple[str, str]:
     """A heading, and a line of advice."""
     names = desk.skeleton.keypoints
+    if "charactergan.propose" in running:
+        return "Looking for the keypoints...", "Only the character should be left on the checkerboard."
     if not names:
         return (
             "Check the cut-outs",
             "Only the character should be left on the checkerboard. Then choose a skeleton (step 3).",
         )
-    if "charactergan.propose" in running:
-        return "Looking for the keypoints...", "They are proposed from the drawings that you have labelled."
     if desk.proposal:
         return (
             "Are these keypoints right?",

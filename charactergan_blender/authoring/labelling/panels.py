@@ -56,7 +56,10 @@ class SkeletonPanel(SidebarPanel):
         with saying_why_not(layout):
             desk = desk_of(context.scene)
             if not desk.skeleton.keypoints:
-                paragraph(layout, "Choose the nearest. You can change it afterwards.")
+                if desk.problem:
+                    paragraph(layout, desk.problem, "ERROR")
+                draw_task(layout, "charactergan.propose", text="Propose")
+                paragraph(layout, "Or choose the nearest. You can change it afterwards.")
                 column = layout.column(align=True)
                 for key, template in TEMPLATES.items():
                     column.operator("charactergan.use_template", text=template.title).template = key

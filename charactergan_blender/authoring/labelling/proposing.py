@@ -11,12 +11,11 @@ from server_bridge import calls
 from ... import engine
 from ...ui.sidebar import redraw
 from ...ui.tasks import USERS_ERRORS, Steps, TaskOperator, running
-from ..desk import Desk, desk_with_skeleton
+from ..desk import Desk, desk_of
 
 
 def can_propose(desk: Desk) -> bool:
-    untouched = len(desk.unplaced) == len(desk.skeleton.keypoints)
-    return untouched and bool(desk.labels.labelled)
+    return len(desk.unplaced) == len(desk.skeleton.keypoints)
 
 
 def propose_if_possible(desk: Desk) -> None:
@@ -25,20 +24,24 @@ def propose_if_possible(desk: Desk) -> None:
 
 
 class Propose(TaskOperator):
-    """Propose this drawing's keypoints from the drawings that are labelled"""
+    """Propose this drawing's keypoints, and a skeleton if there is none yet"""
 
     bl_idname = "charactergan.propose"
     bl_label = "Propose Keypoints"
     bl_options: ClassVar = {"INTERNAL"}
 
     def steps(self, context: Context) -> Steps:
-        desk = desk_with_skeleton(context.scene)
+        desk = desk_of(context.scene)
         try:
             while can_propose(desk):
                 drawing, labels = desk.drawing, desk.labels
-                pose = yield from engine.run("Proposing", calls.Propose(desk.folder, drawing))
+                call = calls.Propose(desk.folder, drawing, bpy.app.online_access)
+                found = yield from engine.run("Proposing", call)
                 if desk.drawing == drawing and desk.labels is labels:  # or the animator has gone on
-                    desk.proposal = replace(pose, states=("",) * len(pose.states))
+                    if found.template:
+                        desk.change(labels.with_skeleton(found.skeleton))
+                        self.report({"INFO"}, found.template)
+                    desk.proposal = replace(found.pose, states=("",) * len(found.pose.states))
         except USERS_ERRORS as error:
             desk.problem = f"No keypoints could be proposed: {error}"
         finally:

@@ -9,9 +9,21 @@ from ..desk import Desk, desk_of
 from ..easel import easel
 from . import skeleton_edits
 from .editing import ONCE, DeskOperator, keypoint_called
+from .proposing import propose_if_possible
 
 
-class UseTemplate(DeskOperator):
+class SkeletonOperator(DeskOperator):
+    """A proposal is for one skeleton, so it is made again for the changed one."""
+
+    def act(self, context: Context) -> None:
+        desk = self.find_desk(context.scene)
+        was_proposed = desk.proposal is not None
+        super().act(context)
+        if was_proposed:
+            propose_if_possible(desk)
+
+
+class UseTemplate(SkeletonOperator):
     """Start from this skeleton. You can add, remove and rename its keypoints afterwards"""
 
     bl_idname = "charactergan.use_template"
@@ -32,7 +44,7 @@ class UseTemplate(DeskOperator):
         easel.show()
 
 
-class AddKeypoint(DeskOperator):
+class AddKeypoint(SkeletonOperator):
     """Add a keypoint, joined to the selected one"""
 
     bl_idname = "charactergan.add_keypoint"
@@ -50,7 +62,7 @@ class AddKeypoint(DeskOperator):
         desk.keypoint = min(desk.keypoint + 1, len(desk.skeleton.keypoints) - 1)
 
 
-class RemoveKeypoint(DeskOperator):
+class RemoveKeypoint(SkeletonOperator):
     """Take the selected keypoint out of the skeleton and of every drawing"""
 
     bl_idname = "charactergan.remove_keypoint"
@@ -62,7 +74,7 @@ class RemoveKeypoint(DeskOperator):
         desk.change(skeleton_edits.without_keypoint(desk.labels, keypoint_called(desk, self.keypoint)))
 
 
-class ToggleBone(DeskOperator):
+class ToggleBone(SkeletonOperator):
     """Join the selected keypoint to this one by a bone, or remove that bone"""
 
     bl_idname = "charactergan.toggle_bone"

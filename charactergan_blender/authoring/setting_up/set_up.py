@@ -45,10 +45,20 @@ class SetUp(TaskOperator):
                     yield from build_environment(build, LIBRARIES_SHARE, add=works or lacks_libraries())
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
                 yield from engine.run("Drawing a frame", calls.Device(SAMPLE_MODEL), span)
+                yield from self._fetch_backbone()
                 yield from engine.run("Trying out training", calls.Rehearse(), span)
             finally:
                 forget()
         self.report({"INFO"}, "Ready")
+
+    def _fetch_backbone(self) -> Steps:
+        """All else works without it, and the first proposal tries again."""
+        try:
+            if bpy.app.online_access:
+                span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
+                yield from engine.run("Downloading the keypoint finder", calls.FetchBackbone(), span)
+        except CharacterGANError as error:
+            self.report({"WARNING"}, str(error))
 
 
 def _works() -> Generator[Progress, None, bool]:
