@@ -10,9 +10,9 @@ from scipy.spatial.transform import Rotation
 
 from charactergan.core.alpha import Premultiplied
 from charactergan.core.plane import Complex, Floats, Indices
-from charactergan.motion.transfer.learning.gltf import Skinned, read_glb
 from charactergan.motion.transfer.mesh import crossed, normalised
 from charactergan.puppet.raster import fragments_of
+from pretraining.transfer.gltf import Skinned, read_glb
 from pretraining.truth import TRUNK, TrueDrawing
 
 SUPERSAMPLING = 2

@@ -33,7 +33,6 @@ from charactergan.motion.follow_through import follow_through
 from charactergan.motion.lip_sync import spoken
 from charactergan.motion.mouths import read_table
 from charactergan.motion.spring import Spring
-from charactergan.motion.transfer.learning.gltf import read_glb
 from charactergan.motion.transfer.mesh import sample_surface
 from charactergan.motion.transfer.obj import read_obj
 from charactergan.motion.transfer.obj_template import Template
@@ -41,12 +40,13 @@ from charactergan.rendering.renderer import Renderer
 from charactergan.sheets.clip_folder import read_clip
 from charactergan.sheets.export import export_sheet
 from charactergan.sheets.settings import SheetSettings
+from pretraining.transfer.gltf import read_glb
 from samples.draw_pip import drawn_poses, write_character
 from samples.layered import draw_layers, psd_of
 from tests.character.test_label_formats import cvat
 from tests.motion.transfer.mannequin import LANKY, Mannequin
-from tests.motion.transfer.test_learning import write_glb
 from tests.motion.transfer.test_obj import CLEAN
+from tests.pretraining.test_transfer import write_glb
 
 ROOT = Path(__file__).parents[1]
 MODEL = ROOT / "tests/model/format-2.safetensors"

@@ -23,7 +23,6 @@ from charactergan.commands.rig import rig
 from charactergan.commands.sheet import sheet
 from charactergan.commands.suggest import suggest
 from charactergan.commands.train import train
-from charactergan.commands.train_transfer import train_transfer
 from charactergan.commands.transfer import transfer
 from charactergan.commands.versions import versions
 from charactergan.core.runtime import missing_runtime
@@ -54,7 +53,6 @@ for command in (
     save_preset,
     motion,
     transfer,
-    train_transfer,
     follow,
     lipsync,
     versions,

@@ -17,7 +17,7 @@ def transfer(
     find_axes: Annotated[
         bool, Option(help="Work out each mesh's up and front, or else take them to be +Y and +Z.")
     ] = True,
-    weights: Annotated[Path | None, Option(help="From train-transfer. Default: the built-in ones.")] = None,
+    weights: Annotated[Path | None, Option(help="Your own. Default: the built-in ones.")] = None,
 ) -> None:
     """Give a 3D mesh the pose or the motion of another. Neither needs a skeleton."""
     from charactergan.motion.transfer.obj import read_obj

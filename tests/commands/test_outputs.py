@@ -36,7 +36,6 @@ SLOW_COMMANDS = {
     "train hero -o": ".safetensors",
     "evaluate hero --contact-sheet": ".png",
     "transfer --rest mesh.obj --posed mesh.obj --target mesh.obj -o": ".obj",
-    "train-transfer . -o": ".safetensors",
 }
 
 

@@ -1,6 +1,7 @@
 """The paper's pipeline: the parts of two meshes, the source parts' motion, and from that the target's."""
 
 import json
+from copy import deepcopy
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
@@ -151,7 +152,7 @@ def bone_turns(transforms: Tensor, parts: Parts) -> Tensor:
 
 
 def save_model(path: Path, model: PoseTransfer, notes: dict[str, str]) -> None:
-    tensors = {name: tensor.cpu() for name, tensor in model.state_dict().items()}
+    tensors = deepcopy(model).half().state_dict()
     metadata = notes | {"format": FORMAT, "design": json.dumps(asdict(model.design))}
     write_whole(path, safetensors.torch.save(tensors, metadata))
 
@@ -168,7 +169,7 @@ def load_model(path: Path = SHIPPED) -> PoseTransfer:
             with torch.device("meta"):  # so that a damaged design cannot ask for all the memory
                 model = PoseTransfer(NetworkSizes(**json.loads(metadata["design"])))
             model.load_state_dict(safetensors.torch.load_file(path), assign=True)
-            return model.eval().requires_grad_(False)
+            return model.float().eval().requires_grad_(False)
     except (safetensors.SafetensorError, KeyError, RuntimeError, TypeError, ValueError):
         pass
-    raise CharacterGANError(f"{path}: these are not weights that train-transfer of this release writes.")
+    raise CharacterGANError(f"{path}: these are not pose transfer weights that this release reads.")

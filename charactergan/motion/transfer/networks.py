@@ -1,6 +1,7 @@
 """The paper's three networks. A cloud is [batch, point, 6]: position at unit height, and normal."""
 
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 
 import torch
@@ -55,10 +56,20 @@ class GraphLayer(nn.Module):
 
     def forward(self, features: Tensor, neighbours: Tensor) -> Tensor:
         edge = self.edge(features)
-        around = at_neighbours(edge.detach(), neighbours)
         # Gathering the winners again spares the backward pass all the other edges.
-        best = edge.gather(1, neighbours.gather(2, around.argmax(2))) if self.training else around.amax(2)
+        best = edge.gather(1, _winners(edge, neighbours)) if self.training else _greatest(edge, neighbours)
         return self.block(self.own(features) + (best - edge))
+
+
+def _greatest(values: Tensor, neighbours: Tensor) -> Tensor:
+    return reduce(torch.maximum, (at_neighbours(values, each) for each in neighbours.split(1, 2)))[:, :, 0]
+
+
+def _winners(values: Tensor, neighbours: Tensor) -> Tensor:
+    """Each value carries its point's number in its lowest bits, as `argmax` is ten times slower on a CPU."""
+    numbers = torch.arange(POINTS, dtype=torch.int32, device=values.device)[:, None]
+    marked = values.detach().float().view(torch.int32) & -POINTS | numbers
+    return (_greatest(marked.view(torch.float32), neighbours).view(torch.int32) & POINTS - 1).long()
 
 
 def at_neighbours(values: Tensor, neighbours: Tensor) -> Tensor:

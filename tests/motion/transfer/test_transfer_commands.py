@@ -72,7 +72,7 @@ def test_a_cloud_of_points_is_no_target(transfer, tmp_path):
 
 
 def test_another_kind_of_model_is_not_taken_for_weights(transfer):
-    with pytest.raises(CharacterGANError, match="not weights"):
+    with pytest.raises(CharacterGANError, match="not pose transfer weights"):
         transfer("clip", "out", "--weights", MODEL)
 
 
@@ -95,9 +95,7 @@ def test_those_who_never_use_it_do_not_wait_for_it():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "server_bridge.jobs.transfer" in loaded
     assert not [
-        name
-        for name in loaded
-        if name.startswith(("scipy.s", "torch", "pygltflib", "charactergan.motion.transfer.model"))
+        name for name in loaded if name.startswith(("scipy.s", "torch", "charactergan.motion.transfer.model"))
     ]
 
 

@@ -10,9 +10,9 @@ from charactergan.core.joint_names import landmarks_by_name, side_and_word
 from charactergan.core.plane import Floats
 from charactergan.errors import CharacterGANError
 from charactergan.motion.transfer.anatomy import BONES, PARENTS, among
-from charactergan.motion.transfer.learning.gltf import Skinned
 from charactergan.motion.transfer.mesh import Indices, Mesh
 from charactergan.motion.transfer.rigid import nearest_rotation
+from pretraining.transfer.gltf import Skinned
 
 LIMBS = {"shoulder": "upper_arm", "elbow": "forearm", "hip": "thigh", "knee": "shin", "foot": "foot"}
 TRUNK = {

@@ -9,14 +9,13 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from charactergan.motion.transfer.anatomy import ARM, BONES, LEG, MIRRORED, among
-from charactergan.motion.transfer.learning.examples import Example
 from charactergan.motion.transfer.mesh import sample_surface
 from charactergan.motion.transfer.model import unit_height
 from charactergan.motion.transfer.networks import POINTS
 from charactergan.motion.transfer.orientation import ORIENTATIONS
 from charactergan.motion.transfer.rigid import articulated, blended, moved, rotation_of, turned
+from pretraining.transfer.examples import Example
 
-POOL = 16 * POINTS
 GROWTHS = 3
 # Bones, the axes along which they are scaled together, and the least and greatest factor.
 # The first three are the paper's, with arms that may also grow.
@@ -55,10 +54,10 @@ class Bodies:
         normals = F.normalize(turned(cofactors, self.cloud[..., 3:]), dim=-1)
         return torch.cat([moved(each, self.cloud[..., :3]), normals], -1)
 
-    def posed(self, turns: Tensor, travel: Tensor) -> Tensor:
+    def bones(self, turns: Tensor, travel: Tensor) -> Tensor:
         hips = self.joints[:, 0]
         hip_height = hips[:, 1:2] - self.cloud[..., 1].amin(1, keepdim=True)
-        return self.deformed(articulated(self.joints, turns, hips + hip_height * travel))
+        return articulated(self.joints, turns, hips + hip_height * travel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +71,15 @@ class Batch:
 class Batches:
     """No step of it waits for the device, or copies to it."""
 
-    def __init__(self, examples: Sequence[Example], augment: bool, device: torch.device) -> None:
+    def __init__(self, listed: Sequence[Example], pool: int, augment: bool, device: torch.device) -> None:
+        """`pool` points are kept of each character. One that is listed twice is drawn twice as often."""
         self.augment, self.device = augment, device
-        samples = [(example, sample_surface(example.mesh, POOL)) for example in examples]
-        clouds = np.array([points.cloud(example.mesh.vertices) for example, points in samples])
-        weights = np.array([points.of(example.weights) for example, points in samples])
+        examples = list(dict.fromkeys(listed))
+        numbers = torch.tensor([examples.index(example) for example in listed], device=device)
+        self.numbers = torch.cat([numbers, numbers + len(examples)])
+        samples = [(example, sample_surface(example.mesh, pool)) for example in examples]
+        clouds = np.array([points.cloud(example.mesh.vertices) for example, points in samples], np.float32)
+        weights = np.array([points.of(example.weights).astype(np.float32) for example, points in samples])
         joints = np.array([example.joints for example in examples])
         turns = np.concatenate([clip for example in examples for clip in example.turns.values()])
         travel = np.concatenate([clip for example in examples for clip in example.travel.values()])
@@ -100,33 +103,39 @@ class Batches:
         self.legs, self.feet = self._kept([sides * among(*LEG[:2]), among("foot")])
 
     def draw(self, size: int) -> Batch:
-        who = torch.randint(len(self.clouds), (2 * size,), device=self.device)
-        scales = self._scales(torch.cat([who, who[:size]]))
+        bodies, pose = self.bodies(2 * size, twins=size), self.poses(size)
+        source, target = (each.deformed(each.bones(*pose)) for each in (bodies[:size], bodies[size:-size]))
+        return Batch(bodies, source, target, self.tumbled(bodies.cloud[: size // 2 + 1]))
+
+    def bodies(self, size: int, twins: int = 0) -> Bodies:
+        """`twins` more have the points of the first ones, in other proportions."""
+        who = self.numbers[torch.randint(len(self.numbers), (size,), device=self.device)]
+        both = torch.cat([who, who[:twins]])
+        scales = self._scales(both)
         # A part that has grown gets more of the points.
-        areas = (self.weights[who] @ (scales[: 2 * size] * scales[: 2 * size].roll(1, -1)).mean(-1, True))[
-            ..., 0
-        ]
-        areas = areas.cumsum(1)
-        chosen = torch.searchsorted(areas, self._uniform(0, 1, 2 * size, POINTS) * areas[:, -1:])
-        places = (who[:, None], chosen.clamp(max=POOL - 1))
-        cloud, weights = self.clouds[places], self.weights[places]
+        areas = self.weights[who] @ (scales[:size] * scales[:size].roll(1, -1)).mean(-1, True)
+        chosen = (areas[..., 0] / torch.empty_like(areas[..., 0]).exponential_()).topk(POINTS).indices
+        cloud, weights = self.clouds[who[:, None], chosen], self.weights[who[:, None], chosen]
         for slot in range(GROWTHS * self.augment):
             self._grow(cloud, weights, slot)
-        bodies = Bodies(*(torch.cat([rows, rows[:size]]) for rows in (cloud, weights, self.joints[who])))
-        bodies = self._normalised(self._reshaped(bodies, scales) if self.augment else bodies)
+        cloud, weights = (torch.cat([rows, rows[:twins]]) for rows in (cloud, weights))
+        bodies = Bodies(cloud, weights, self.joints[both])
+        return self._normalised(self._reshaped(bodies, scales) if self.augment else bodies)
 
+    def poses(self, size: int) -> tuple[Tensor, Tensor]:
+        """The bones' turns, and the hips' travel."""
         frame = torch.randint(len(self.turns), (size,), device=self.device)
         wobble = self._normal(size, len(BONES), 3) * self._uniform(0, 0.45, size, 1, 1).square()
-        turns, travel = rotation_of(F.pad(wobble, (1, 0), value=1)) @ self.turns[frame], self.travel[frame]
-        ways = torch.randint(len(self.orientations), (size // 2 + 1,), device=self.device)
+        return rotation_of(F.pad(wobble, (1, 0), value=1)) @ self.turns[frame], self.travel[frame]
+
+    def tumbled(self, clouds: Tensor) -> Tensor:
+        ways = torch.randint(len(self.orientations), (len(clouds),), device=self.device)
         ways = ways * (self._uniform(0, 1, len(ways)) < 0.6)  # the first, facing away, is the hardest to tell
-        tumbled = turned(
-            self.orientations[ways][:, None, None], bodies.cloud[: len(ways)].unflatten(-1, (2, 3))
+        points, normals = turned(self.orientations[ways][:, None, None], clouds.unflatten(-1, (2, 3))).unbind(
+            2
         )
-        middle, height = unit_height(tumbled[:, :, 0])
-        tumbled = torch.cat([(tumbled[:, :, 0] - middle) / height, tumbled[:, :, 1]], -1)
-        source, target = (bodies[at : at + size].posed(turns, travel) for at in (0, size))
-        return Batch(bodies, source, target, tumbled)
+        middle, height = unit_height(points)
+        return torch.cat([(points - middle) / height, normals], -1)
 
     def _scales(self, who: Tensor) -> Tensor:
         """[batch, bone, axis]. Each scaling is left out half of the time."""

@@ -14,19 +14,19 @@ import torch
 
 from charactergan.core.plane import Floats
 from charactergan.motion.transfer.figure import figure_of
-from charactergan.motion.transfer.learning.examples import Example
-from charactergan.motion.transfer.learning.gltf import Skinned
 from charactergan.motion.transfer.mesh import Mesh, Recording, record, sample_surface
 from charactergan.motion.transfer.model import PoseTransfer, copied
 from charactergan.motion.transfer.rigged import TransferSettings, skinned
 from charactergan.motion.transfer.rigid import articulated
 from charactergan.motion.transfer.skin import carried, welded
 from charactergan.motion.transfer.transferring import TARGET_POINTS, transfer
+from pretraining.transfer.examples import Example
+from pretraining.transfer.gltf import Skinned
 
 SETTINGS = TransferSettings(smoothing=1)  # the frames are not in a row
 
 
-def measure(
+def pmd(
     model: PoseTransfer, characters: Sequence[tuple[Skinned, Example]], report: Callable[[float], None]
 ) -> dict[str, float]:
     """The mean over all pairs and frames, for our result and for each way to compare it with."""

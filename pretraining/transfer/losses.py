@@ -4,10 +4,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from charactergan.motion.transfer.learning.batches import Batch, Bodies
-from charactergan.motion.transfer.model import Parts, PoseTransfer, bone_turns, copied
+from charactergan.motion.transfer.model import Parts, PoseTransfer, attention_of, bone_turns, copied
 from charactergan.motion.transfer.networks import at_neighbours, graph_of
 from charactergan.motion.transfer.rigid import articulated, blended, fitted, moved, table, turned
+from pretraining.transfer.batches import Batch, Batches, Bodies
 
 WEIGHTS = {
     "reconstruction": 1,
@@ -26,8 +26,9 @@ WEIGHTS = {
 FAR_APART = 4.0  # the divergence that is enough between points of different bones
 
 
-def losses(model: PoseTransfer, batch: Batch) -> dict[str, Tensor]:
-    bodies, size = batch.bodies, len(batch.source_posed)
+def transfer_losses(model: PoseTransfer, batches: Batches, size: int) -> dict[str, Tensor]:
+    batch = batches.draw(size)
+    bodies = batch.bodies
     count, clouds = len(bodies.cloud), torch.cat([bodies.cloud, batch.tumbled])
     graph = graph_of(clouds)
     weights, joints, upright = model.skinning(clouds, graph)
@@ -36,10 +37,21 @@ def losses(model: PoseTransfer, batch: Batch) -> dict[str, Tensor]:
     return {
         **_paired(model, source, target, batch),
         **_cycle(model, target, twin, batch.target_posed),
-        **_skinning(parts, bodies),
+        **_skinning(bodies, weights, joints, upright),
         "agreement": F.l1_loss(source.weights, twin.weights),
-        "upright": F.softplus(-upright[:count]).mean() + F.softplus(upright[count:]).mean(),
     }
+
+
+def skinning_losses(model: PoseTransfer, batches: Batches, size: int) -> dict[str, Tensor]:
+    """Of the skinning predictor alone. Its bones take a true pose, so no second character is needed."""
+    bodies, pose = batches.bodies(size), batches.poses(size)
+    clouds = torch.cat([bodies.cloud, batches.tumbled(bodies.cloud[: size // 8 + 1])])
+    weights, joints, upright = model.skinning(clouds, graph_of(clouds))
+    ours = Bodies(bodies.cloud, weights[:size] @ table("MEMBERSHIP", clouds.device), joints[:size])
+    result, truth = (
+        moved(blended(each.weights, each.bones(*pose)), each.cloud[..., :3]) for each in (ours, bodies)
+    )
+    return {**_skinning(bodies, weights, joints, upright), "armature": F.l1_loss(result, truth)}
 
 
 def _paired(model: PoseTransfer, source: Parts, target: Parts, batch: Batch) -> dict[str, Tensor]:
@@ -76,21 +88,24 @@ def _cycle(model: PoseTransfer, source: Parts, stranger: Parts, posed: Tensor) -
     }
 
 
-def _skinning(parts: Parts, bodies: Bodies) -> dict[str, Tensor]:
-    device = bodies.cloud.device
-    logs = (parts.weights + 1e-8).log()
+def _skinning(bodies: Bodies, weights: Tensor, joints: Tensor, upright: Tensor) -> dict[str, Tensor]:
+    """The predictions are for the bodies, and then for the tumbled clouds."""
+    device, count, points = weights.device, len(bodies.cloud), bodies.cloud[..., :3]
+    weights, joints = weights[:count], joints[:count]
+    logs = (weights + 1e-8).log()
     # The points are in random order, so each one and the next are a random pair.
-    divergence = (parts.weights * (logs - logs.roll(1, 1))).sum(-1)
+    divergence = (weights * (logs - logs.roll(1, 1))).sum(-1)
     alike = (bodies.weights * bodies.weights.roll(1, 1)).sum(-1)
-    gaps = (parts.points[:, :256, None] - parts.centres[:, None]).square().sum(-1)
-    named = (parts.weights @ table("MEMBERSHIP", device) + 1e-8).log()
+    gaps = (points[:, :256, None] - (attention_of(weights).mT @ points)[:, None]).square().sum(-1)
+    named = (weights @ table("MEMBERSHIP", device) + 1e-8).log()
     rigged = (bodies.joints != bodies.joints.index_select(1, table("PARENTS", device))).any(-1, keepdim=True)
     rigged[:, 0].fill_(True)
     return {
         "contrast": ((alike > 0.9) * divergence + (alike < 0.1) * (FAR_APART - divergence).relu()).mean(),
         "coverage": gaps.amin(1).mean() + gaps.amin(2).mean(),
         "naming": -(bodies.weights * named).sum(-1).mean(),
-        "joints": (rigged * (parts.joints - bodies.joints).abs()).mean(),
+        "joints": (rigged * (joints - bodies.joints).abs()).mean(),
+        "upright": F.softplus(-upright[:count]).mean() + F.softplus(upright[count:]).mean(),
     }
 
 

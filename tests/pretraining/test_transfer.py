@@ -5,18 +5,19 @@ import torch
 from scipy.spatial.transform import Rotation
 
 from charactergan.errors import CharacterGANError
-from charactergan.motion.transfer.anatomy import BONES
-from charactergan.motion.transfer.learning import loop
-from charactergan.motion.transfer.learning.batches import Batches
-from charactergan.motion.transfer.learning.examples import example_of
-from charactergan.motion.transfer.learning.gltf import read_glb
-from charactergan.motion.transfer.learning.losses import WEIGHTS, losses
-from charactergan.motion.transfer.learning.measure import measure
+from charactergan.motion.transfer.anatomy import BONES, PARENTS, among
 from charactergan.motion.transfer.model import PoseTransfer, load_model
-from charactergan.motion.transfer.networks import NetworkSizes
+from charactergan.motion.transfer.networks import POINTS, GraphLayer, NetworkSizes, graph_of
 from charactergan.motion.transfer.rigged import skinned
-from tests.motion.test_commands import run
-from tests.motion.transfer.mannequin import STRIDE
+from pretraining.transfer.__main__ import Ablation, train
+from pretraining.transfer.batches import Batches
+from pretraining.transfer.examples import example_of
+from pretraining.transfer.generated import generated_example
+from pretraining.transfer.gltf import read_glb
+from pretraining.transfer.loop import PRESETS, Recipe
+from pretraining.transfer.losses import WEIGHTS, transfer_losses
+from pretraining.transfer.measure import pmd
+from tests.motion.transfer.mannequin import LANKY, STOCKY, STRIDE, Mannequin
 
 TINY = NetworkSizes((8, 8, 8), (16,), 8, 8, (16,))
 
@@ -63,10 +64,10 @@ def write_glb(path, mannequin):
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory, lanky, stocky):
+def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("characters")
-    for name, mannequin in (("a_lanky", lanky), ("a_stocky", stocky), ("b_lanky", lanky)):
-        write_glb(folder / f"{name}.glb", mannequin)
+    for name, build in (("a_lanky", LANKY), ("a_stocky", STOCKY), ("b_lanky", LANKY)):
+        write_glb(folder / f"{name}.glb", Mannequin(**build))
     return folder
 
 
@@ -75,8 +76,8 @@ def characters(folder):
     return [(character, example_of(character)) for character in map(read_glb, sorted(folder.glob("a*")))]
 
 
-def test_a_glb_file_plays_as_it_was_animated(characters, lanky):
-    character, example = characters[0]
+def test_a_glb_file_plays_as_it_was_animated(characters):
+    (character, example), lanky = characters[0], Mannequin(**LANKY)
     middle = skinned(character.mesh.vertices, character.weights, character.clips["Stride"][1])
     np.testing.assert_allclose(middle, lanky.posed(), atol=1e-5)
     assert [BONES[bone] for bone in example.weights.argmax(1)] == [list(lanky.bones)[k] for k in lanky.owners]
@@ -85,10 +86,11 @@ def test_a_glb_file_plays_as_it_was_animated(characters, lanky):
 def test_every_loss_has_a_gradient_and_training_lowers_them(characters):
     torch.manual_seed(0)
     model = PoseTransfer(TINY)
-    batch = Batches([example for _, example in characters], True, torch.device("cpu")).draw(1)
+    batches = Batches([example for _, example in characters], 2 * POINTS, True, torch.device("cpu"))
     optimiser, totals = torch.optim.Adam(model.parameters(), 1e-2), []
     for _ in range(8):
-        terms = losses(model, batch)
+        torch.manual_seed(0)  # the same batch each time
+        terms = transfer_losses(model, batches, 1)
         assert {name for name, term in terms.items() if term.requires_grad} == set(WEIGHTS)
         totals.append(sum(WEIGHTS[name] * term for name, term in terms.items()))
         optimiser.zero_grad()
@@ -98,30 +100,46 @@ def test_every_loss_has_a_gradient_and_training_lowers_them(characters):
     assert all(parameter.grad.any() for parameter in model.parameters())
 
 
-def test_the_shipped_weights_beat_both_baselines_on_strangers(model, characters):
-    distances = measure(model, characters, lambda done: None)
+def test_a_graph_layer_computes_the_same_while_it_learns():
+    cloud = torch.randn(2, POINTS, 6, generator=torch.manual_seed(0))
+    layer, neighbours = GraphLayer(6, 8, torch.nn.Identity), graph_of(cloud)[:, 0]
+    torch.testing.assert_close(layer(cloud, neighbours), layer.eval()(cloud, neighbours), atol=1e-3, rtol=0)
+
+
+def test_generated_characters_vary_and_have_their_flesh_about_their_bones():
+    hips, limbs = [], among("upper_arm", "forearm", "hand", "thigh", "shin")
+    for example in map(generated_example, range(30)):
+        vertices, weights = example.mesh.vertices, example.weights
+        np.testing.assert_allclose(weights.sum(1), 1)
+        assert np.linalg.det(vertices[example.mesh.triangles] - vertices.mean(0)).sum() > 0  # not inside out
+        for child in np.flatnonzero(limbs[list(PARENTS)]):
+            bone = PARENTS[child]
+            middle = np.average(vertices, 0, weights[:, bone])
+            start, end = example.joints[[bone, child]]
+            assert 0 < (middle - start) @ (end - start) < (end - start) @ (end - start)
+            assert middle[0] * start[0] > 0
+        hips.append(example.hip_height / np.ptp(vertices[:, 1]))
+    assert min(hips) < 0.3 < 0.5 < max(hips)
+
+
+def test_the_shipped_weights_beat_both_baselines_on_strangers(characters):
+    distances = pmd(load_model(), characters, lambda done: None)
     assert distances["Result"] < min(3, distances["Transforms copied"], distances["Target at rest"] / 2)
 
 
 def test_the_command_trains_and_measures_what_it_held_out(folder, tmp_path, monkeypatch, capsys):
-    monkeypatch.setitem(loop.PRESETS, "small", loop.Recipe(TINY, 1, 1e-3))
+    monkeypatch.setitem(PRESETS, "small", Recipe(TINY, 1, 1e-3, steps=2, tuning_steps=2, generated=2))
     weights = tmp_path / "weights.safetensors"
-    run(
-        "train-transfer",
-        folder,
-        "-o",
-        weights,
-        "--minutes",
-        0.001,
-        "--hold-out",
-        "a_",
-        "--without",
-        "transforms",
-    )
+    train(folder, weights, hold_out=["a_"], without=[Ablation.TRANSFORMS])
     assert "Target at rest: PMD" in capsys.readouterr().out
     assert not load_model(weights).design.sees_transforms
     assert b"b_lanky" in weights.read_bytes()
     assert b"a_lanky" not in weights.read_bytes()
+
+
+def test_the_command_replaces_only_weights(folder):
+    with pytest.raises(CharacterGANError, match=r"a_lanky\.glb"):
+        train(folder, folder / "a_lanky.glb")
 
 
 @pytest.mark.parametrize("share", [0, 0.05, 0.9])

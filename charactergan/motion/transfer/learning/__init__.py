@@ -1,1 +1,0 @@
-"""Training the pose transfer on rigged characters, and measuring it."""
