@@ -24,6 +24,7 @@ from charactergan.character.proposing.sides import with_sides_by_shade
 from charactergan.character.proposing.sketch import Sketch, Spots, flow, pixel_at, scale_for
 from charactergan.character.proposing.tips import with_tips_found
 from charactergan.character.templates import TEMPLATES
+from charactergan.core.alpha import faded, opacity_of
 from charactergan.core.canvas import Pixels
 from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
@@ -44,7 +45,8 @@ def propose_pose(folder: Path, drawing: str) -> Proposal:
     problems = Problems()
     pictures = read_drawings(folder, names, problems)
     problems.raise_errors()
-    cuts = zip(names, cut_out(list(pictures.values())), strict=True)
+    solid = (faded(cut, 1 / opacity_of(cut)) for cut in cut_out(list(pictures.values())))
+    cuts = zip(names, solid, strict=True)
     target, *known = (_unmirrored(Drawing(other, cut, labels.poses[other])) for other, cut in cuts)
     if not Sketch.of(target.pixels, scale_for(target.pixels)).figure.any():
         raise CharacterGANError(f"{folder / name}: the drawing is blank.")

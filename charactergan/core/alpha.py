@@ -12,6 +12,8 @@ from charactergan.core.plane import Floats
 
 Premultiplied = NDArray[np.float32]  # [height, width, 4], 0 to 1
 
+SEE_THROUGH = 0.9
+
 
 def premultiplied(pixels: Pixels) -> Premultiplied:
     picture = pixels * np.float32(1 / 255)
@@ -39,6 +41,13 @@ def on_backdrop(pixels: Pixels, colour: ArrayLike) -> Floats:
     """[height, width, 3]. The colour and the result are in levels of 255."""
     alpha = pixels[..., 3:] / np.float32(255)
     return pixels[..., :3] * alpha + np.asarray(colour, np.float32) * (1 - alpha)
+
+
+def opacity_of(pixels: Pixels) -> float:
+    """Of the figure as a whole: 1 unless it is a ghost."""
+    alphas = pixels[..., 3]
+    opacity = float(np.quantile(alphas[alphas > 0], 0.9)) / 255 if alphas.any() else 1
+    return 1 if opacity > SEE_THROUGH else opacity
 
 
 def faded(pixels: Pixels, opacity: float) -> Pixels:

@@ -1,6 +1,9 @@
 """With the real backbone and the shipped detector, which never saw Pip or these seeds."""
 
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +15,7 @@ from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.proposals import propose_pose
 from charactergan.character.proposing.first_drawing import propose_first
 from charactergan.commands.propose import propose
+from charactergan.core.alpha import faded
 from charactergan.errors import CharacterGANError
 from charactergan.motion.presets.rigging import figure_of
 from pretraining.characters.figures import generated_figure
@@ -54,8 +58,8 @@ def test_a_bare_picture_that_faces_left_is_ready_to_train_and_to_walk_left(tmp_p
     assert (figure.kind, figure.direction) == ("biped_side", -1)
 
 
-def test_a_proposal_that_is_written_elsewhere_leaves_the_folder_as_it_was(tmp_path):
-    write_png(tmp_path / "hero" / NAME, PICTURE)
+def test_a_ghost_is_proposed_and_another_output_leaves_the_folder_as_it_was(tmp_path):
+    write_png(tmp_path / "hero" / NAME, faded(PICTURE, 0.4))
     propose(tmp_path / "hero", NAME, tmp_path / "poses.csv")
     assert [path.name for path in (tmp_path / "hero").iterdir()] == [NAME]
     assert "Left-Toe" in (tmp_path / "poses.csv").read_text()
@@ -68,6 +72,15 @@ def test_each_kind_of_body_gets_its_template(template):
     found = propose_first(drawing.pixels)
     assert found.template == template
     assert share_near(found.points, drawing.pose(found.skeleton).points, drawing.pixels) >= 0.6
+
+
+def test_weights_that_cannot_be_fetched_are_named(tmp_path):
+    write_png(tmp_path / NAME, PICTURE)
+    command = [sys.executable, "-m", "charactergan", "propose", tmp_path, NAME, "-o", tmp_path / "out.csv"]
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "weights")}
+    result = subprocess.run(command, env=os.environ | offline, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "needs the DINOv2 weights" in result.stderr and "Traceback" not in result.stderr
 
 
 def test_names_that_say_nothing_are_refused(tmp_path):

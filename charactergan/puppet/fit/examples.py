@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from charactergan.character.character import ArtLayer, Character, Hint
-from charactergan.core.alpha import faded
+from charactergan.core.alpha import faded, opacity_of
 from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.hidden import with_hidden_placed
 from charactergan.core.masks import box_of
@@ -15,8 +15,6 @@ from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.puppet.fit.flips import turned_drawings
 from charactergan.puppet.pixel_art import is_pixel_art
-
-SEE_THROUGH = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +43,8 @@ def examples_of(character: Character) -> Examples:
 
 def made_solid(examples: Examples) -> Examples:
     """A ghost is cut and fitted as if it were solid, and its frames are faded as a whole."""
-    alphas = examples.pictures[0][..., 3]
-    opacity = float(np.quantile(alphas[alphas > 0], 0.9)) / 255
-    if opacity > SEE_THROUGH:
+    opacity = opacity_of(examples.pictures[0])
+    if opacity == 1:
         return examples
     pictures = tuple(faded(picture, 1 / opacity) for picture in examples.pictures)
     return replace(examples, pictures=pictures, size=examples.size / opacity**0.5, opacity=opacity)

@@ -8,6 +8,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import PropertyGroup, WindowManager
 
+from charactergan.character.labels import Labels
 from charactergan.core.limits import MAX_LAYERS
 
 from ...ui.sidebar import redraw
@@ -45,18 +46,25 @@ def _change_pose(desk: Desk, **changes: Any) -> None:
     desk.change_pose(replace(desk.pose, **changes), desk.unplaced)
 
 
+def _change_keypoint(desk: Desk, labels: Labels) -> None:
+    """A new name or layer leaves the proposed points where they are."""
+    proposal = desk.proposal
+    desk.change(labels)
+    desk.proposal = proposal and replace(proposal, layers=desk.pose.layers)
+
+
 class KeypointRow(PropertyGroup):
     index: IntProperty()
     name: _field(
         StringProperty,
         lambda desk, k: desk.skeleton.keypoints[k],
-        lambda desk, k, name: desk.change(with_name(desk.labels, k, name)),
+        lambda desk, k, name: _change_keypoint(desk, with_name(desk.labels, k, name)),
         name="Name",
     )
     layer: _field(
         IntProperty,
         lambda desk, k: desk.skeleton.layers[k],
-        lambda desk, k, layer: desk.change(with_layer(desk.labels, k, layer)),
+        lambda desk, k, layer: _change_keypoint(desk, with_layer(desk.labels, k, layer)),
         name="Layer",
         description="What is in front of what: 0 is farthest back",
         min=0,

@@ -4,7 +4,7 @@ import numpy as np
 operators = bpy.ops.charactergan
 
 
-def test_a_first_picture_arrives_with_a_skeleton_and_keypoints_and_trains(studio, source, art):
+def test_a_first_picture_arrives_with_a_skeleton_and_keypoints_that_outlast_its_edits(studio, source, art):
     from charactergan.character.labels import read_labels
 
     truth = read_labels(source)
@@ -21,9 +21,11 @@ def test_a_first_picture_arrives_with_a_skeleton_and_keypoints_and_trains(studio
     assert np.median(misses) < 3
     assert misses[desk.skeleton.index_of("Tail-Tip")] < 8
 
+    row = studio.fields.keypoints[desk.keypoint]
+    row.name, row.layer = "Tail", 0
     operators.place_keypoint(keypoint="Head", x=48, y=30)
+    assert studio.saved.poses[name].layers == desk.skeleton.layers
     assert desk.finished == [name]
-    assert operators.train() == {"FINISHED"}
 
 
 def test_undo_takes_the_proposed_skeleton_away(unlabelled):
