@@ -53,6 +53,7 @@ class Character:
     skeleton: Skeleton
     drawings: tuple[Drawing, ...]  # all of one size
     folder: Path | None = None  # that it was read from, whose attachments its model gets
+    rest: str = ""  # the drawing that the artist chose for the rest pose
 
     @property
     def canvas(self) -> Canvas:

@@ -10,12 +10,19 @@ import numpy as np
 from charactergan.character.character import Character, Drawing
 from charactergan.character.cutting.backdrop import find_backdrop
 from charactergan.character.cutting.cutout import bones_of, cut_out, refuse_uncut
+from charactergan.character.drawing_settings import DrawingSettings
 from charactergan.character.hints_file import with_hints
 from charactergan.character.label_formats.table import FORMATS
 from charactergan.character.label_warnings import label_warnings, skeleton_errors
 from charactergan.character.labels import Labels, gather_labels
 from charactergan.character.layered.stored import stored_layers
-from charactergan.character.layout import BONES_FILE, LABELS_FILE, drawings_folder, file_called
+from charactergan.character.layout import (
+    BONES_FILE,
+    DRAWING_SETTINGS_FILE,
+    LABELS_FILE,
+    drawings_folder,
+    file_called,
+)
 from charactergan.character.marks import Mark, refuse_one_spot
 from charactergan.character.pictures import read_picture, stored_size
 from charactergan.character.problems import Problems
@@ -40,7 +47,10 @@ def inspect_character(folder: Path, problems: Problems, exclude: Iterable[str | 
     """As much of the character as can be read, which may be no drawing at all. The rest is in `problems`."""
     folder = drawings_folder(folder)
     labels, marks = gather_labels(folder, problems, exclude)
-    _check_labels(folder, labels, marks, problems)
+    settings = DrawingSettings()
+    with problems.noting():
+        settings = DrawingSettings.read(folder, labels.poses)
+    _check_labels(folder, labels, marks, settings, problems)
     pictures = read_drawings(folder, labels.labelled, problems)
     for name, picture in pictures.items():
         with problems.noting():
@@ -52,7 +62,9 @@ def inspect_character(folder: Path, problems: Problems, exclude: Iterable[str | 
     for drawing in drawings:
         with problems.noting():
             _check_figure(folder / drawing.name, drawing.pixels, marks[drawing.name], problems)
-    return Character(labels.skeleton, with_hints(folder, labels.skeleton, drawings, problems), folder)
+    return Character(
+        labels.skeleton, with_hints(folder, labels.skeleton, drawings, problems), folder, settings.rest
+    )
 
 
 def read_drawings(folder: Path, names: Iterable[str], problems: Problems) -> dict[str, Pixels]:
@@ -95,7 +107,9 @@ def _on_one_canvas(
     return tuple(drawings)
 
 
-def _check_labels(folder: Path, labels: Labels, marks: dict[str, list[Mark]], problems: Problems) -> None:
+def _check_labels(
+    folder: Path, labels: Labels, marks: dict[str, list[Mark]], settings: DrawingSettings, problems: Problems
+) -> None:
     skeleton, labelled = labels.skeleton, labels.labelled
     for name in labels.orphans:
         problems.errors.append(f'{marks[name][0].place}: there is no picture "{name}" in {folder}.')
@@ -115,7 +129,12 @@ def _check_labels(folder: Path, labels: Labels, marks: dict[str, list[Mark]], pr
             refuse_one_spot(marks[name])
     if unlabelled := [name for name in labels.poses if name not in labelled]:
         problems.warnings.append(f"{folder}: left out, for want of labels: {', '.join(unlabelled)}.")
-    for warning in label_warnings(labels):
+    if settings.rest and settings.rest not in labelled:
+        problems.warnings.append(
+            f'{folder / DRAWING_SETTINGS_FILE}: "{settings.rest}" is not among the labelled drawings, '
+            "so another gives the rest pose."
+        )
+    for warning in settings.standing(label_warnings(labels), labels):
         concerned = {folded(skeleton.keypoints[k]) for k in warning.keypoints}
         own = marks[warning.drawing]
         place = next((mark for mark in own if folded(mark.keypoint) in concerned), own[0]).place

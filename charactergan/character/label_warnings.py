@@ -19,6 +19,8 @@ LEFT = re.compile(r"left|(?<![^\W\d_])l(?![^\W\d_])")  # Left-Hand, leftHand, ha
 FAR = re.compile(r"(?<![^\W\d_])far")  # counts as left, as for the moves
 ODD_RATIO = 1.6
 SLACK = 0.05  # of the character's size: how far apart two careful clicks on one joint can be
+NO_LENGTH = 0.15  # of that
+SWINGING = re.compile(r"elbow|knee|hock|wrist|ankle|hand|foot")  # these cross over in any walk
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class LabelWarning:
     drawing: str
     keypoints: tuple[int, ...]
     text: str
+    is_missing: bool = False  # the keypoints are not placed, so there is nothing to dismiss
 
 
 def label_warnings(labels: Labels) -> list[LabelWarning]:
@@ -38,13 +41,20 @@ def label_warnings(labels: Labels) -> list[LabelWarning]:
     warnings = []
     for index, name in enumerate(poses):
         if missing := tuple(sorted(labels.unplaced[name])):
-            warnings.append(LabelWarning(name, missing, f"Not placed: {_names(skeleton, missing)}."))
+            warnings.append(LabelWarning(name, missing, f"Not placed: {_names(skeleton, missing)}.", True))
         shape, others = shapes[index], np.delete(shapes, index, axis=0)
         if swapped := _swapped(skeleton, shape, others, slack):
             text = f"Left and right may be swapped: {_names(skeleton, swapped)}."
             warnings.append(LabelWarning(name, swapped, text))
+        lengths = zip(skeleton.bones, _bone_lengths(skeleton, shape), strict=True)
+        collapsed = [bone for bone, length in lengths if length <= NO_LENGTH * slack]
+        for bone in collapsed:
+            start, end = (skeleton.keypoints[k] for k in bone)
+            warnings.append(
+                LabelWarning(name, bone, f"{start} and {end} are on one spot, so their bone has no length.")
+            )
         for bone, length, usual in _odd_bones(skeleton, shape, others, slack):
-            if not set(bone) & set(swapped):
+            if not set(bone) & set(swapped) and bone not in collapsed:
                 start, end = (skeleton.keypoints[k] for k in bone)
                 text = f"{start} to {end} is {length:.0f} px long, but usually {usual:.0f} px."
                 warnings.append(LabelWarning(name, bone, text))
@@ -104,20 +114,29 @@ def _odd_bones(
 
 def _swapped(skeleton: Skeleton, shape: Shapes, others: Shapes, slack: float) -> tuple[int, ...]:
     """The pairs whose exchange gives the bones their usual lengths, or puts limbs on their usual sides."""
-    usual = _usual_lengths(skeleton, others)
     pairs, parents = left_right_pairs(skeleton), skeleton.parents()
     paired = {k for pair in pairs for k in pair}
 
-    def misfit(exchanged: Sequence[tuple[int, int]]) -> float:
-        order = np.arange(len(shape))
+    def order(exchanged: Sequence[tuple[int, int]]) -> NDArray[np.int64]:
+        keypoints = np.arange(len(shape))
         for left, right in exchanged:
-            order[[left, right]] = right, left
-        return float(np.nansum(np.abs(_bone_lengths(skeleton, shape[order]) - usual)))
+            keypoints[[left, right]] = right, left
+        return keypoints
+
+    # Either limb may be the foreshortened one, so any length that either has elsewhere is usual.
+    seen = _bone_lengths(skeleton, np.vstack([others, others[:, order(pairs)]]))
+    shortest, longest = (each.reduce(seen, initial=np.nan) for each in (np.fmin, np.fmax))
+
+    def misfit(exchanged: Sequence[tuple[int, int]]) -> float:
+        lengths = _bone_lengths(skeleton, shape[order(exchanged)])
+        return float(np.nansum(np.abs(lengths - lengths.clip(shortest, longest)))) * (len(others) > 1)
 
     limbs = {pair: [other for other in pairs if other[0] in branch(parents, pair[0])] for pair in pairs}
-    best = min([[], *([pair] for pair in pairs), *limbs.values()], key=misfit)
-    found = list(best) if misfit(best) < misfit([]) - 1.5 * slack else []
+    best = min([[], *limbs.values(), *([pair] for pair in pairs)], key=lambda each: round(misfit(each), 3))
+    found = list(best) if misfit(best) < misfit([]) - slack else []
     for pair, limb in limbs.items():
+        if SWINGING.search(folded(skeleton.keypoints[pair[0]])):
+            continue
         if (trunk := parents[pair[0]]) is not None and trunk not in paired and pair not in found:
             found += limb if _crosses_over(pair, trunk, shape, others, slack) else []
     return tuple(k for pair in dict.fromkeys(found) for k in pair)
@@ -129,6 +148,6 @@ def _crosses_over(pair: tuple[int, int], trunk: int, shape: Shapes, others: Shap
     left, right = (shapes[:, k] - shapes[:, trunk] for k in pair)
     spans = ((left - right) * np.exp(-1j * np.angle(left + right))).imag
     usual = spans[1:][~np.isnan(spans[1:])]
-    return len(usual) > 1 and bool(
+    return len(usual) > 2 and bool(
         np.mean(usual * -np.sign(spans[0]) > slack / 2) > 0.8 and abs(spans[0]) > slack / 2
     )

@@ -11,6 +11,7 @@ BONES_FILE = "keypoints_skeleton.csv"
 LAYERS_FILE = "keypoints_layers.csv"
 HINTS_FILE = "parts.csv"
 PART_SETTINGS_FILE = "part_settings.csv"
+DRAWING_SETTINGS_FILE = "drawing_settings.csv"
 ATTACHMENTS_FILE = "attachments.csv"
 ATTACHMENTS_FOLDER = "attachments"
 ART_LAYERS_FOLDER = "layers"
@@ -81,7 +82,7 @@ def label_candidates(folder: Path) -> list[Path]:
         path
         for place in places
         for path in files_in(place)
-        if path.name.lower() not in (ATTACHMENTS_FILE, HINTS_FILE, PART_SETTINGS_FILE)
+        if path.name.lower() not in (ATTACHMENTS_FILE, HINTS_FILE, PART_SETTINGS_FILE, DRAWING_SETTINGS_FILE)
     ]
     return [path for path in paths if not path.name.endswith(foreign)]
 

@@ -9,6 +9,7 @@ from charactergan.character.label_warnings import label_warnings, left_right_pai
 from charactergan.character.labels import Labels, read_labels, save_labels
 from charactergan.character.templates import TEMPLATES
 from charactergan.core.canvas import Canvas
+from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 from charactergan.errors import CharacterGANError
 
@@ -105,6 +106,16 @@ def test_swapped_sides_are_pointed_out(joints):
 def test_a_mirrored_or_upside_down_pose_is_no_slip():
     assert warnings_after(lambda pose: pose.flipped(60)) == []
     assert warnings_after(lambda pose: pose.with_points(200 - pose.points)) == []
+
+
+def test_knees_that_cross_are_no_slip_even_with_no_hips():
+    names = ("Torso", "Left-Knee", "Left-Foot", "Right-Knee", "Right-Foot")
+    skeleton = Skeleton(names, ((0, 1), (0, 3), (1, 2), (3, 4)), (0,) * 5, (("",),) * 5)
+    poses = {
+        str(n): Pose.of(skeleton, np.array([(0, 0), (x, 40), (2 * x, 80), (-x, 40), (-2 * x, 80)], float))
+        for n, x in enumerate((10, 12, 14, 16, -12))
+    }
+    assert label_warnings(Labels(skeleton, poses, dict.fromkeys(poses, frozenset()))) == []
 
 
 def test_a_stray_click_and_a_missing_point_are_pointed_out():

@@ -133,7 +133,9 @@ def _witnesses(examples: Examples) -> Indices:
 
 
 def _bind_drawing(examples: Examples, parts: list[Part]) -> int:
-    """The first, unless another shows the character clearly more plainly."""
+    """The artist's choice, or else the first, unless another shows the character clearly more plainly."""
+    if examples.rest is not None:
+        return examples.rest
     faults = 10.0 * examples.turned
     for drawing, pose in enumerate(examples.poses):
         faults[drawing] += (

@@ -28,6 +28,7 @@ class Examples:
     art_layers: tuple[tuple[ArtLayer, ...], ...]  # of each picture, if it has any
     hints: tuple[tuple[Hint, ...], ...]
     pixel_art: bool  # whose every pixel is to be kept as it is
+    rest: int | None = None  # the drawing that the artist chose for the rest pose
     opacity: float = 1.0  # that the pictures were divided by, see `made_solid`
 
     def __len__(self) -> int:
@@ -90,4 +91,5 @@ def _facing_one_way(character: Character, size: float, turned: NDArray[np.bool_]
         art_layers,
         hints,
         is_pixel_art(pictures, size),
+        next((n for n, drawing in enumerate(character.drawings) if drawing.name == character.rest), None),
     )
