@@ -56,7 +56,12 @@ def preview_cut(character: Character, name: str) -> CutPreview:
     swing = [puppet.rasterise(posed, puppet.atlas, box.in_samples(step), step=step) for posed in poses]
 
     # A keypoint is a better label than a part's name, which changes with the keypoints' names.
-    labels = [skeleton.keypoints[p.keypoints[1]] if p.kind in SWINGS else p.name for p in anatomy.parts]
+    labels = [
+        skeleton.keypoints[p.keypoints[1]]
+        if p.kind in SWINGS and p.name not in skeleton.keypoints
+        else p.name
+        for p in anatomy.parts
+    ]
     numbers = {folded(part.name): number for number, part in enumerate(anatomy.parts)}
     numbers |= {folded(label): part_of(anatomy.parts, k) for k, label in enumerate(skeleton.keypoints)}
     return CutPreview(

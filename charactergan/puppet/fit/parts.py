@@ -57,8 +57,12 @@ def find_parts(skeleton: Skeleton, points: Complex, radii: Floats) -> list[Part]
     pending = [(TRUNK, hub, child) for hub in trunk for child in children[hub] if child not in trunk]
     for parent, hub, first in pending:
         chain = [hub, first]
-        # What one hand holds has no twin on the other side.
-        while len(onward := children[chain[-1]]) == 1 and (onward[0] in twins) == (chain[-1] in twins):
+        # What one hand holds has no twin on the other side, and hair starts at its base.
+        while (
+            len(onward := children[chain[-1]]) == 1
+            and (onward[0] in twins) == (chain[-1] in twins)
+            and not is_called(skeleton, onward[0], "base")
+        ):
             chain.append(onward[0])
         below = children[chain[-1]]
         is_close = abs(points[first] - points[hub]) < ROOT_REACH * radii[hub]
@@ -157,7 +161,7 @@ def _name(skeleton: Skeleton, chain: list[int], paired: bool) -> str:
         for name in names:
             if paired and joint in name.lower():
                 return re.sub(joint, limb, name, flags=re.IGNORECASE)
-    return names[0]
+    return names[1] if len(names) > 1 and is_called(skeleton, chain[1], "base") else names[0]
 
 
 def default_ranks(parts: list[Part], points: Complex) -> Floats:
