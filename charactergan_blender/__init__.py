@@ -8,7 +8,7 @@ import bpy
 from . import upgrading  # noqa: F401
 
 # isort: split
-from . import authoring, engine, hitboxes, moves, preferences
+from . import authoring, engine, hitboxes, moves, preferences, steps
 from .animate import operators, panels, subpanels
 from .attaching import operators as attaching_operators
 from .attaching import panel as attaching_panel
@@ -39,6 +39,7 @@ MODULES = (
     engine,
     tasks,
     opening,
+    steps,
     properties,
     capture_options,
     operators,

@@ -230,8 +230,3 @@ class MeshMotion(Call[tuple[Motion, Sequence[str]]]):
     recording: Recording
     fps: float
     settings: TransferSettings
-
-
-@dataclass(frozen=True)
-class Rehearse(Call[None]):
-    pass

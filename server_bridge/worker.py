@@ -62,7 +62,7 @@ def main() -> NoReturn:
 def _lacking(error: Exception) -> str:
     if not isinstance(error, ModuleNotFoundError):
         return str(error)
-    cure = "Press Download and Set Up (step 1), or install it in your own Python"
+    cure = "Press Download and Set Up, or install it in your own Python"
     return f"This needs the library {error.name}. {cure}"
 
 

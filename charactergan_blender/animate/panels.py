@@ -1,6 +1,9 @@
 """The Animate step of the sidebar."""
 
-from bpy.types import Context, UILayout
+from typing import ClassVar
+
+from bpy.props import EnumProperty
+from bpy.types import Context, Operator, OperatorProperties, UILayout
 
 from .. import engine
 from ..preview import live, marks
@@ -8,14 +11,31 @@ from ..rig.clips import armature_of
 from ..rig.controls import ik_limbs
 from ..rig.reading import LooseKeypoints
 from ..scene.characters import Character, all_characters, selected_character
-from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.sidebar import Section, Step, StepPanel, draw_choices, paragraph, redraw, shown
 from ..ui.tasks import draw_task
 
 
-class AnimatePanel(SidebarPanel):
+class ShowSection(Operator):
+    bl_idname = "charactergan.show_section"
+    bl_label = "Show Section"
+    bl_options: ClassVar = {"INTERNAL"}
+
+    choice: EnumProperty(items=[(section.name, section.title, "") for section in Section])
+
+    @classmethod
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
+        return Section[properties.choice].description
+
+    def execute(self, context: Context) -> set[str]:
+        shown.section = Section[self.choice]
+        redraw("UI")
+        return {"FINISHED"}
+
+
+class AnimatePanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_animate"
-    bl_label = "6. Animate"
-    bl_order = Step.ANIMATE
+    bl_label = "Animate"
+    step = Step.ANIMATE
 
     def draw(self, context: Context) -> None:
         layout, characters, character = (
@@ -38,17 +58,20 @@ class AnimatePanel(SidebarPanel):
         row.operator("charactergan.add_character", text="Add...", icon="ADD")
         row.operator("charactergan.add_sample", text="Sample", icon="MONKEY")
         if character:
-            _draw_posing(layout, character)
-            _draw_status(layout, character)
+            row = layout.row(align=True)
+            row.operator("charactergan.key_pose", icon="KEY_HLT")
+            row.operator("charactergan.turn_around", icon="MOD_MIRROR")
+            draw_problem(layout, character)
+            draw_choices(layout, ShowSection.bl_idname, Section, shown.section)
+            if shown.section == Section.POSE:
+                _draw_armature(layout, character)
+                _draw_status(layout, character)
 
 
-def _draw_posing(layout: UILayout, character: Character) -> None:
-    column = layout.column(align=True)
-    column.operator("charactergan.key_pose", icon="KEY_HLT")
-    column.operator("charactergan.turn_around", icon="MOD_MIRROR")
+def _draw_armature(layout: UILayout, character: Character) -> None:
     armature = armature_of(character)
     if armature is None:
-        column.operator("charactergan.add_armature", icon="ARMATURE_DATA").plant_feet = True
+        layout.operator("charactergan.add_armature", icon="ARMATURE_DATA").plant_feet = True
         return
     column = layout.column(align=True)
     for limb in ik_limbs(armature):
@@ -63,7 +86,7 @@ def _draw_posing(layout: UILayout, character: Character) -> None:
         row.operator("charactergan.flip_bend", text="", icon="ARROW_LEFTRIGHT").limb = limb.name
 
 
-def _draw_status(layout: UILayout, character: Character) -> None:
+def draw_problem(layout: UILayout, character: Character) -> None:
     view = live.view_of(character)
     if view.problem:
         box = layout.box()
@@ -72,6 +95,11 @@ def _draw_status(layout: UILayout, character: Character) -> None:
             box.operator("charactergan.restore_keypoints")
         elif not view.fault:
             box.operator("charactergan.update_preview")
+
+
+def _draw_status(layout: UILayout, character: Character) -> None:
+    view = live.view_of(character)
+    if view.problem:
         return
     # Always the same two rows, so that the panels below do not jump about during a drag or playback.
     frame = view.channel.frame
@@ -97,9 +125,9 @@ def _status(view: live.View, corrected: bool) -> tuple[str, str]:
         return "This pose tears it apart", "ERROR"
     if corrected:
         return "Red: moved to keep it whole", "INFO"
-    if marks.far_keypoints(frame):
+    if view.info and marks.tints(view.info) and marks.far_keypoints(frame):
         return "Orange: unlike any drawing", "INFO"
     return "Live preview", "CHECKMARK"
 
 
-CLASSES = (AnimatePanel,)
+CLASSES = (ShowSection, AnimatePanel)

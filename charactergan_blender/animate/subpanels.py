@@ -1,5 +1,6 @@
-"""The folded parts of the Animate step: poses, keypoints and the picture."""
+"""Sections of the Animate step: poses, keypoints and the picture."""
 
+from pathlib import Path
 from typing import ClassVar
 
 from bpy.types import Context, UILayout, UIList
@@ -8,15 +9,12 @@ from ..preview import library, live
 from ..rig.controls import is_attached, root_of
 from ..scene.characters import Character, selected_character
 from ..scene.properties import Keypoint
-from ..ui.sidebar import AnimatePart, SidebarPanel
+from ..ui.sidebar import Section, SidebarPanel, shown
 from .panels import AnimatePanel
 
 
 class CharacterPanel(SidebarPanel):
     """A part of a step that is about the active character."""
-
-    bl_parent_id = AnimatePanel.bl_idname
-    bl_options: ClassVar = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -31,18 +29,30 @@ class CharacterPanel(SidebarPanel):
         raise NotImplementedError
 
 
-class PoseLibraryPanel(CharacterPanel):
+class SectionPanel(CharacterPanel):
+    bl_parent_id = AnimatePanel.bl_idname
+    section: Section
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return shown.section == cls.section and super().poll(context)
+
+
+class PoseLibraryPanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_pose_library"
     bl_label = "Poses of the Drawings"
-    bl_order = AnimatePart.POSES
+    section = Section.POSE
+    bl_options: ClassVar = {"DEFAULT_CLOSED"}
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         view = live.view_of(character)
         grid = layout.grid_flow(row_major=True, columns=3, even_columns=True)
-        for number, drawing in enumerate(view.info.poses if view.info and not view.fault else (), 1):
+        for drawing in view.info.poses if view.info and not view.fault else ():
             cell = grid.column(align=True)
             cell.template_icon(library.icon_of(character, drawing), scale=3)
-            cell.operator("charactergan.use_drawing", text=str(number)).drawing = drawing
+            cell.operator(
+                "charactergan.use_drawing", text=Path(drawing).stem, translate=False
+            ).drawing = drawing
 
 
 class KeypointList(UIList):
@@ -61,10 +71,10 @@ class KeypointList(UIList):
         layout.label(text=keypoint.name, translate=False, icon="DOT" if is_attached(keypoint) else "ERROR")
 
 
-class KeypointsPanel(CharacterPanel):
+class KeypointsPanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_keypoints"
     bl_label = "Keypoints and States"
-    bl_order = AnimatePart.KEYPOINTS
+    section = Section.KEYPOINTS
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         settings, owner = character.settings, character.looks_owner.charactergan
@@ -86,10 +96,10 @@ class KeypointsPanel(CharacterPanel):
                 layout.row().prop(keypoint, "end", expand=True)
 
 
-class PreviewPanel(CharacterPanel):
+class PreviewPanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_preview"
     bl_label = "Picture and Overlays"
-    bl_order = AnimatePart.PICTURE
+    section = Section.PICTURE
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         layout.use_property_split = False

@@ -11,13 +11,13 @@ from charactergan.core.switches import FRAME
 from charactergan.model.versions import model_of
 from server_bridge.until_changed import until_changed
 
-from ..animate.subpanels import CharacterPanel
+from ..animate.subpanels import SectionPanel
 from ..locations import INSTALLED
 from ..scene.characters import Character
 from ..scene.properties import BARE_STATE
 from ..ui.failures import draw_failure, saying_why_not
 from ..ui.opening import OpenPath
-from ..ui.sidebar import AnimatePart, paragraph
+from ..ui.sidebar import Section, paragraph
 from ..ui.tasks import draw_task
 from .operators import AddDrawnFrame, AddPatch, AddProp, PaintOverFrame, RemoveAttachment, UpdateAttachments
 from .steps import ATTACHING
@@ -25,10 +25,10 @@ from .steps import ATTACHING
 _entries_in = until_changed(lambda table: read_entries(table.parent, Problems()), 4)
 
 
-class SwitchesPanel(CharacterPanel):
+class SwitchesPanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_switches"
     bl_label = "Faces, Props and Drawn Frames"
-    bl_order = AnimatePart.SWITCHES
+    section = Section.SWITCHES
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         with saying_why_not(layout):

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from bpy.types import Scene
 
+from charactergan.character.drawing_settings import DrawingSettings
 from charactergan.character.label_warnings import LabelWarning, label_warnings
 from charactergan.character.labels import Labels, label_tables, read_labels
 from charactergan.character.layout import (
     BONES_FILE,
+    DRAWING_SETTINGS_FILE,
     HINTS_FILE,
     LABELS_FILE,
     LAYERS_FILE,
@@ -38,6 +40,7 @@ class Moment:
     drawing: str
     keypoint: int
     parts: PartFiles
+    settings: DrawingSettings
     proposal: Pose | None = None
 
 
@@ -47,6 +50,7 @@ class Desk:
     labels: Labels = field(init=False)
     warnings: list[LabelWarning] = field(init=False)
     parts: PartFiles = field(default_factory=PartFiles)  # empty if they cannot be read
+    settings: DrawingSettings = field(default_factory=DrawingSettings)
     drawing: str = ""
     keypoint: int = 0
     proposal: Pose | None = None  # for `drawing`; not saved until it is accepted or corrected
@@ -86,15 +90,19 @@ class Desk:
         self.change(self.labels.with_pose(self.drawing, pose, unplaced))
 
     def change(self, labels: Labels) -> None:
-        self._change(labels, self.parts.under_skeleton(self.skeleton, labels.skeleton))
+        parts = self.parts.under_skeleton(self.skeleton, labels.skeleton)
+        self._change(labels, parts, self.settings.under_labels(self.labels, labels))
+
+    def change_settings(self, settings: DrawingSettings) -> None:
+        self._change(self.labels, self.parts, settings)
 
     def change_parts(self, parts: PartFiles) -> None:
         PartFiles.read(self.folder)  # or a file with a mistake in it would be lost
-        self._change(self.labels, parts)
+        self._change(self.labels, parts, self.settings)
 
-    def _change(self, labels: Labels, parts: PartFiles) -> None:
+    def _change(self, labels: Labels, parts: PartFiles, settings: DrawingSettings) -> None:
         before = self._moment()
-        self._write(labels, parts)
+        self._write(labels, parts, settings)
         self.past.append(before)
         self.future.clear()
 
@@ -102,8 +110,8 @@ class Desk:
         source, target = (self.future, self.past) if redo else (self.past, self.future)
         if source:
             left, moment = self._moment(), source[-1]
-            self._write(moment.labels, moment.parts)
-            target.append(Moment(left.labels, moment.drawing, moment.keypoint, left.parts))
+            self._write(moment.labels, moment.parts, moment.settings)
+            target.append(Moment(left.labels, moment.drawing, moment.keypoint, left.parts, left.settings))
             source.pop()
             self.drawing, self.keypoint, self.proposal = moment.drawing, moment.keypoint, moment.proposal
             self._keep_in_range()
@@ -116,18 +124,20 @@ class Desk:
             self.future.clear()
 
     def _moment(self) -> Moment:
-        return Moment(self.labels, self.drawing, self.keypoint, self.parts, self.proposal)
+        return Moment(self.labels, self.drawing, self.keypoint, self.parts, self.settings, self.proposal)
 
-    def _write(self, labels: Labels, parts: PartFiles) -> None:
-        tables = label_tables(self.folder, labels)
+    def _write(self, labels: Labels, parts: PartFiles, settings: DrawingSettings) -> None:
+        tables = label_tables(self.folder, labels) | settings.tables(self.folder, self.settings)
         write_tables(tables | parts.tables(self.folder, self.parts))
         self._read()
 
     def _read(self) -> None:
         version, labels = self._version_on_disk(), read_labels(self.folder)
         if not labels.poses:
-            raise NotYet("The character folder has no drawings. Import some (step 2).")
-        self._version, self.labels, self.warnings = version, labels, label_warnings(labels)
+            raise NotYet("The character folder has no drawings. Import some.")
+        self.settings = DrawingSettings.read(self.folder, labels.poses)
+        self._version, self.labels = version, labels
+        self.warnings = self.settings.standing(label_warnings(labels), labels)
         self.proposal, self.problem, self.parts = None, "", PartFiles()
         with suppress(CharacterGANError):  # the Parts view and training say why
             self.parts = PartFiles.read(self.folder)
@@ -143,7 +153,14 @@ class Desk:
     def _version_on_disk(self) -> object:
         files = (
             self.folder / name
-            for name in (LABELS_FILE, BONES_FILE, LAYERS_FILE, HINTS_FILE, PART_SETTINGS_FILE)
+            for name in (
+                LABELS_FILE,
+                BONES_FILE,
+                LAYERS_FILE,
+                HINTS_FILE,
+                PART_SETTINGS_FILE,
+                DRAWING_SETTINGS_FILE,
+            )
         )
         return picture_names(self.folder), [version_of(path) for path in files if path.exists()]
 

@@ -1,4 +1,4 @@
-"""Step 7: a frame that came out wrong becomes a drawing, to be painted over and learnt."""
+"""A frame that came out wrong becomes a drawing, to be painted over and learnt."""
 
 import hashlib
 from dataclasses import replace
@@ -20,7 +20,7 @@ from ..rig.reading import read_pose
 from ..scene.characters import Character, active_character, model_info, selected_character
 from ..ui.failures import NotYet, saying_why_not
 from ..ui.opening import OpenPath
-from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.sidebar import Step, StepPanel, paragraph
 from ..ui.tasks import Steps, TaskOperator, draw_task, running
 from .desk import desk_of
 from .folder import folder_of, use_folder
@@ -67,14 +67,14 @@ def folder_of_drawings(scene: Scene, character: Character) -> Path:
         if set.intersection(*stems) and set(labels.skeleton.keypoints) & set(info.skeleton.keypoints):
             return folder
     if model.is_relative_to(INSTALLED):
-        raise NotYet("The sample's drawings need a folder of yours. Press Copy Sample first (step 2).")
-    raise NotYet(f"Open the folder with the drawings of {character.name} first (step 2).")
+        raise NotYet("The sample's drawings need a folder of yours. Press Copy Sample under Import first.")
+    raise NotYet(f"Open the folder with the drawings of {character.name} first, under Import.")
 
 
-class FixPanel(SidebarPanel):
+class FixPanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_fix"
-    bl_label = "7. Fix a Frame"
-    bl_order = Step.FIX_A_FRAME
+    bl_label = "Fix a Frame"
+    step = Step.FIX
 
     def draw(self, context: Context) -> None:
         layout, scene, character = self.layout, context.scene, selected_character(context)

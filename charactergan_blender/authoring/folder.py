@@ -39,7 +39,9 @@ def folder_of(scene: Scene) -> Path:
     for folder in (absolute(settings.path), Path(settings.last_seen)):
         if folder.is_dir():
             return folder
-    raise CharacterGANError(f"The character folder {settings.last_seen} is gone. Open it again (step 2).")
+    raise CharacterGANError(
+        f"The character folder {settings.last_seen} is gone. Open it again, under Import."
+    )
 
 
 def use_folder(scene: Scene, folder: Path | None) -> None:

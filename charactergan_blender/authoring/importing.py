@@ -1,4 +1,4 @@
-"""Step 2: bringing drawings into a character folder, or opening one."""
+"""Bringing drawings into a character folder, or opening one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,12 +18,13 @@ from ..preferences import interpreter
 from ..scene.paths import absolute
 from ..scene.render_setup import PENCIL_TYPES
 from ..ui.failures import draw_failure, remembering_failure, saying_why_not
-from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.sidebar import Step, StepPanel, paragraph
 from ..ui.tasks import Progress, ReportingOperator, Steps, TaskOperator, browse_unless, draw_task
 from . import grease_pencil
 from .desk import desk_of
 from .easel import easel
 from .folder import folder_of, import_notes, new_folder, use_folder
+from .setting_up.sample import draw_sample
 
 ONCE = {"SKIP_SAVE", "HIDDEN"}
 MOST_NOTES = 4
@@ -112,7 +113,7 @@ def _show_imported(operator: Operator, folder: Path, names: Sequence[str], notes
     use_folder(bpy.context.scene, folder)
     bpy.ops.charactergan.show_drawing(drawing=names[0])
     import_notes.extend(notes)
-    for text in (*notes, f"Imported {len(names)} drawings into {folder}"):
+    for text in (*notes, f"Imported {len(names)} drawing{'s' * (len(names) > 1)} into {folder}"):
         operator.report({"INFO"}, text)
 
 
@@ -155,10 +156,10 @@ class CloseFolder(ReportingOperator):
         use_folder(context.scene, None)
 
 
-class ImportPanel(SidebarPanel):
+class ImportPanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_import"
-    bl_label = "2. Import"
-    bl_order = Step.IMPORT
+    bl_label = "Import"
+    step = Step.IMPORT
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.scene.charactergan_folder
@@ -168,11 +169,14 @@ class ImportPanel(SidebarPanel):
         draw_failure(layout, ImportDrawings.bl_idname)
         if not settings.path:
             paragraph(layout, "Bring one drawing of a character, or more: transparent, or on paper.")
-            draw_task(layout, ImportDrawings.bl_idname, text="Import Drawings...", icon="IMPORT")
+            row = layout.row()
+            row.scale_y = 1.4
+            draw_task(row, ImportDrawings.bl_idname, text="Import Drawings...", icon="IMPORT")
             _draw_grease_pencil(layout, context)
             row = layout.row(align=True)
             row.operator(OpenFolder.bl_idname, text="Open...")
             row.operator(ImportDrawings.bl_idname, text="Copy Sample").directory = str(SAMPLE / "pip")
+            draw_sample(layout, context.scene)
             return
         row = layout.row(align=True)
         row.label(text=Path(settings.last_seen).name, translate=False, icon="IMAGE_DATA")
@@ -181,15 +185,28 @@ class ImportPanel(SidebarPanel):
         row = layout.row(align=True)
         with saying_why_not(layout):
             count = len(desk_of(context.scene).labels.poses)
-            row.operator(easel.ToggleEasel.bl_idname, text=f"{count} Drawings", depress=easel.is_open())
+            row.operator("charactergan.show_drawing", text=f"{count} Drawing{'s' * (count > 1)}")
         draw_task(row, ImportDrawings.bl_idname, text="Add More...")
         _draw_grease_pencil(layout, context)
-        if import_notes:
-            box, more = layout.box(), len(import_notes) - MOST_NOTES
-            for text in import_notes[:MOST_NOTES]:
-                paragraph(box, text, "INFO")
-            if more > 0:
-                paragraph(box, f"The Info editor has {more} more.")
+
+
+class ImportNotesPanel(StepPanel):
+    """Beside the cut-outs that they are about."""
+
+    bl_idname = "CHARACTERGAN_PT_import_notes"
+    bl_label = "About the Import"
+    bl_order = 2
+    step = Step.LABEL
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return super().poll(context) and bool(import_notes)
+
+    def draw(self, context: Context) -> None:
+        for text in import_notes[:MOST_NOTES]:
+            paragraph(self.layout, text, "INFO")
+        if (more := len(import_notes) - MOST_NOTES) > 0:
+            paragraph(self.layout, f"The Info editor has {more} more.")
 
 
 def _draw_grease_pencil(layout: UILayout, context: Context) -> None:
@@ -197,4 +214,4 @@ def _draw_grease_pencil(layout: UILayout, context: Context) -> None:
         draw_task(layout, ImportGreasePencil.bl_idname, icon="OUTLINER_OB_GREASEPENCIL")
 
 
-CLASSES = (ImportDrawings, ImportGreasePencil, OpenFolder, CloseFolder, ImportPanel)
+CLASSES = (ImportDrawings, ImportGreasePencil, OpenFolder, CloseFolder, ImportPanel, ImportNotesPanel)

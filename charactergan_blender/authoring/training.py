@@ -1,4 +1,4 @@
-"""Step 5: training in a process of its own, while the character in the scene gets better."""
+"""Training in a process of its own, while the character in the scene gets better."""
 
 import json
 import math
@@ -22,8 +22,9 @@ from ..locations import ENGINE
 from ..preferences import processor_only
 from ..preview import watch
 from ..rig.empties import attach_empties
-from ..scene.characters import Character, active_character, all_characters, model_info
+from ..scene.characters import Character, active_character, all_characters, model_info, selected_character
 from ..ui.failures import NotYet, remembering_failure
+from ..ui.sidebar import Step, show_step, shown
 from ..ui.tasks import Progress, Steps, TaskOperator, cancel
 from .child import Child, started
 from .desk import Desk, desk_with_skeleton
@@ -50,13 +51,13 @@ def trainable_desk(scene: Scene) -> Desk:
     desk = desk_with_skeleton(scene)
     labels = desk.labels
     if skeleton_errors(desk.skeleton):
-        raise NotYet("Join the skeleton into one piece first (step 3).")
+        raise NotYet("Join the skeleton into one piece first, under Label.")
     if not labels.labelled:
         raise NotYet("Label a drawing first.")
     if labels.orphans:
-        raise NotYet("Some labelled pictures are gone. Put them back, or forget their labels (step 4).")
+        raise NotYet("Some labelled pictures are gone. Put them back, or forget their labels under Label.")
     if unused := labels.never_placed:
-        raise NotYet(f"No drawing has {', '.join(unused)}. Place it (step 4) or remove it (step 3).")
+        raise NotYet(f"No drawing has {', '.join(unused)}. Place or remove it, under Label.")
     return desk
 
 
@@ -75,7 +76,9 @@ class Train(TaskOperator):
         with remembering_failure(Train.bl_idname):
             also = active_character(context, self.character).uid if self.character else None
             yield from train(context.scene, self.resume, also)
-        output = model_path(bpy.context.scene)
+        output, character = model_path(bpy.context.scene), selected_character(bpy.context)
+        if shown.step == Step.TRAIN and character and not character.settings.clips:
+            show_step(Step.MOVES)
         staying = [
             c.name for c in all_characters(bpy.context.scene) if output == model_of(c.model) != c.model
         ]
@@ -93,6 +96,8 @@ def train(scene: Scene, resume: bool, also: int | None = None) -> Steps:
     followers = Followers(output, also)
     followers.keep_models()
     easel.close()
+    if shown.step in (Step.LABEL, Step.PARTS):
+        show_step(Step.TRAIN)
     try:
         with started(command, engine_environment(ENGINE, processor_only())) as child:
             yield from _watch(child, followers)

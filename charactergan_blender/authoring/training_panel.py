@@ -13,19 +13,20 @@ from charactergan.training.settings import early_path
 
 from ..scene.characters import all_characters
 from ..ui.failures import draw_failure, saying_why_not
-from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.sidebar import Step, StepPanel, paragraph
 from ..ui.tasks import draw_task, running
 from .desk import Desk
+from .setting_up.sample import RemoveSample, samples_in
 from .training import Train, earlier_model, model_path, trainable_desk
 from .versions import draw_offer
 
 MOST_NAMED = 3
 
 
-class TrainPanel(SidebarPanel):
+class TrainPanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_train"
-    bl_label = "5. Train"
-    bl_order = Step.TRAIN
+    bl_label = "Train"
+    step = Step.TRAIN
 
     def draw(self, context: Context) -> None:
         layout, scene = self.layout, context.scene
@@ -49,6 +50,9 @@ class TrainPanel(SidebarPanel):
             for character in all_characters(scene):
                 if model_of(character.model) == model_path(scene):
                     draw_offer(layout, character)
+            if samples_in(scene):
+                paragraph(layout, "The sample stands where your character will.", "INFO")
+                layout.operator(RemoveSample.bl_idname, icon="TRASH")
 
 
 def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
@@ -81,7 +85,12 @@ def untrained_changes(model: Path, info: ModelInfo, desk: Desk) -> str:
     pictures = (desk.folder / name for name in (*labelled, HINTS_FILE, PART_SETTINGS_FILE))
     if newer := [path.name for path in pictures if path.exists() and path.stat().st_mtime_ns > saved]:
         return ", ".join(newer) if len(newer) <= MOST_NAMED else f"{len(newer)} drawings"
-    return "" if _learnt(info, desk.labels) else "the labels"
+    if not _learnt(info, desk.labels):
+        return "the labels"
+    rest = labelled.get(desk.settings.rest, info.rest)
+    return (
+        "" if np.allclose(rest.points[~rest.hidden], info.rest.points[~rest.hidden]) else "the rest drawing"
+    )
 
 
 def _learnt(info: ModelInfo, labels: Labels) -> bool:

@@ -52,6 +52,17 @@ def _chosen(context: Context, name: str) -> Character:
     return next(named, None) or active_character(context, name)
 
 
+def _beside_the_blend(name: str) -> Path:
+    """An unsaved file's `//` is wherever Blender was started, such as its program folder."""
+    return absolute(f"//{name}") if bpy.data.filepath else Path.home() / name
+
+
+def _sheet_name(character: Character) -> str:
+    """A character of one drawing is named after it, and the sheet must not aim at that file."""
+    name = file_name(character.name)
+    return f"{name}-sheet" if name in (Path(drawing).stem for drawing in character.info.poses) else name
+
+
 def report_outcome(operator: Operator, uid: int, outcome: Outcome, earlier_mishaps: int) -> None:
     operator.report({"INFO"}, outcome.summary)
     if (character := find_character(uid)).is_behind:
@@ -121,7 +132,7 @@ class ExportSheet(TaskOperator):
     def invoke(self, context: Context, event: Event) -> set[str]:
         if character := selected_character(context):
             suffix = SUFFIXES.get(character.settings.sheet.format, ".png")
-            path = _last_exports.get(character.uid) or absolute(f"//{file_name(character.name)}")
+            path = _last_exports.get(character.uid) or _beside_the_blend(_sheet_name(character))
             self.filepath = self.filepath or str(path.with_suffix(suffix))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
@@ -156,7 +167,7 @@ class ExportRig(TaskOperator):
     def invoke(self, context: Context, event: Event) -> set[str]:
         if character := selected_character(context):
             suffix = ".tscn" if character.settings.sheet.format == "godot" else ".glb"
-            path = _last_rigs.get(character.uid) or absolute(f"//{file_name(character.name)}{suffix}")
+            path = _last_rigs.get(character.uid) or _beside_the_blend(f"{file_name(character.name)}{suffix}")
             self.filepath = self.filepath or str(path)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}

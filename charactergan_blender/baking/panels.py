@@ -1,7 +1,9 @@
-"""The Bake and Export step of the sidebar."""
+"""The Export step of the sidebar."""
 
 from pathlib import Path
+from typing import ClassVar
 
+import bpy
 from bpy.types import Context, UILayout
 
 from ..animate.subpanels import CharacterPanel
@@ -9,23 +11,40 @@ from ..baked import freshness
 from ..baked.estimate import estimate
 from ..baked.record import Bake
 from ..scene.characters import Character, selected_character
-from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..ui.sidebar import Step, StepPanel, paragraph
 from ..ui.tasks import draw_task, running
 from .operators import PAINTING_CHOICES
 from .ownership import default_folder
 from .paintings import Outdated
 
 
-class BakePanel(SidebarPanel):
-    bl_idname = "CHARACTERGAN_PT_bake"
-    bl_label = "8. Bake and Export"
-    bl_order = Step.BAKE
+class ExportPanel(StepPanel):
+    bl_idname = "CHARACTERGAN_PT_export"
+    bl_label = "Export"
+    step = Step.EXPORT
 
     def draw(self, context: Context) -> None:
         layout, character = self.layout, selected_character(context)
         if character is None:
-            paragraph(layout, "Add or select a character under Animate first.")
+            paragraph(layout, "Train a character first, or select one.")
             return
+        clips = character.settings.clips
+        ticked = ", ".join(clip.name for clip in clips if clip.export) or "none is ticked"
+        paragraph(layout, f"Clips: {ticked}." if clips else "With no clips, the scene's range is one.")
+        layout.prop(character.settings.sheet, "format", text="")
+        row = layout.row(align=True)
+        row.scale_y = 1.4
+        draw_task(row, "charactergan.export_sheet", text="Export Sheet...")
+        draw_task(row, "charactergan.export_rig", text="Export Rig...")
+
+
+class BakePanel(CharacterPanel):
+    bl_idname = "CHARACTERGAN_PT_bake"
+    bl_parent_id = ExportPanel.bl_idname
+    bl_label = "Bake"
+
+    def draw_character(self, layout: UILayout, character: Character) -> None:
+        layout.use_property_split, scene = False, bpy.context.scene
         row, folder = layout.row(align=True), default_folder(character)
         if button := draw_task(
             row, "charactergan.bake", text="Bake" if folder else "Bake...", icon="RENDER_ANIMATION"
@@ -34,12 +53,9 @@ class BakePanel(SidebarPanel):
             if folder:
                 row.operator("charactergan.bake", text="", icon="FILE_FOLDER")
         if "charactergan.bake" not in running:
-            frames = context.scene.frame_end - context.scene.frame_start + 1
+            frames = scene.frame_end - scene.frame_start + 1
             layout.label(text=estimate(character, frames))
             _draw_freshness(layout, character, folder)
-        layout.prop(character.settings.sheet, "format", text="")
-        draw_task(layout, "charactergan.export_sheet", text="Export Sheet...", icon="EXPORT")
-        draw_task(layout, "charactergan.export_rig", text="Export Rig...", icon="ARMATURE_DATA")
 
 
 def _draw_freshness(layout: UILayout, character: Character, folder: Path | None) -> None:
@@ -65,25 +81,26 @@ def _draw_freshness(layout: UILayout, character: Character, folder: Path | None)
 
 class SheetPanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_sheet"
-    bl_parent_id = BakePanel.bl_idname
+    bl_parent_id = ExportPanel.bl_idname
     bl_label = "Sheet Options"
+    bl_options: ClassVar = {"DEFAULT_CLOSED"}
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         options = character.settings.sheet
         layout.use_property_split = False
-        for group in (
-            ("scale", "filter", "crop", "in_place", "mirror", "merge_holds"),
-            ("use_pivot", "pivot") if options.use_pivot else ("use_pivot",),
-            ("use_cell", "cell") if options.use_cell else ("use_cell", "keep_cell"),
-            ("trim",) if options.trim else ("trim", "grid"),
-            ("power_of_two", "bleed", "normals", "preview", "max_size", "padding"),
-            ("skins_folder",),
-            ("use_extrude", "extrude") if options.use_extrude else ("use_extrude",),
-            ("view", "view_of", "mirrored_view") if options.view else ("view",),
+        for columns, group in (
+            (1, ("skins_folder",)),
+            (1, ("scale", "filter")),
+            (2, ("crop", "in_place", "mirror", "merge_holds", "power_of_two", "bleed", "normals", "preview")),
+            (2, ("trim",) if options.trim else ("trim", "grid")),
+            (2, ("use_cell", "use_pivot", "use_extrude") + ("keep_cell",) * (not options.use_cell)),
+            (1, [name for name in ("cell", "pivot", "extrude") if getattr(options, f"use_{name}")]),
+            (2, ("max_size", "padding")),
+            (1, ("view", "view_of", "mirrored_view") if options.view else ("view",)),
         ):
-            column = layout.column(align=True)
+            grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
             for name in group:
-                column.prop(options, name)
+                grid.prop(options, name)
 
 
-CLASSES = (BakePanel, SheetPanel)
+CLASSES = (ExportPanel, SheetPanel, BakePanel)

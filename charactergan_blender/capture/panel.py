@@ -2,9 +2,9 @@
 
 from bpy.types import Context, UILayout, UIList
 
-from ..animate.subpanels import CharacterPanel
+from ..animate.subpanels import SectionPanel
 from ..scene.characters import Character
-from ..ui.sidebar import AnimatePart, paragraph
+from ..ui.sidebar import Section, paragraph
 from ..ui.tasks import draw_task
 from .options import CaptureOptions, Match, options_of
 
@@ -29,10 +29,10 @@ class JointList(UIList):
         row.prop_search(match, "joint", options, "joints", text="", icon="BONE_DATA")
 
 
-class CapturePanel(CharacterPanel):
+class CapturePanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_capture"
     bl_label = "Motion Capture"
-    bl_order = AnimatePart.CAPTURE
+    section = Section.CAPTURE
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         options = options_of(character)

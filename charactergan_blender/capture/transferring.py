@@ -12,7 +12,8 @@ from charactergan.motion.transfer.rigged import TransferSettings
 from server_bridge import calls
 
 from .. import engine
-from ..ui.sidebar import SidebarPanel, Step, paragraph
+from ..scene.characters import selected_character
+from ..ui.sidebar import Section, Step, StepPanel, paragraph, shown
 from ..ui.tasks import Steps, TaskOperator, draw_task
 from .meshes import can_hold_meshes, meshes_of, recording_of, squared_place, surface_and_cage
 from .rigging import add_action, add_rig, earlier_rig
@@ -87,11 +88,16 @@ def _state() -> list[object]:
     ]
 
 
-class TransferPanel(SidebarPanel):
+class TransferPanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_transfer"
     bl_label = "3D Pose Transfer"
-    bl_order = max(Step) + 1
+    bl_order = 2
+    step = Step.ANIMATE
     bl_options: ClassVar = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return super().poll(context) and (shown.section == Section.CAPTURE or not selected_character(context))
 
     def draw(self, context: Context) -> None:
         layout, options = self.layout, context.scene.charactergan_transfer

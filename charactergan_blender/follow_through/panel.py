@@ -3,11 +3,11 @@
 import bpy
 from bpy.types import Context, UILayout, UIList
 
-from ..animate.subpanels import CharacterPanel
+from ..animate.subpanels import SectionPanel
 from ..rig.follow_channels import channels_of
 from ..scene.characters import Character
 from ..scene.handlers import playing
-from ..ui.sidebar import AnimatePart, paragraph
+from ..ui.sidebar import Section, paragraph
 from .options import KeypointSpring, options_of
 from .stamps import is_out_of_date
 
@@ -28,10 +28,10 @@ class SpringList(UIList):
         layout.label(text=spring.name, translate=False, icon="FORCE_HARMONIC")
 
 
-class FollowThroughPanel(CharacterPanel):
+class FollowThroughPanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_follow_through"
     bl_label = "Follow-Through"
-    bl_order = AnimatePart.FOLLOW_THROUGH
+    section = Section.FOLLOW_THROUGH
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         options, baked = options_of(character), bool(channels_of(character))

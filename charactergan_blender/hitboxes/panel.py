@@ -2,18 +2,18 @@
 
 from bpy.types import UILayout
 
-from ..animate.subpanels import CharacterPanel
+from ..animate.subpanels import SectionPanel
 from ..rig.hitboxes import listed_hitboxes
 from ..scene.characters import Character
-from ..ui.sidebar import AnimatePart, paragraph
+from ..ui.sidebar import Section, paragraph
 from ..ui.tasks import draw_task
 from .outlines import outlines
 
 
-class HitboxPanel(CharacterPanel):
+class HitboxPanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_hitboxes"
     bl_label = "Hitboxes"
-    bl_order = AnimatePart.HITBOXES
+    section = Section.HITBOXES
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         settings, hitboxes = character.settings, listed_hitboxes(character)

@@ -21,8 +21,8 @@ from ..scene.properties import Clip
 from ..ui.tasks import ReportingOperator
 from .cycles import close_loop, mirror_half
 from .library import figure_for, save_preset
-from .playing import play_clip, show_clip
-from .presets import add_preset, key_again
+from .playing import play_clip, play_clips, show_clip
+from .presets import add_preset, key_again, missing_basics
 from .retiming import retime
 
 
@@ -38,6 +38,33 @@ class AddPreset(ReportingOperator):
         character = active_character(context)
         play_clip(character, context.scene, add_preset(character, context.scene, self.name))
         watch.refresh(context)
+
+
+class AddBasicMoves(ReportingOperator):
+    """Keyframe idle, walk, run, jump, attack, hurt and death as clips, or those that this character has"""
+
+    bl_idname = "charactergan.add_basic_moves"
+    bl_label = "Add Basic Moves"
+
+    def act(self, context: Context) -> None:
+        character, scene = active_character(context), context.scene
+        names = [add_preset(character, scene, name).name for name in missing_basics(character)]
+        play_clips(character, scene, [character.settings.clips[name] for name in names])
+        watch.refresh(context)
+
+
+class PlayClip(ReportingOperator):
+    """Play this move's clip, and show its sliders"""
+
+    bl_idname = "charactergan.play_clip"
+    bl_label = "Play Clip"
+    bl_options: ClassVar = {"INTERNAL", "UNDO"}
+
+    name: StringProperty(name="Name")
+
+    def act(self, context: Context) -> None:
+        settings = active_character(context).settings
+        settings.clicked_clip = settings.clips.find(self.name)
 
 
 class ClipOperator(ReportingOperator):
@@ -147,4 +174,14 @@ class SavePreset(ReportingOperator):
         self.report({"INFO"}, f"Saved {save_preset(self.name or clip.name, move, figure.kind)}")
 
 
-CLASSES = (AddPreset, KeyPresetAgain, CloseLoop, MirrorHalf, RetimeClip, SwapLimbs, SavePreset)
+CLASSES = (
+    AddPreset,
+    AddBasicMoves,
+    PlayClip,
+    KeyPresetAgain,
+    CloseLoop,
+    MirrorHalf,
+    RetimeClip,
+    SwapLimbs,
+    SavePreset,
+)

@@ -1,5 +1,7 @@
 """Going to a clip when it is clicked, and playing it."""
 
+from collections.abc import Sequence
+
 import bpy
 from bpy.props import IntProperty
 from bpy.types import Scene
@@ -25,6 +27,15 @@ def play_clip(character: Character, scene: Scene, clip: Clip) -> None:
     show_clip(character, scene, clip)
     if not (bpy.app.background or playing()):
         bpy.ops.screen.animation_play()
+
+
+def play_clips(character: Character, scene: Scene, clips: Sequence[Clip]) -> None:
+    """One after the other. Of clips that are actions, only one can play."""
+    if clips and clips[-1].action:
+        play_clip(character, scene, clips[-1])
+    elif clips:
+        play_clip(character, scene, clips[0])
+        scene.frame_preview_end = clips[-1].end
 
 
 def can_show(character: Character, clip: Clip) -> bool:

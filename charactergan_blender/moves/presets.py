@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, FloatProperty, PointerProperty, StringProper
 from bpy.types import Context, PropertyGroup, Scene
 
 from charactergan.core.plane import Floats
+from charactergan.motion.presets.catalogue import MOVES, STAND_INS
 from charactergan.motion.presets.move_file import SUFFIX
 from charactergan.motion.presets.performing import RANGES, Performance, Style, perform
 
@@ -27,6 +28,7 @@ from .library import figure_for, preset_called
 from .playing import show_clip
 from .retiming import refuse_time_stretching, retime
 
+BASICS = ("idle", "walk", "run", "jump", "attack", "hurt", "death", "flap")
 SAME_POSE = 0.1  # pixels, degrees or hundredths of a scale
 EDITED = "You have changed this clip, so the sliders leave it alone. Key Again replaces your changes."
 
@@ -88,6 +90,13 @@ def add_preset(character: Character, scene: Scene, name: str) -> Clip:
         _key(character, scene, clip, performance, with_events=True)
     clip.preset.move = name
     return clip
+
+
+def missing_basics(character: Character) -> list[str]:
+    """The moves that most games ask for, as far as this kind of character has them and no clip is one yet."""
+    moves, added = MOVES[figure_for(character).kind], {clip.preset.move for clip in character.settings.clips}
+    names = (name if name in moves else STAND_INS.get(name, "") for name in BASICS)
+    return [name for name in dict.fromkeys(names) if name in moves and name not in added]
 
 
 def key_again(character: Character, scene: Scene, clip: Clip) -> None:

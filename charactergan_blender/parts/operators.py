@@ -10,6 +10,7 @@ from server_bridge import calls
 
 from .. import engine
 from ..attaching.steps import change_model
+from ..authoring.easel import easel
 from ..authoring.fixing import folder_of_drawings
 from ..scene.characters import active_character, find_character
 from ..scene.paths import PATH_OPTIONS, absolute
@@ -68,6 +69,7 @@ class RepaintParts(PartsFileOperator):
                 context, "Repainting", lambda model, folder: calls.Repaint(model, folder, path, source)
             )
         character.settings.parts_file = str(path)
+        easel.close()  # to show the character in its new paint
         self.report({"INFO"}, f"Repainted {', '.join(names)}" if names else f"Nothing is painted in {path}")
 
 

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from bpy.props import EnumProperty, StringProperty
-from bpy.types import Context, Event, OperatorProperties
+from bpy.types import Context, Event, OperatorProperties, Scene
 
 from charactergan.character.hints_file import check_part_name
 from charactergan.character.part_settings import REMOVABLE, RIGID
@@ -30,18 +30,23 @@ class ShowParts(ReportingOperator):
 
     def act(self, context: Context) -> None:
         if easel.parts_view():
-            return easel.close()
-        desk = trainable_desk(context.scene)
-        if desk.drawing not in desk.labels.labelled:
-            desk.turn_to(next(iter(desk.labels.labelled)))
-        easel.show()
-        for shown in easel.opened:
-            shown.parts, shown.zoomed = PartsView(), None
-        return redraw()
+            easel.close()
+        else:
+            show_parts(context.scene)
+
+
+def show_parts(scene: Scene) -> None:
+    desk = trainable_desk(scene)
+    if desk.drawing not in desk.labels.labelled:
+        desk.turn_to(next(iter(desk.labels.labelled)))
+    easel.show()
+    for shown in easel.opened:
+        shown.parts, shown.zoomed = PartsView(), None
+    redraw()
 
 
 class NewPart(ReportingOperator):
-    """Add a part that has no keypoint, such as a hat. Then brush over it; it moves with the nearest part"""
+    """Add a part such as a hat or a cape, and then brush over it. It moves with the nearest part"""
 
     bl_idname = "charactergan.new_part"
     bl_label = "New Part"
@@ -55,7 +60,20 @@ class NewPart(ReportingOperator):
 
     def act(self, context: Context) -> None:
         check_part_name(self.name.strip(), trainable_desk(context.scene).skeleton)
-        _view().label = self.name.strip()
+        _view().label, _view().chaining = self.name.strip(), False
+        redraw()
+
+
+class AddChain(ReportingOperator):
+    """Let the part bend, as a cape or hair does: drag along it next, and it gets three keypoints"""
+
+    bl_idname = "charactergan.add_chain"
+    bl_label = "Add a Chain"
+    bl_options: ClassVar = {"INTERNAL"}
+
+    def act(self, context: Context) -> None:
+        view = _view()
+        view.chaining = not view.chaining and view.can_chain(trainable_desk(context.scene))
         redraw()
 
 
@@ -81,4 +99,4 @@ def _view() -> PartsView:
     return view
 
 
-CLASSES = (ShowParts, NewPart, TogglePartSetting)
+CLASSES = (ShowParts, NewPart, AddChain, TogglePartSetting)

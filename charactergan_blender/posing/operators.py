@@ -5,7 +5,7 @@ from typing import TypeVar
 import bpy
 import numpy as np
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context
+from bpy.types import Context, OperatorProperties
 
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
@@ -107,13 +107,15 @@ class FlipBend(CharacterOperator):
 
 
 class UseDrawing(CharacterOperator):
-    """Take this drawing's pose"""
-
     bl_idname = "charactergan.use_drawing"
     bl_label = "Use Drawing's Pose"
 
     drawing: StringProperty(name="Drawing")
     keep_place: BoolProperty(name="Keep Place", description="Stay where it is, facing as it does now")
+
+    @classmethod
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
+        return f"Take the pose of {properties.drawing}"  # its button may be too narrow for the name
 
     def act(self, context: Context) -> None:
         character = active_character(context)

@@ -6,6 +6,7 @@ import numpy as np
 
 from charactergan.core.pose import Points, Pose
 from charactergan.core.skeleton import Skeleton
+from charactergan.model.info import ModelInfo
 from charactergan.rendering.frame import Frame
 
 from ..rig.layer_colours import layer_colour
@@ -31,6 +32,11 @@ def skeleton_strokes(skeleton: Skeleton, pose: Pose) -> list[Stroke]:
     shown = ~pose.hidden
     lines = [stroke(a, b, 0.6, 2) for a, b in skeleton.bones if shown[a] and shown[b]]
     return lines + [stroke(keypoint, keypoint, 1, 9) for keypoint in np.flatnonzero(shown).tolist()]
+
+
+def tints(info: ModelInfo) -> bool:
+    """Every pose is unlike a character's only drawing, so saying so would tell nothing."""
+    return len(info.poses) > 1
 
 
 def far_keypoints(frame: Frame) -> list[int]:

@@ -65,7 +65,7 @@ def _strokes(character: Character) -> list[marks.Stroke]:
     strokes = marks.skeleton_strokes(skeleton, view.pose) if settings.show_skeleton else []
     if frame and settings.show_warnings and len(frame.novelty) == len(skeleton.keypoints):
         corrections = marks.correction_strokes(view.pose, frame) if view.channel.final else []
-        return marks.tint_strokes(skeleton, frame) + strokes + corrections
+        return marks.tint_strokes(skeleton, frame) * marks.tints(view.info) + strokes + corrections
     return strokes
 
 

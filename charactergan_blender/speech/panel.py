@@ -2,17 +2,17 @@
 
 from bpy.types import UILayout
 
-from ..animate.subpanels import CharacterPanel
+from ..animate.subpanels import SectionPanel
 from ..scene.characters import Character
 from ..ui.failures import saying_why_not
-from ..ui.sidebar import AnimatePart, paragraph
+from ..ui.sidebar import Section, paragraph
 from .options import cues_of, options_of, speaker
 
 
-class SpeechPanel(CharacterPanel):
+class SpeechPanel(SectionPanel):
     bl_idname = "CHARACTERGAN_PT_speech"
     bl_label = "Speech"
-    bl_order = AnimatePart.SPEECH
+    section = Section.SPEECH
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         options = options_of(character)

@@ -1,47 +1,86 @@
-"""The one sidebar tab, whose panels are the steps of the job in order."""
+"""The one sidebar tab, which shows one step of the job at a time."""
 
 import textwrap
-from enum import IntEnum, auto
+from dataclasses import dataclass
+from enum import Enum
 
 import blf
 import bpy
-from bpy.types import Panel, UILayout
+from bpy.types import Context, Panel, UILayout
 
 MARGINS, ICON_WIDTH = 62, 20  # in pixels, at an interface scale of 1
 
 
-class Step(IntEnum):
-    """A panel's `bl_order`."""
-
-    SET_UP = auto()
-    IMPORT = auto()
-    SKELETON = auto()
-    LABEL = auto()
-    TRAIN = auto()
-    ANIMATE = auto()
-    FIX_A_FRAME = auto()
-    BAKE = auto()
+class Choice(Enum):
+    def __init__(self, title: str, description: str) -> None:
+        self.title, self.description = title, description
 
 
-class AnimatePart(IntEnum):
-    """The `bl_order` within Animate: the body, then what goes on it, then the result."""
+class Step(Choice):
+    SET_UP = "Set Up", "Download the engine, once"
+    IMPORT = "Import", "Bring in one drawing or more, or try the sample"
+    LABEL = "Label", "Choose a skeleton, and put its keypoints on the drawings"
+    PARTS = "Parts", "See how the character is cut into parts, mend the cut, or repaint a part"
+    TRAIN = "Train", "Make the character from its drawings"
+    MOVES = "Moves", "Add a ready-made walk, jump, attack and more"
+    ANIMATE = "Animate", "Pose and keyframe the character yourself"
+    FIX = "Fix", "Paint over a frame that looks wrong, or go back to an earlier version"
+    EXPORT = "Export", "Write a sprite sheet or a rig, or bake frames for rendering"
 
-    MOVES = auto()
-    POSES = auto()
-    CAPTURE = auto()
-    KEYPOINTS = auto()
-    SWITCHES = auto()
-    SPEECH = auto()
-    FOLLOW_THROUGH = auto()
-    HITBOXES = auto()
-    CLIPS = auto()
-    PICTURE = auto()
+
+class Section(Choice):
+    """Of the Animate step."""
+
+    POSE = "Pose", "The armature, FK and IK, and the poses of the drawings"
+    CLIPS = "Clips", "Named frame ranges, loops and timing"
+    KEYPOINTS = "States", "Each keypoint's state and layer"
+    SWITCHES = "Props", "Faces, props and drawn frames"
+    SPEECH = "Speech", "Lip sync and blinks"
+    FOLLOW_THROUGH = "Springs", "Follow-through of tails, capes and hair"
+    CAPTURE = "Capture", "Motion from a BVH file, an armature, a video or a mesh"
+    HITBOXES = "Hitboxes", "Collision shapes for a game"
+    PICTURE = "Picture", "Keep Connected, Refine, onion skins and other overlays"
+
+
+@dataclass
+class Shown:
+    """Not in the .blend, or undo would turn the sidebar back too."""
+
+    step: Step | None = None  # until the sidebar is first drawn
+    section: Section = Section.POSE
+
+
+shown = Shown()
+
+
+def show_step(step: Step) -> None:
+    shown.step = step
+    redraw("UI")
 
 
 class SidebarPanel(Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "CharacterGAN"
+
+
+class StepPanel(SidebarPanel):
+    bl_order = 1  # below the steps' buttons
+    step: Step  # as a ClassVar, typing's cache would keep bpy alive, and the bpy module would hang at exit
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return shown.step == cls.step
+
+
+def draw_choices(layout: UILayout, operator: str, choices: type[Choice], chosen: Choice | None) -> None:
+    grid = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
+    for choice in choices:
+        grid.operator(operator, text=choice.title, depress=choice == chosen).choice = choice.name
+
+
+def draw_way_to(layout: UILayout, step: Step, text: str) -> None:
+    layout.operator("charactergan.show_step", text=text, icon="FORWARD").choice = step.name
 
 
 def paragraph(layout: UILayout, text: str, icon: str = "NONE") -> None:

@@ -15,7 +15,6 @@ from server_bridge.jobs import (
     parts,
     render,
     rig,
-    set_up,
     sheet,
     transfer,
 )
@@ -52,7 +51,6 @@ _answer(calls.MeshMotion)(transfer.mesh_motion)
 _answer(calls.PartHitboxes)(hitboxes.part_hitboxes)
 _answer(calls.Propose)(drawings.propose)
 _answer(calls.Reframe)(sheet.reframe)
-_answer(calls.Rehearse)(set_up.rehearse)
 _answer(calls.Render)(render.render)
 _answer(calls.Repaint)(parts.repaint)
 _answer(calls.Rig)(rig.rig)

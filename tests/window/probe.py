@@ -82,6 +82,7 @@ def look():
         facts["running"] = {
             name.split(".")[1]: task.done for name, task in module("ui.tasks").running.items()
         }
+        facts["step"] = (step := module("ui.sidebar").shown.step) and step.title
         facts["failures"] = module("ui.failures").failures
         facts |= character_facts(area, regions["WINDOW"])
         if scene.charactergan_folder.path:

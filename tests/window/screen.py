@@ -11,14 +11,16 @@ from pathlib import Path
 
 from PIL import ImageGrab, ImageOps
 
-WIDTH, HEIGHT = 1280, 800
+WIDTH, HEIGHT = 1366, 768
 MAGNIFY = 3
 TICKS = 3
+STEPS = ("Set Up", "Import", "Label", "Parts", "Train", "Moves", "Animate", "Fix", "Export")
 
 
 class Screen:
     def __init__(self, display: str, home: Path, pictures: Path):
         self.display, self.home, self.pictures = display, home, pictures
+        self.actions = 0  # as a person would count them: a click, a drag, a key, or a text that is typed
 
     @property
     def facts(self):
@@ -58,19 +60,23 @@ class Screen:
     def click(self, x, y):
         self.move(x, y)
         self.send("click", 1)
+        self.actions += 1
 
-    def drag(self, start, end):
+    def drag(self, start, *onward):
         self.move(*start)
         self.send("mousedown", 1, "sleep", 0.1, "mousemove_relative", 8, 8)
-        self.move(*end)
+        for spot in onward:
+            self.move(*spot)
         self.send("mouseup", 1)
+        self.actions += 1
 
     def key(self, *keys):
         self.send("key", "--delay", 80, *keys)
+        self.actions += len(keys)
 
     def enter(self, text):
         """Into the field that is being edited."""
-        self.key("ctrl+a")
+        self.send("key", "ctrl+a")
         self.send("type", "--delay", 25, "--", text)
         self.key("Return")
 
@@ -136,6 +142,16 @@ class Screen:
 
     def press(self, text, region="UI", below=None):
         self.click(*self.locate(text, region, below=below))
+
+    def go_to(self, step):
+        """By the buttons at the top of the sidebar, which lie in rows of three."""
+        left, top, right, _ = self.facts["regions"]["UI"]
+        row, column = divmod(STEPS.index(step), 3)
+        self.click(left + (right - left - 30) * (column + 0.5) / 3, top + 45 + 20 * row)
+        self.wait_for_step(step)
+
+    def wait_for_step(self, step, seconds=60):
+        return self.wait(step, lambda facts: facts.get("step") == step, seconds)
 
     def press_at_end(self, text):
         """The X or the field at the end of the sidebar's row that says `text`."""

@@ -90,12 +90,12 @@ def main_region(area: Area) -> Region:
 
 def arrange(area: Area, names: Sequence[str], shown: str, split: bool = False) -> Arrangement:
     unit, whole = interface_scale(), _free_box(area)
-    gap, side = GAP * unit, THUMBNAIL * unit
+    gap, side = GAP * unit, THUMBNAIL * unit * (len(names) > 1)
     prompt = Box(whole.left, whole.top - PROMPT_HEIGHT * unit, whole.right, whole.top)
     keys = Box(whole.left, whole.bottom, whole.right, whole.bottom + KEYS_HEIGHT * unit)
     room = max(int(whole.size[0] // (side + gap)), 1)
     first = max(min(names.index(shown) - room // 2, len(names) - room), 0)
-    visible = names[first : first + room]
+    visible = names[first : first + room] if side else []
     start = whole.middle[0] - len(visible) * (side + gap) / 2
     lefts = (start + number * (side + gap) for number in range(len(visible)))
     thumbnails = {

@@ -88,6 +88,20 @@ class ToggleEasel(Operator):
             close()
 
 
+class ToggleMarkers(Operator):
+    """Hide the skeleton, all but the selected keypoint, to see the drawing under it (M)"""
+
+    bl_idname = "charactergan.toggle_markers"
+    bl_label = "Show Markers"
+    bl_options: ClassVar = {"INTERNAL"}
+
+    def execute(self, context: Context) -> set[str]:
+        for easel in opened:
+            easel.show_markers = not easel.show_markers
+        redraw()
+        return {"FINISHED"}
+
+
 def _views() -> list[tuple[Window, Area]]:
     windows = bpy.context.window_manager.windows
     return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
@@ -100,12 +114,15 @@ def _area_of(easel: Easel) -> Area | None:
 def _look() -> float | None:
     for easel in list(opened):
         try:
-            if area := _area_of(easel):
+            if _area_of(easel):
                 if easel.cut_outs.refresh(desk := desk_of(bpy.context.scene)):
                     redraw()
                 if easel.parts:
+                    shown = easel.parts.shown
                     easel.parts.refresh(desk)
-                    main_region(area).tag_redraw()
+                    redraw(
+                        "WINDOW" if easel.parts.shown is shown else None
+                    )  # a new cut changes the buttons too
                     return FRAME_SECONDS
                 return LOOK_SECONDS
         except USERS_ERRORS:
@@ -124,5 +141,5 @@ def _draw(easel: Easel) -> None:
         painting.paint(easel, desk, context.area)
 
 
-CLASSES = (ToggleEasel,)
+CLASSES = (ToggleEasel, ToggleMarkers)
 unregister = close

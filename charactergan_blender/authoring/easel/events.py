@@ -27,6 +27,7 @@ LABEL_KEYS: dict[str, Callable[[], object]] = {
     "RET": lambda: operators.accept_drawing(),
     "NUMPAD_ENTER": lambda: operators.accept_drawing(),
     "X": lambda: operators.swap_sides(),
+    "M": lambda: operators.toggle_markers(),
     "H": lambda: operators.hide_keypoint(),
 }
 

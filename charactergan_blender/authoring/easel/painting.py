@@ -1,5 +1,7 @@
 """Drawing the easel over the 3D view."""
 
+from pathlib import Path
+
 import numpy as np
 from bpy.types import Area
 
@@ -16,6 +18,7 @@ from .state import Easel
 
 GROUND, BAND, INK = (0.17, 0.17, 0.17), (0.11, 0.11, 0.11), (0.02, 0.02, 0.02)
 WHITE, GREY, GREEN, ORANGE = (1, 1, 1), (0.72, 0.72, 0.72), (0.35, 0.8, 0.4), (1, 0.45, 0.1)
+MARKER_SIZES = (4, 8)
 
 
 def paint(easel: Easel, desk: Desk, area: Area) -> None:
@@ -51,15 +54,25 @@ def _paint_pose(easel: Easel, desk: Desk, placing: Placing) -> None:
         selected, points[held[0]] = held
     spots = placing.to_screen(points)
     doubted = {k for warning in desk.doubts if warning.drawing == desk.drawing for k in warning.keypoints}
-    brush.dots([spots[k] for k in doubted if not np.isnan(spots[k, 0])], 26, ORANGE)
-    _paint_skeleton(desk.skeleton, spots, desk.pose.layers, selected, 10)
+    size = _marker_size(desk.skeleton, spots)
+    if not easel.show_markers:
+        spots[np.arange(len(spots)) != selected] = np.nan
+    brush.dots([spots[k] for k in doubted if not np.isnan(spots[k, 0])], 2 * size + 6, ORANGE)
+    _paint_skeleton(desk.skeleton, spots, desk.pose.layers, selected, size)
     if desk.proposal:
-        brush.dots(list(spots[~np.isnan(spots[:, 0])]), 5, INK)
+        brush.dots(list(spots[~np.isnan(spots[:, 0])]), size / 2, INK)
     if len(spots) and not np.isnan(spots[selected, 0]):
         state = desk.pose.states[selected]
         brush.tag(
             desk.skeleton.keypoints[selected] + (state and f": {state}"), spots[selected], WHITE, spots, BAND
         )
+
+
+def _marker_size(skeleton: Skeleton, spots: Points) -> float:
+    """Small enough to leave short limbs in sight. They grow again as the view is zoomed in."""
+    lengths = np.array([np.hypot(*(spots[a] - spots[b])) for a, b in skeleton.bones]) / interface_scale()
+    lengths = lengths[~np.isnan(lengths)]
+    return float(np.clip(np.quantile(lengths, 0.25) / 5, *MARKER_SIZES)) if len(lengths) else MARKER_SIZES[1]
 
 
 def _paint_skeleton(
@@ -69,13 +82,13 @@ def _paint_skeleton(
     for layer in sorted(set(layers)):
         colour = layer_colour(layer)
         bones = [(spots[a], spots[b]) for a, b in skeleton.bones if {a, b} <= shown and layers[b] == layer]
-        brush.lines(bones, size * 0.4, INK)
-        brush.lines(bones, size * 0.2, colour)
+        brush.lines(bones, size * 0.2 + 2, INK)
+        brush.lines(bones, size * 0.1 + 1, colour)
     for keypoint in sorted(shown, key=lambda k: (k == selected, layers[k])):
         if keypoint == selected:
-            brush.dots([spots[keypoint]], size + 11, INK)
-            brush.dots([spots[keypoint]], size + 8, WHITE)
-        brush.dots([spots[keypoint]], size + 3, INK)
+            brush.dots([spots[keypoint]], size + 8, INK)
+            brush.dots([spots[keypoint]], size + 6, WHITE)
+        brush.dots([spots[keypoint]], size + 2.5, INK)
         brush.dots([spots[keypoint]], size, layer_colour(layers[keypoint]))
 
 
@@ -105,10 +118,18 @@ def _paint_thumbnails(easel: Easel, desk: Desk, arrangement: Arrangement) -> Non
         brush.fill(box, GROUND)
         if cut_out := easel.cut_outs.by_name.get(name):
             brush.picture(cut_out, Placing.fitting(cut_out.canvas, box).box_of(cut_out.canvas), small=True)
+        caption = Box(box.left, box.bottom, box.right, box.bottom + 13 * unit)
+        brush.fill(caption, INK)
+        brush.words(_shortened(Path(name).stem), caption.middle, 10, WHITE, caption.size[0])
         if name in doubted or name in finished:
             corner = np.array([box.right, box.top]) - 9 * unit
             brush.dots([corner], 16, ORANGE if name in doubted else GREEN)
             brush.words("!" if name in doubted else "\N{CHECK MARK}", corner, 11, INK)
+
+
+def _shortened(name: str) -> str:
+    """The end tells walk_left_01 from walk_left_02."""
+    return name if len(name) <= 11 else f"{name[:5]}\N{HORIZONTAL ELLIPSIS}{name[-5:]}"
 
 
 def _paint_example(easel: Easel, desk: Desk, box: Box) -> None:

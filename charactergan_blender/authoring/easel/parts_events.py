@@ -21,11 +21,11 @@ def press(
             desk.turn_to(name)
     for label, box in view.rows(desk, arrangement).items():
         if box.holds(spot):
-            view.label = view.dragged_to = label
+            view.label, view.dragged_to, view.chaining = label, label, False
     placing = easel.placing(arrangement, desk)
     if placing and view.label and arrangement.stage.holds(spot):
         at = complex(*placing.to_drawing(spot))
-        if event.shift:
+        if event.shift and not view.chaining:
             view.pick(at, easel.cut_outs.by_name[desk.drawing].canvas)
         else:
             view.stroke, view.erasing = [at], event.ctrl or event.oskey
@@ -36,6 +36,9 @@ def go_on_brushing(view: PartsView, desk: Desk, placing: Placing, spot: Points, 
     view.extend_stroke(complex(*placing.to_drawing(spot)), radius)
     if event.type in CANCELLING:
         view.stroke = None
+    elif (event.type, event.value) == ("LEFTMOUSE", "RELEASE") and view.chaining:
+        path, view.stroke = view.stroke or [], None
+        view.lay_chain(path, desk)
     elif (event.type, event.value) == ("LEFTMOUSE", "RELEASE"):
         spots, view.stroke = view.brushed(desk, radius), None
         desk.change_parts(desk.parts.with_spots(spots, desk.skeleton))
@@ -59,6 +62,7 @@ def key(view: PartsView, desk: Desk, kind: str) -> None:
         desk.turn_to(_next(list(desk.labels.poses), desk.drawing, kind == "RIGHT_ARROW"))
     elif kind in KEYS and view.label in (labels := list(view.parts(desk))):
         view.label = _next(labels, view.label, kind == "DOWN_ARROW")
+        view.chaining = False
 
 
 def _next(names: list[str], name: str, forward: bool) -> str:

@@ -1,9 +1,11 @@
 """Drawing the Parts view's own pictures, spots and list."""
 
 import time
+from itertools import pairwise
 
 import numpy as np
 
+from charactergan.core.pose import Points
 from charactergan.parts.preview import part_colour
 
 from ..desk import Desk
@@ -21,6 +23,11 @@ def prompt(view: PartsView, desk: Desk) -> tuple[str, str]:
     name = view.parts(desk).get(view.label, ("",))[0]
     if view.problem or not name:
         return ("The parts cannot be shown", view.problem) if view.problem else ("Cutting into parts...", "")
+    if view.chaining:
+        return (
+            f"Drag along {name}",
+            "From where it hangs on the body to its tip. It gets three keypoints to bend on.",
+        )
     advice = (
         "Pink is paint that no drawing shows." if view.exploded else "Train when every limb swings cleanly."
     )
@@ -40,6 +47,13 @@ def paint_drawing(view: PartsView, desk: Desk, cut_out: CutOut, placing: Placing
         spots = list(placing.to_screen([(at.real, at.imag) for at in places]))
         brush.dots(spots, 8, INK)
         brush.dots(spots, 6, part_colour(view.number(label, desk)))
+    if view.chaining and view.stroke:
+        _paint_line(placing.to_screen([(at.real, at.imag) for at in view.stroke]))
+
+
+def _paint_line(spots: Points) -> None:
+    brush.lines(list(pairwise(spots)), 5, INK)
+    brush.lines(list(pairwise(spots)), 3, WHITE)
 
 
 def paint_sides(view: PartsView, desk: Desk, arrangement: Arrangement) -> None:

@@ -1,5 +1,6 @@
 """The Parts view: the cut of the drawing in hand, fetched again after each brush stroke."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,6 +18,7 @@ from ... import engine
 from ...ui.failures import NotYet
 from ...ui.tasks import USERS_ERRORS
 from ..desk import Desk
+from ..labelling.chains import with_chain
 from .arrangement import Arrangement, Box, interface_scale
 from .cut_outs import CutOut
 
@@ -39,6 +41,7 @@ class PartsView:
     exploded: bool = False
     stroke: list[complex] | None = None  # in the drawing, while the button is down
     erasing: bool = False
+    chaining: bool = False  # the next stroke lays a chain of keypoints along the chosen part
     dragged_to: str = ""  # the row that the chosen one is held over, while the button is down
     problem: str = ""
     shown: Shown | None = None
@@ -83,6 +86,16 @@ class PartsView:
     def number(self, label: str, desk: Desk) -> int:
         numbers = self.shown.cut.numbers if self.shown else {}
         return numbers[folded(label)] if folded(label) in numbers else self.parts(desk).get(label, ("", 0))[1]
+
+    def can_chain(self, desk: Desk) -> bool:
+        """Whether the chosen part is one with no keypoint."""
+        return folded(self.label) not in {"", "trunk", "body", *map(folded, desk.skeleton.keypoints)}
+
+    def lay_chain(self, path: Sequence[complex], desk: Desk) -> None:
+        if len(path) < 3:
+            raise NotYet(f"Drag along {self.label}, from where it hangs to its tip.")
+        desk.change(with_chain(desk.labels, desk.drawing, self.label, np.array(path)))
+        self.chaining = False
 
     def is_set(self, label: str, flag: str, desk: Desk) -> bool:
         return any(self._is_about(each, label) for each in desk.parts.settings if each.setting == flag)
@@ -141,7 +154,7 @@ class PartsView:
 
     def brushed(self, desk: Desk, radius: float) -> Spots:
         """The stroke takes the place of the spots under it."""
-        stroke = np.array(self.stroke or (), complex)
+        stroke = np.array(() if self.chaining else self.stroke or (), complex)
         kept = (
             s for s in desk.parts.spots if s.drawing != desk.drawing or (abs(stroke - s.at) > radius).all()
         )

@@ -5,7 +5,7 @@ from charactergan.character.label_warnings import left_right_pairs
 from ...ui.tasks import running
 from ..desk import Desk
 
-LABEL_KEYS = ("H: hidden", "X: swap sides", "Ctrl Z: undo")
+LABEL_KEYS = ("H: hidden", "X: swap sides", "M: markers", "Ctrl Z: undo")
 
 
 def keys(desk: Desk) -> str:
@@ -21,7 +21,7 @@ def prompt(desk: Desk) -> tuple[str, str]:
     if not names:
         return (
             "Check the cut-outs",
-            "Only the character should be left on the checkerboard. Then choose a skeleton (step 3).",
+            "Only the character should be left on the checkerboard. Then choose a skeleton.",
         )
     if desk.proposal:
         return (
@@ -47,6 +47,6 @@ def prompt(desk: Desk) -> tuple[str, str]:
     if len(desk.finished) == len(desk.labels.poses):
         return (
             "Every drawing is labelled",
-            "Drag a keypoint to adjust it. Press Enter when you are done, and train (step 5).",
+            "Drag a keypoint to adjust it. Press Enter when you are done.",
         )
     return "Saved", "Drag a keypoint to adjust it. Press Enter for the next drawing."

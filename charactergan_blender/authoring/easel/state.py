@@ -27,6 +27,7 @@ class Easel:
     area: int  # the address of the 3D view that it covers
     cut_outs: CutOuts = field(default_factory=CutOuts)
     zoomed: Placing | None = None  # or the drawing is fitted
+    show_markers: bool = True
     grip: Grip | None = None
     panning_from: Points | None = None
     parts: PartsView | None = None  # shown in place of the keypoints
@@ -47,10 +48,7 @@ class Easel:
         cut_out = self.cut_outs.by_name.get(desk.drawing)
         if not cut_out:
             return None
-        # The Parts view has half the room.
-        return self.zoomed or Placing.fitting(
-            cut_out.figure if self.parts else cut_out.canvas, arrangement.stage
-        )
+        return self.zoomed or Placing.fitting(cut_out.figure, arrangement.stage)
 
     def held(self, desk: Desk, placing: Placing) -> tuple[int, Points] | None:
         """The keypoint that letting go would move, and to where.

@@ -97,6 +97,14 @@ class Fields(PropertyGroup):
         min=0,
         max=MAX_LAYERS - 1,
     )
+    rest: _field(
+        BoolProperty,
+        lambda desk, _: desk.settings.rest == desk.drawing,
+        lambda desk, _, rest: desk.change_settings(replace(desk.settings, rest=desk.drawing if rest else "")),
+        name="Rest Drawing",
+        description="The character appears in this pose, and its parts are painted in it. With none ticked, "
+        "that is the first drawing with no folded limbs",
+    )
     mirrored: _field(
         BoolProperty,
         lambda desk, _: desk.pose.mirrored,

@@ -11,6 +11,7 @@ from charactergan.core.limits import MAX_COORDINATE
 from charactergan.core.pose import Pose
 from charactergan.errors import CharacterGANError
 
+from ...ui.sidebar import Step, show_step
 from ..desk import Desk, desk_of
 from ..easel import easel
 from .editing import ONCE, DeskOperator, keypoint_called
@@ -35,8 +36,13 @@ class ShowDrawing(DeskOperator):
             raise CharacterGANError(f'{desk.folder} has no drawing "{self.drawing}".')
         desk.turn_to(names[(names.index(self.drawing or desk.drawing) + self.step) % len(names)])
         desk.keypoint = keypoint_called(desk, self.keypoint)
-        easel.show()
-        propose_if_possible(desk)
+        show_drawing(desk)
+
+
+def show_drawing(desk: Desk) -> None:
+    easel.show()
+    show_step(Step.LABEL)
+    propose_if_possible(desk)
 
 
 class PlaceKeypoint(DeskOperator):
@@ -92,7 +98,7 @@ class AcceptDrawing(DeskOperator):
             propose_if_possible(desk)
         else:
             easel.close()
-            self.report({"INFO"}, "Every drawing is labelled. Next: train (step 5)")
+            show_step(Step.TRAIN)
 
 
 class ClearDrawing(DeskOperator):
@@ -130,6 +136,24 @@ class SwapSides(DeskOperator):
         desk.change_pose(pose, (int(order[k]) for k in desk.unplaced))
 
 
+class DismissWarning(DeskOperator):
+    """These keypoints are right. The warning stays away until you move one of them"""
+
+    bl_idname = "charactergan.dismiss_warning"
+    bl_label = "Dismiss"
+
+    drawing: StringProperty(name="Drawing", description="If not the one shown", options=ONCE)
+    text: StringProperty(name="Warning", description="If not all of the drawing's", options=ONCE)
+
+    def edit(self, desk: Desk) -> None:
+        settings = desk.settings
+        for warning in desk.warnings:
+            meant = warning.drawing == (self.drawing or desk.drawing) and self.text in ("", warning.text)
+            if meant and not warning.is_missing:
+                settings = settings.dismissing(warning, desk.labels)
+        desk.change_settings(settings)
+
+
 class UndoLabels(DeskOperator):
     """Undo the last change to the labels or the skeleton (Ctrl Z on the drawing), or redo it"""
 
@@ -160,6 +184,7 @@ CLASSES = (
     AcceptDrawing,
     ClearDrawing,
     SwapSides,
+    DismissWarning,
     UndoLabels,
     ForgetOrphans,
     Propose,

@@ -1,4 +1,4 @@
-"""The Skeleton and Label steps of the sidebar."""
+"""The Label step of the sidebar."""
 
 from typing import ClassVar
 
@@ -8,8 +8,8 @@ from charactergan.character.label_warnings import skeleton_errors
 from charactergan.character.templates import TEMPLATES
 
 from ...ui.failures import saying_why_not
-from ...ui.sidebar import SidebarPanel, Step, paragraph
-from ...ui.tasks import draw_task
+from ...ui.sidebar import Step, StepPanel, paragraph
+from ...ui.tasks import USERS_ERRORS, draw_task
 from ..desk import Desk, desk_of, desk_with_skeleton
 from ..easel import easel
 from .fields import KeypointRow, fields_of
@@ -46,10 +46,10 @@ class BonesMenu(Menu):
                 self.layout.operator("charactergan.toggle_bone", text=name, translate=False).end = name
 
 
-class SkeletonPanel(SidebarPanel):
+class SkeletonPanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_skeleton"
-    bl_label = "3. Skeleton"
-    bl_order = Step.SKELETON
+    bl_label = "Skeleton"
+    step = Step.LABEL
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -101,10 +101,17 @@ def _draw_undo(layout: UILayout, desk: Desk) -> None:
         cell.operator("charactergan.undo_labels", text="", icon=icon).redo = moments is desk.future
 
 
-class LabelPanel(SidebarPanel):
+class LabelPanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_label"
-    bl_label = "4. Label"
-    bl_order = Step.LABEL
+    bl_label = "Label"
+    step = Step.LABEL
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        try:
+            return super().poll(context) and bool(desk_with_skeleton(context.scene))
+        except USERS_ERRORS:
+            return False  # the Skeleton panel says why
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -125,6 +132,7 @@ def _draw_drawing(layout: UILayout, desk: Desk) -> None:
     fields, column = fields_of(desk), layout.column(align=True)
     row = column.row(align=True)
     row.scale_y = 1.3
+    row.enabled = len(desk.labels.poses) > 1 or not desk.unplaced
     row.operator("charactergan.accept_drawing", text=_way_on(desk))
     row = column.row(align=True)
     if can_propose(desk):
@@ -132,7 +140,15 @@ def _draw_drawing(layout: UILayout, desk: Desk) -> None:
     else:
         row.operator("charactergan.clear_drawing")
     _draw_undo(row, desk)
-    layout.prop(fields, "mirrored")
+    column = layout.column(align=True)
+    for each in easel.opened:
+        icon = "CHECKBOX_HLT" if each.show_markers else "CHECKBOX_DEHLT"
+        row = column.row()
+        row.alignment = "LEFT"
+        row.operator(easel.ToggleMarkers.bl_idname, icon=icon, emboss=False)
+    column.prop(fields, "mirrored")
+    if len(desk.labels.poses) > 1:
+        column.prop(fields, "rest")
 
     column = layout.box().column(align=True)
     column.label(text=desk.skeleton.keypoints[desk.keypoint], translate=False, icon="RESTRICT_SELECT_OFF")
@@ -150,7 +166,7 @@ def _draw_drawing(layout: UILayout, desk: Desk) -> None:
 def _way_on(desk: Desk) -> str:
     if desk.proposal:
         return "Accept"
-    return "Done" if len(desk.finished) == len(desk.labels.poses) else "Next Drawing"
+    return "Done" if len(desk.labels.poses) in (1, len(desk.finished)) else "Next Drawing"
 
 
 def _draw_warnings(layout: UILayout, desk: Desk) -> None:
@@ -162,10 +178,14 @@ def _draw_warnings(layout: UILayout, desk: Desk) -> None:
     )
     for warning in warnings[:WARNINGS_SHOWN]:
         column = layout.box().column()
-        button = column.operator(
+        row = column.row(align=True)
+        button = row.operator(
             "charactergan.show_drawing", text=warning.drawing, translate=False, icon="ERROR"
         )
         button.drawing, button.keypoint = warning.drawing, desk.skeleton.keypoints[warning.keypoints[0]]
+        if not warning.is_missing:
+            button = row.operator("charactergan.dismiss_warning")
+            button.drawing, button.text = warning.drawing, warning.text
         paragraph(column, warning.text)
     if len(warnings) > WARNINGS_SHOWN:
         layout.label(text=f"and {len(warnings) - WARNINGS_SHOWN} more, marked ! on the drawings")

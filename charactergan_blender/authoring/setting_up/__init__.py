@@ -1,1 +1,1 @@
-"""Step 1: building the worker's environment."""
+"""Building the worker's environment."""

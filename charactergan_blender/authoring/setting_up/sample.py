@@ -1,16 +1,25 @@
-"""Clearing the sample away, which stands where the animator's own character will."""
+"""Offering the sample, and clearing it away: it stands where the animator's own character will."""
 
 import bpy
-from bpy.types import Context, Scene
+from bpy.types import Context, Scene, UILayout
 
 from ...locations import SAMPLE_MODEL
 from ...scene.camera_view import replaced_view
 from ...scene.characters import Character, all_characters
+from ...ui.sidebar import paragraph
 from ...ui.tasks import ReportingOperator
 
 
 def samples_in(scene: Scene) -> list[Character]:
     return [character for character in all_characters(scene) if character.model == SAMPLE_MODEL]
+
+
+def draw_sample(layout: UILayout, scene: Scene) -> None:
+    if samples_in(scene):
+        paragraph(layout, "Drag the sample's hands and feet to pose it. Space plays it.")
+        layout.operator(RemoveSample.bl_idname, icon="TRASH")
+    elif not all_characters(scene) and not scene.charactergan_folder.path:
+        layout.operator("charactergan.add_sample", text="Try the Sample", icon="PLAY")
 
 
 class RemoveSample(ReportingOperator):

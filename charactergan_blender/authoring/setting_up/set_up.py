@@ -1,6 +1,7 @@
 """The Set Up button and its panel."""
 
 from collections.abc import Generator
+from pathlib import Path
 from typing import ClassVar
 
 import bpy
@@ -9,17 +10,18 @@ from bpy.types import Context, UILayout
 
 from charactergan.errors import CharacterGANError
 from server_bridge import calls
+from server_bridge.process import engine_environment
 
 from ... import engine
-from ...locations import SAMPLE_MODEL
-from ...preferences import chosen_interpreter, interpreter
-from ...scene.characters import all_characters
+from ...locations import ENGINE, SAMPLE_MODEL
+from ...preferences import chosen_interpreter, interpreter, processor_only
 from ...ui.failures import draw_failure, remembering_failure, saying_why_not
-from ...ui.sidebar import SidebarPanel, Step, paragraph
+from ...ui.sidebar import Step, StepPanel, draw_way_to, paragraph, show_step, shown
 from ...ui.tasks import Progress, Steps, TaskOperator, draw_task, running
+from ..child import started
 from .installer import build_environment, lacks_libraries
 from .readiness import forget, readiness
-from .sample import RemoveSample, samples_in
+from .sample import RemoveSample, draw_sample
 from .sources import CPU, NVIDIA, build_for_this_machine, uses_mirror
 
 LIBRARIES_SHARE = 0.9  # of the progress bar
@@ -46,9 +48,15 @@ class SetUp(TaskOperator):
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
                 yield from engine.run("Drawing a frame", calls.Device(SAMPLE_MODEL), span)
                 yield from self._fetch_backbone()
-                yield from engine.run("Trying out training", calls.Rehearse(), span)
             finally:
                 forget()
+            if shown.step == Step.SET_UP:
+                show_step(Step.IMPORT)
+            try:
+                yield from _rehearse()
+            except CharacterGANError:
+                show_step(Step.SET_UP)
+                raise
         self.report({"INFO"}, "Ready")
 
     def _fetch_backbone(self) -> Steps:
@@ -69,15 +77,24 @@ def _works() -> Generator[Progress, None, bool]:
     return True
 
 
+def _rehearse() -> Steps:
+    """Compiles the training code, in a process of its own: the worker can draw the sample meanwhile."""
+    command: list[str | Path] = [engine.required_interpreter(), "-m", "charactergan", "doctor"]
+    with started(command, engine_environment(ENGINE, processor_only())) as child:
+        while child.running:
+            yield Progress("Trying out training", LIBRARIES_SHARE)
+        child.raise_failure("Trying out training")
+
+
 def _require_online_access() -> None:
     if not bpy.app.online_access:
         raise CharacterGANError("Set Up has to download, but Blender's Allow Online Access is off.")
 
 
-class SetUpPanel(SidebarPanel):
+class SetUpPanel(StepPanel):
     bl_idname = "CHARACTERGAN_PT_set_up"
-    bl_label = "1. Set Up"
-    bl_order = Step.SET_UP
+    bl_label = "Set Up"
+    step = Step.SET_UP
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -102,11 +119,8 @@ class SetUpPanel(SidebarPanel):
             if lacks_libraries():
                 paragraph(layout, "This release needs a few more libraries for what is new in it.", "INFO")
                 _draw_button(layout, context)
-            if samples_in(context.scene):
-                paragraph(layout, "Press Space to play it, or drag along the timeline.")
-                layout.operator(RemoveSample.bl_idname, icon="TRASH")
-            elif not all_characters(context.scene) and not context.scene.charactergan_folder.path:
-                layout.operator("charactergan.add_sample", text="Try the Sample", icon="PLAY")
+            draw_way_to(layout, Step.IMPORT, "Bring In a Drawing")
+            draw_sample(layout, context.scene)
 
 
 def _draw_offer(layout: UILayout, context: Context) -> None:

@@ -1,5 +1,6 @@
 """The easel's own handling of events, in the startup file's 3D view. tests/window sends real ones."""
 
+from itertools import pairwise
 from types import SimpleNamespace
 
 import bpy
@@ -177,3 +178,29 @@ def test_a_dragged_row_changes_the_order_and_a_removable_part_can_be_keyed(addon
         pose = addon("rig.reading").read_pose(character, bpy.context.evaluated_depsgraph_get())
         states.append(pose.state_of("Head"))
     assert states == ["", "invisible"]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "way", "holder"),
+    [("Cape", "Neck", (-20, 5), "Neck"), ("Hair", "Head", (-18, -8), "Head")],
+)
+def test_a_new_part_gets_a_chain_by_one_drag_and_stays_a_part_of_its_own(
+    brush, labelled, name, start, way, holder
+):
+    bpy.ops.charactergan.remove_keypoint(keypoint="Scarf")  # its loose end is the cape here
+    view, root = brush.easel.parts, np.add(labelled.point(start), (-3, 0))
+    part_at(brush, face := np.add(labelled.point("Head"), (6, 3)))
+    view.label, view.chaining = name, True
+    with pytest.raises(Exception, match="Drag along"):
+        brush.click(root)
+    brush.drag(root, root + way)
+    chain = (holder, f"{name}-Base", name, f"{name}-Tip")
+    assert {frozenset(bone) for bone in pairwise(chain)} <= labelled.bones()
+    assert labelled.point(f"{name}-Tip") == pytest.approx(root + way, abs=2.5)
+    assert not (labelled.desk.folder / "parts.csv").exists()
+    brush.click(middle := labelled.point(name))
+    assert (part_at(brush, middle), part_at(brush, face)) == (name, "Head")
+    assert not view.can_chain(labelled.desk)
+    for _ in range(2):
+        brush.send("Z", brush.spot(root), ctrl=True)
+    assert name not in labelled.saved.skeleton.keypoints

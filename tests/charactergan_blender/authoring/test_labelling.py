@@ -112,3 +112,34 @@ def test_the_labels_of_a_deleted_picture_are_kept_until_they_are_forgotten(label
         operators.train()
     operators.forget_orphans()
     assert not labelled.saved.orphans
+
+
+def test_a_dismissed_warning_stays_away_until_its_keypoints_move(labelled):
+    desk, (x, y) = labelled.desk, labelled.point("Left-Foot")
+    operators.place_keypoint(keypoint="Left-Toe", x=x, y=y)
+    assert ["no length" in warning.text for warning in desk.warnings] == [True]
+    operators.dismiss_warning()
+    operators.place_keypoint(keypoint="Head", x=labelled.point("Head")[0] + 1, y=labelled.point("Head")[1])
+    assert not desk.warnings
+    operators.place_keypoint(keypoint="Left-Toe", x=x + 60, y=y)
+    assert desk.warnings
+    operators.undo_labels()
+    assert not desk.warnings
+
+
+def test_the_character_appears_in_the_pose_of_the_chosen_rest_drawing(addon, labelled):
+    _, chosen, *others = labelled.saved.poses
+    for name in others:
+        (labelled.desk.folder / name).unlink()
+    operators.forget_orphans()
+    operators.show_drawing(drawing=chosen)
+    labelled.fields.rest = True
+    operators.train()
+    character = addon("scene.characters").active_character(bpy.context)
+    pose = addon("rig.reading").read_pose(character, bpy.context.evaluated_depsgraph_get())
+    assert np.allclose(pose.points, labelled.saved.poses[chosen].points, atol=0.01)
+    changes = addon("authoring.training_panel").untrained_changes
+    assert not changes(character.model, character.info, labelled.desk)
+    operators.show_drawing(step=1)
+    labelled.fields.rest = True
+    assert changes(character.model, character.info, labelled.desk) == "the rest drawing"
