@@ -19,7 +19,8 @@ class Preferences(AddonPreferences):
         subtype="FILE_PATH",
     )
     processor_only: BoolProperty(
-        name="Processor Only", description="Draw and train without the graphics card, if its memory runs out"
+        name="Processor Only",
+        description="Keep Refine and the paper's generator off the graphics card, if its memory runs out",
     )
 
     def draw(self, context: Context) -> None:

@@ -28,7 +28,7 @@ def doctor(
 
     print(", ".join(f"{library.__name__} {library.__version__}" for library in (torch, np, numba, cv2, PIL)))
     rehearse()
-    print("The puppet trains and draws.")
+    print("The puppet trains and draws. It uses the processor.")
 
     device = best_device()
     name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
@@ -39,7 +39,8 @@ def doctor(
         raise CharacterGANError(
             f"The generator does not run on {device.type}: {error} CHARACTERGAN_DEVICE=cpu avoids it."
         ) from error
-    print(f"Device: {device.type} ({name}), trains in {'bfloat16' if has_bfloat16(device) else 'float32'}")
+    precision = "bfloat16" if has_bfloat16(device) else "float32"
+    print(f"Device: {device.type} ({name}), for refinement, LPIPS and a generator, trained in {precision}")
 
     for each, user in ((DINO, "a first `propose`"), (VGG, "`evaluate`, a generator")):
         weights = each.fetched() if download else each.cached()

@@ -27,10 +27,19 @@ class Ablation(StrEnum):
     GENERATOR = "generator"
 
 
-PresetOption = Annotated[PresetName, Option(help="`paper` is the paper's full network; it needs a GPU.")]
+PresetOption = Annotated[
+    PresetName,
+    Option(help="With `default` a puppet draws the frames; with `paper` the paper's GAN, which needs a GPU."),
+]
 MinutesOption = Annotated[float | None, Option(help="Train for this long, instead of the preset's steps.")]
-SeedOption = Annotated[int, Option(help="The same seed gives the same model on one machine.")]
-WithoutOption = Annotated[list[Ablation] | None, Option(help="Leave a part of the method out.")]
+SeedOption = Annotated[int, Option(help="The seed of a generator. A puppet has none.")]
+WithoutOption = Annotated[
+    list[Ablation] | None,
+    Option(
+        help="`guide` trains a small generator in place of the puppet; `layers` and `scaling` are parts of a "
+        "generator. The default preset has no `generator` to leave out."
+    ),
+]
 
 
 def features(ablations: list[Ablation] | None) -> tuple[Feature, ...]:

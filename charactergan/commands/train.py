@@ -24,7 +24,7 @@ def train(
     seed: SeedOption = 0,
     exclude: Annotated[list[str] | None, Option(help="A drawing to leave out; may be repeated.")] = None,
     resume: Annotated[
-        bool, Option("--resume", help="Go on from a run that stopped, or from the model.")
+        bool, Option("--resume", help="Go on training a generator. A puppet is always fitted afresh.")
     ] = False,
     without: WithoutOption = None,
     progress_json: Annotated[

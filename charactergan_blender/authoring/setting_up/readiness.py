@@ -14,7 +14,12 @@ from ...preferences import interpreter, processor_only
 from ...ui.sidebar import redraw
 from ...ui.tasks import USERS_ERRORS
 
-DEVICES = {"cpu": "the processor (CPU)", "cuda": "the graphics card (CUDA)", "mps": "the Apple GPU (MPS)"}
+# The puppet trains and draws on the processor, whatever else there is.
+DEVICES = {
+    "cpu": "the processor (CPU)",
+    "cuda": "the processor, with the graphics card (CUDA) for Refine",
+    "mps": "the processor, with the Apple GPU (MPS) for Refine",
+}
 LOOK_SECONDS = 0.2
 
 

@@ -135,6 +135,7 @@ def _draw_offer(layout: UILayout, context: Context) -> None:
         )
         _draw_button(layout, context)
         if build is NVIDIA and bpy.app.online_access:  # also the way out for a card that torch has dropped
+            paragraph(layout, "The card speeds up Refine. Training and other frames use the processor.")
             text = f"Processor Only ({CPU.download / 1000:.1f} GB)"
             layout.operator(SetUp.bl_idname, text=text).processor_only = True
 
