@@ -71,6 +71,7 @@ def _draw_buttons(layout: UILayout, scene: Scene, desk: Desk) -> None:
     else:
         row.scale_y = 1.4
         row.operator(Train.bl_idname, text="Start Training", icon="PLAY")
+        paragraph(layout, "It makes the character from what you labelled, and puts it in the scene.")
     if left_out := len(desk.labels.poses) - len(desk.labels.labelled):
         paragraph(layout, f"It leaves out {left_out} with no labels.", "INFO")
     settings = scene.charactergan_folder

@@ -41,7 +41,7 @@ class ExportPanel(StepPanel):
 class BakePanel(CharacterPanel):
     bl_idname = "CHARACTERGAN_PT_bake"
     bl_parent_id = ExportPanel.bl_idname
-    bl_label = "Bake"
+    bl_label = "Bake for Rendering"
 
     def draw_character(self, layout: UILayout, character: Character) -> None:
         layout.use_property_split, scene = False, bpy.context.scene

@@ -36,6 +36,7 @@ def play_clips(character: Character, scene: Scene, clips: Sequence[Clip]) -> Non
     elif clips:
         play_clip(character, scene, clips[0])
         scene.frame_preview_end = clips[-1].end
+        character.settings.clip_index = character.settings.clips.find(clips[0].name)
 
 
 def can_show(character: Character, clip: Clip) -> bool:

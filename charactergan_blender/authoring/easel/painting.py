@@ -116,9 +116,10 @@ def _paint_thumbnails(easel: Easel, desk: Desk, arrangement: Arrangement) -> Non
         if name == desk.drawing:
             brush.fill(box.grown(2 * unit), WHITE)
         brush.fill(box, GROUND)
-        if cut_out := easel.cut_outs.by_name.get(name):
-            brush.picture(cut_out, Placing.fitting(cut_out.canvas, box).box_of(cut_out.canvas), small=True)
         caption = Box(box.left, box.bottom, box.right, box.bottom + 13 * unit)
+        above = Box(box.left, caption.top, box.right, box.top)
+        if cut_out := easel.cut_outs.by_name.get(name):
+            brush.picture(cut_out, Placing.fitting(cut_out.canvas, above).box_of(cut_out.canvas), small=True)
         brush.fill(caption, INK)
         brush.words(_shortened(Path(name).stem), caption.middle, 10, WHITE, caption.size[0])
         if name in doubted or name in finished:
