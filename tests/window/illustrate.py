@@ -1,4 +1,4 @@
-"""Make the walk-through's pictures from a run's screenshots: `python -m tests.window.illustrate FOLDER`."""
+"""Make the walk-through's pictures from screenshots: `python -m tests.window.illustrate FOLDER...`."""
 
 import re
 import sys
@@ -7,10 +7,10 @@ from pathlib import Path
 from PIL import Image
 
 DOCS = Path(__file__).parents[2] / "docs"
-VIEW = (0, 81, 1057, 719)  # the 3D view with its sidebar
+VIEW = (0, 81, 1128, 689)  # the 3D view with its sidebar
 
 if __name__ == "__main__":
-    (DOCS / "images").mkdir(exist_ok=True)
+    shots = {shot.name: shot for folder in sys.argv[1:] for shot in Path(folder).glob("*.png")}
     for name in re.findall(r"\(images/(.+?)\)", (DOCS / "walk-through.md").read_text("utf-8")):
-        view = Image.open(Path(sys.argv[1], name)).convert("RGB").crop(VIEW)
+        view = Image.open(shots[name]).convert("RGB").crop(VIEW)
         view.quantize(256, Image.Quantize.FASTOCTREE).save(DOCS / "images" / name, optimize=True)

@@ -1,4 +1,4 @@
-"""Steps 3 and 4 by mouse and keys. The source folder's labels say where a person would click."""
+"""The Label step by mouse and keys. The source folder's labels say where a person would click."""
 
 from pathlib import Path
 
@@ -62,7 +62,7 @@ def build_skeleton(screen, wanted):
     built = saved(screen).skeleton
     assert [built.layers[built.keypoints.index(name)] for name in wanted.keypoints] == list(wanted.layers)
     assert all(joined(built, name) == joined(wanted, name) for name in wanted.keypoints)
-    screen.shoot("3-skeleton")
+    screen.shoot("skeleton")
     screen.press(f"Edit {len(wanted.keypoints)} Keypoints")
 
 
@@ -74,13 +74,13 @@ def spot_of(screen, point):
 def click_through(screen, points):
     """Answers each prompt, with one slip that is undone."""
     select(screen, saved(screen).skeleton.keypoints[0])
-    screen.click(*spot_of(screen, (5, 5)))
+    screen.click(*spot_of(screen, np.nanmean([*points.values()], axis=0)))
     screen.wait("the slip", lambda facts: facts["unplaced"] == len(points) - 1)
     screen.key("ctrl+z")
     for left in range(len(points), 0, -1):
         name = screen.wait("the next prompt", lambda facts, left=left: facts["unplaced"] == left)["keypoint"]
         if left == len(points) // 2:
-            screen.shoot("4-first-drawing")
+            screen.shoot("first-drawing")
         if np.isnan(points[name]).any():
             screen.key("h")
         else:
@@ -93,7 +93,11 @@ def correct_proposal(screen, points):
     proposed = screen.facts["points"]
     wrong = [name for name in points if not np.hypot(*(points[name] - proposed[name])) <= reach]
     for name in wrong:
-        select(screen, name)  # of two that lie on one spot, the selected one is dragged
+        others = (
+            np.subtract(at, proposed[name]) for other, at in screen.facts["points"].items() if other != name
+        )
+        if np.isnan(points[name]).any() or any(np.hypot(*away) < 1 for away in others):
+            select(screen, name)  # of two that lie on one spot, the selected one is dragged
         if np.isnan(points[name]).any():
             screen.point_at("WINDOW")
             screen.key("h")
@@ -113,7 +117,7 @@ def label(screen, labels):
         else:
             screen.wait("a proposal", lambda facts: facts["proposal"])
             if number == 2:
-                screen.shoot("4-proposal")
+                screen.shoot("proposal")
             moved, proposed = moved + correct_proposal(screen, points), proposed + len(points)
         for name, state in zip(labels.skeleton.keypoints, pose.states, strict=True):
             if state:
@@ -139,7 +143,7 @@ def swap_there_and_back(screen, skeleton):
         select(screen, skeleton.keypoints[left])
         screen.press("Swap Left and Right")
         assert screen.facts["points"] != before
-        screen.shoot("4-warning")
+        screen.shoot("warning")
         screen.point_at("WINDOW")
         screen.key("x")
         np.testing.assert_equal(screen.facts["points"], before)

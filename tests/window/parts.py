@@ -5,15 +5,11 @@
 Needs what `whole_job` needs, and CHARACTERGAN_PYTHON.
 """
 
-import argparse
 import shutil
-from pathlib import Path
 
 import numpy as np
 
-import build_addon
-from tests.window.session import blender_window
-from tests.window.whole_job import install
+from tests.window.session import installed_window, parser
 
 
 def cut(screen, holds=lambda parts: True):
@@ -25,10 +21,9 @@ def cut(screen, holds=lambda parts: True):
 
 def mend(screen):
     """The top of the head becomes a hat."""
-    screen.press("Parts", below="5. Train")
-    screen.press("Show Parts")
+    screen.go_to("Parts")
     facts = cut(screen)
-    screen.shoot("cut")
+    screen.shoot("parts")
     neck, head = (
         np.multiply(facts["points"][k], facts["easel"]["scale"]) + facts["easel"]["corner"]
         for k in ("Neck", "Head")
@@ -54,11 +49,17 @@ def mend(screen):
     screen.press("Removable")
     cut(screen, lambda parts: parts["settings"] == 2)
     screen.shoot("settings")
+    screen.press("Add a Chain")
+    screen.drag(head + np.array([0, -0.5]) * reach, head + np.array([0.4, -1]) * reach)
+    assert "Hat-Tip" in cut(screen)["points"]
+    screen.shoot("chain")
+    screen.key("ctrl+z")
 
 
 def write_parts(screen, output):
-    screen.press("Start Training")
+    screen.press("Train With This Cut")
     screen.wait("the character", lambda facts: facts.get("drawn") and not facts["running"], 600)
+    screen.go_to("Parts")
     screen.press("Write Parts...")
     screen.choose_file(output, "parts.psd")
     screen.wait_for_task("write_parts")
@@ -68,28 +69,13 @@ def write_parts(screen, output):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path, help="a labelled character with a Head and a Neck")
-    parser.add_argument("-o", "--output", type=Path, required=True, help="a new folder, for the screenshots")
-    parser.add_argument("--blender", default="blender", help="the command that starts Blender")
-    parser.add_argument("--display", default=":13", help="a free X display")
-    options = parser.parse_args()
-
-    output = options.output.absolute()
-    folder = shutil.copytree(options.folder, output / options.folder.name)
-    with blender_window(options.blender, options.display, output) as screen:
-        install(screen, build_addon.build(output))
-        screen.press("1. Set Up")
+    options = parser(__doc__, "a labelled character with a Head and a Neck").parse_args()
+    with installed_window(options) as screen:
         screen.press("Open...")
-        screen.choose_file(folder)
+        screen.choose_file(shutil.copytree(options.folder, screen.home / options.folder.name))
         screen.wait("the folder", lambda facts: "folder" in facts)
-        for step in ("2. Import", "3. Skeleton", "4. Label"):
-            screen.press(step)
         mend(screen)
-        write_parts(screen, output)
-    if "Traceback" in (output / "blender.log").read_text():
-        raise SystemExit(f"Blender printed a traceback: see {output / 'blender.log'}")
-    print(f"Done. The screenshots are in {output}")
+        write_parts(screen, screen.home)
 
 
 if __name__ == "__main__":

@@ -5,13 +5,11 @@
 Needs what `whole_job` needs, and CHARACTERGAN_PYTHON.
 """
 
-import argparse
 import math
 from pathlib import Path
 
-import build_addon
-from tests.window.session import blender_window
-from tests.window.whole_job import go_to_frame, install
+from tests.window.session import installed_window, parser
+from tests.window.whole_job import go_to_frame
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 FEET = ("Left-Foot", "Left-Toe", "Right-Foot", "Right-Toe")
@@ -97,27 +95,14 @@ def use_the_controls(screen):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("-o", "--output", type=Path, required=True, help="a new folder, for the screenshots")
-    parser.add_argument("--blender", default="blender", help="the command that starts Blender")
-    parser.add_argument("--display", default=":12", help="a free X display")
-    options = parser.parse_args()
-
-    output = options.output.absolute()
-    output.mkdir(parents=True)
-    with blender_window(options.blender, options.display, output) as screen:
-        install(screen, build_addon.build(output))
-        for step in ("1. Set Up", "2. Import", "3. Skeleton", "4. Label", "5. Train"):
-            screen.press(step)
+    with installed_window(parser(__doc__).parse_args()) as screen:
+        screen.go_to("Animate")
         screen.press("Add...", below="try the sample")
         screen.choose_file(SAMPLES, "pip.safetensors")
         screen.wait("the character", lambda facts: facts.get("drawn"), 300)
         pose_empties(screen)
         key_attack(screen)
         use_the_controls(screen)
-    if "Traceback" in (output / "blender.log").read_text():
-        raise SystemExit(f"Blender printed a traceback: see {output / 'blender.log'}")
-    print(f"Done. The screenshots are in {output}")
 
 
 if __name__ == "__main__":

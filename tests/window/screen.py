@@ -84,10 +84,10 @@ class Screen:
         left, top, right, bottom = self.facts["regions"][region]
         self.move((left + right) / 2, (top + bottom) / 2)
 
-    def choose_file(self, folder, name=None, picture=None):
+    def choose_file(self, folder=None, name=None, picture=None):
         """In the file browser, which is about to open."""
         regions = self.wait("the file browser", lambda facts: facts["editor"] == "FILE_BROWSER")["regions"]
-        for region, text in (("UI", f"{folder}/"), ("EXECUTE", name)):
+        for region, text in (("UI", folder and f"{folder}/"), ("EXECUTE", name)):
             if text:
                 left, top, _, bottom = regions[region]
                 self.click(left + 400, (top + bottom) / 2)
@@ -135,9 +135,9 @@ class Screen:
             time.sleep(1)
         return self.give_up(f'"{text}" is not on the screen')
 
-    def cancel(self, task, below):
-        """By the X of the progress bar under that title."""
-        self.click(self.facts["regions"]["UI"][2] - 50, self.locate(below)[1] + 30)
+    def cancel(self, task, title):
+        """By the X of the progress bar under that panel's title."""
+        self.click(self.facts["regions"]["UI"][2] - 50, self.locate(title, below="Fix")[1] + 30)
         self.wait_for_task(task, 5)
 
     def press(self, text, region="UI", below=None):

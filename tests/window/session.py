@@ -1,13 +1,55 @@
 """A fresh Blender, with a profile and a home folder of its own, on a virtual screen."""
 
+import argparse
 import os
 import shlex
 import signal
 import subprocess
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import build_addon
 from tests.window.screen import HEIGHT, WIDTH, Screen
+
+
+def parser(description, folder=None):
+    options = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    if folder:
+        options.add_argument("folder", type=Path, help=folder)
+    options.add_argument("-o", "--output", type=Path, required=True, help="a new folder, for the screenshots")
+    options.add_argument("--blender", default="blender", help="the command that starts Blender")
+    options.add_argument("--display", default=":12", help="a free X display")
+    return options
+
+
+@contextmanager
+def installed_window(options):
+    """With the add-on installed from a fresh zip, and its tab open."""
+    output = options.output.absolute()
+    output.mkdir(parents=True)
+    with blender_window(options.blender, options.display, output) as screen:
+        install(screen, build_addon.build(output))
+        yield screen
+    if "Traceback" in (output / "blender.log").read_text():
+        raise SystemExit(f"Blender printed a traceback: see {output / 'blender.log'}")
+    print(f"Done. The screenshots are in {output}")
+
+
+def install(screen, zipped):
+    _, top, right, _ = screen.facts["regions"]["WINDOW"]
+    screen.click(right - 20, top + 18)  # the arrow at the top right of Add-ons
+    screen.press("Install from Disk", None)
+    screen.choose_file(zipped.parent, zipped.name)
+    screen.wait("the add-on", lambda facts: facts["installed"])
+    screen.point_at("WINDOW")
+    screen.key("shift+F5")
+    screen.wait("the 3D view", lambda facts: facts["editor"] == "VIEW_3D")
+    screen.point_at("WINDOW")
+    screen.key("n")
+    time.sleep(2)  # it slides out
+    _, top, right, _ = screen.facts["regions"]["UI"]
+    screen.click(right - 12, top + 190)  # the fourth tab
 
 
 @contextmanager
