@@ -38,7 +38,7 @@ def hinted(drawing: Drawing, truth: Path, size: float) -> Drawing:
     for row in read_rows(truth / "groups.csv", 2):
         if number := int(row.cell(0)):
             spots = np.argwhere(distance_to(parts != number)[::step, ::step] > HINT_INSET * size) * step
-            hints += [Hint(LABELS.get(row.cell(1), "Trunk"), complex(x, y)) for y, x in spots]
+            hints += [Hint(LABELS.get(row.cell(1), "Chest"), complex(x, y)) for y, x in spots]
     return replace(drawing, hints=tuple(hints))
 
 

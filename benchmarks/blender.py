@@ -26,7 +26,7 @@ from server_bridge.calls import Render
 
 FRAMES, MOVES, REPEATS = 48, 100, 3
 BURST = 20  # scrubs with no time for the worker between them
-FPS, CROWD_FRAMES = 24, 240
+FPS, CROWD_FRAMES = 60, 480
 
 
 @cache

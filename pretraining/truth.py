@@ -12,6 +12,7 @@ from charactergan.core.pose import Pose
 from charactergan.core.skeleton import Skeleton
 
 TRUNK = "Trunk"
+BEHIND = "Behind"  # what hangs behind the body and has no keypoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class TrueDrawing:
 
     template: str  # a key of `TEMPLATES`
     points: dict[str, complex]  # at least the template's keypoints, in pixels
-    # Each part whole, on the drawing's canvas, by a keypoint that stands for it or by `TRUNK`.
+    # Each part whole, on the drawing's canvas, by a keypoint that stands for it, `TRUNK` or `BEHIND`.
     parts: dict[str, Premultiplied]
     owners: Indices  # [height, width]: which of `parts` shows, or -1
     picture: Premultiplied

@@ -12,6 +12,7 @@ from charactergan.errors import CharacterGANError
 HEADINGS = ("part", "setting", "other")
 RIGID, REMOVABLE, IN_FRONT, BEHIND = "rigid", "removable", "in front of", "behind"
 FLAGS, ORDERS = (RIGID, REMOVABLE), (IN_FRONT, BEHIND)
+BEHIND_PART = "Behind"  # a cape or a backpack that the cut has found by itself
 
 
 @dataclass(frozen=True)

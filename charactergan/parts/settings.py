@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from charactergan.character.layout import PART_SETTINGS_FILE
-from charactergan.character.part_settings import IN_FRONT, ORDERS, REMOVABLE, RIGID, PartSetting
+from charactergan.character.part_settings import BEHIND_PART, IN_FRONT, ORDERS, REMOVABLE, RIGID, PartSetting
 from charactergan.core.names import folded
 from charactergan.core.skeleton import Skeleton
 from charactergan.core.switches import INVISIBLE, Switch
@@ -36,7 +36,8 @@ class Resolved:
 
     def require_known(self) -> None:
         for label in (label for each in self.settings for label in (each.part, each.other) if label):
-            if self.number(label) is None:
+            # That part is there only while the artist has not named it.
+            if self.number(label) is None and folded(label) != folded(BEHIND_PART):
                 raise CharacterGANError(
                     f'{PART_SETTINGS_FILE}: there is no part "{label}", only {", ".join(self.names)}.'
                 )

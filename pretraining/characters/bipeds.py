@@ -7,7 +7,7 @@ from pretraining.characters.heads import head_art
 from pretraining.characters.limbs import foot_art, hand_art, limb_art, on_bones, tail_art
 from pretraining.characters.palette import Palette
 from pretraining.characters.shapes import Bone, Design, Piece, Shape, band, blob, capsule, hemmed, oval, spike
-from pretraining.truth import TRUNK
+from pretraining.truth import BEHIND, TRUNK
 
 BODY = "Torso"
 SIDES = {"Right": -1, "Left": 1}  # where each lies in the picture
@@ -29,8 +29,9 @@ def biped(random: Generator) -> Design:
     hips, head = width * random.uniform(0.7, 1.15), between(0.06, 0.26)
     arm, leg = between(0.3, 0.22) * random.uniform(0.85, 1.15), between(0.48, 0.13)
     arm_radius = min(between(0.015, 0.055), width * 0.6)
+    thinness = random.uniform(0.35, 0.7) if random.random() < 0.15 else 1  # of limbs, not of hands and feet
     leg_radius = min(arm_radius * random.uniform(0.9, 1.7), hips * 0.6)
-    neck = random.choice([0, random.uniform(0, 0.05)])
+    neck = random.choice([0, random.uniform(0, 0.05) / thinness])
     design.bones[BODY] = Bone(None, 0, random.normal(0, 0.03), (-0.3, 0.5))
     design.bones["Neck"] = Bone(BODY, -1j * height, random.normal(0, 0.04), (-0.35, 0.35))
     design.bones["Head"] = Bone(
@@ -39,13 +40,23 @@ def biped(random: Generator) -> Design:
 
     top = palette.skin if random.random() < 0.15 else palette.paint()
     bottom = top if random.random() < 0.3 else palette.paint()
-    is_skirted = random.random() < 0.3
-    trunk = _trunk(palette, width, hips, height, top, bottom, leg * random.uniform(0.15, 0.7) * is_skirted)
+    is_skirted = random.random() < 0.35
+    skirt = leg * random.uniform(0.05, 0.7) * is_skirted
+    if is_skirted and random.random() < 0.4:
+        trunk = _dress(palette, width, hips * random.uniform(1.2, 2.4), height, top, skirt)
+    else:
+        trunk = _trunk(palette, width, hips, height, top, bottom, skirt)
     design.layers.append((0, TRUNK, trunk))
     snout = head * random.uniform(1.1, 2) * (1 + 0.2j) * (front < 0.7 and random.random() < 0.12)
     behind, face = head_art(palette, head, front, snout)
     throat = Piece(
-        [Shape("Neck", capsule(0.02j, -1j * neck - 0.02j, *[min(head, width) * 0.4] * 2), palette.skin)]
+        [
+            Shape(
+                "Neck",
+                capsule(0.02j, -1j * neck - 0.02j, *[min(head, width) * 0.4 * thinness] * 2),
+                palette.skin,
+            )
+        ]
     )
     design.layers += [
         (-3.5, "Head", behind),
@@ -54,15 +65,19 @@ def biped(random: Generator) -> Design:
     ]
 
     taper = random.uniform(0.55, 1.2)
-    hand = hand_art(palette, "2", arm_radius * taper * random.uniform(1, 1.7) + 0.004)
-    arms = limb_art(palette, [arm / 2] * 2, [arm_radius * taper**k for k in (0, 0.6, 1)], top, hand)
+    hand = hand_art(palette, "2", arm_radius * taper * random.uniform(0.95, 1.55) + 0.004)
+    arms = limb_art(
+        palette, [arm / 2] * 2, [thinness * arm_radius * taper**k for k in (0, 0.6, 1)], top, hand
+    )
     toe = complex(
         (leg_radius + random.uniform(0.01, 0.07)) * (1.15 - 0.7 * front), random.uniform(0.01, 0.04)
     )
     foot = foot_art(palette, "2", toe, leg_radius * taper)
-    legs = limb_art(palette, [leg / 2] * 2, [leg_radius * taper**k for k in (0, 0.6, 1)], bottom, foot)
+    legs = limb_art(
+        palette, [leg / 2] * 2, [thinness * leg_radius * taper**k for k in (0, 0.6, 1)], bottom, foot
+    )
     shade, arms_behind = random.choice([1, random.uniform(0.7, 1)]), front > 0.7 and random.random() < 0.3
-    shoulder = front * (width + arm_radius * random.uniform(-0.9, 0.5)) + 1j * (
+    shoulder = front * (width + thinness * arm_radius * random.uniform(-1.2, 0.5)) + 1j * (
         arm_radius * random.uniform(0.8, 1.8) - height
     )
     spread, stance = abs(random.normal(0.1, 0.25)) * (0.3 + front), random.normal(0.03, 0.07)
@@ -93,6 +108,23 @@ def biped(random: Generator) -> Design:
         design.layers.append((depth, names[1], on_bones(legs, names, 1 if is_near else shade, mirrored)))
     _add_gear(design, palette, width, height, leg, front)
     return design
+
+
+def _dress(
+    palette: Palette, width: float, flare: float, height: float, colour: np.ndarray, skirt: float
+) -> list[Piece]:
+    """Or a robe or a poncho: one shape that widens from the neck, and hides much of the far arm."""
+    collar = (
+        np.array([-1 + 0.15j, -0.5 - 0.1j, 0.5 - 0.1j, 1 + 0.15j]) * width * palette.random.uniform(0.5, 1.1)
+    )
+    hem = 1j * (height + skirt)
+    outline = hemmed(palette.random, collar - 1j * height, hem - flare, hem + flare)
+    return [
+        Piece(
+            [Shape(BODY, outline, colour)],
+            palette.pattern(BODY, 0.5j * skirt, flare, height + skirt / 2, colour),
+        )
+    ]
 
 
 def _trunk(
@@ -128,6 +160,10 @@ def _trunk(
         add(oval(1j * belt, hips * 1.08, height * random.uniform(0.07, 0.2), 8), palette.accent())
     if random.random() < 0.4:
         add(blob(random, -0.9j * height, width * random.uniform(0.4, 1), height * 0.22), palette.accent())
+    if random.random() < 0.3:  # a tie, a strap or a lapel
+        start = random.uniform(-0.7, 0.7) * width - 0.9j * height
+        end = random.uniform(-0.7, 0.7) * width + 1j * height * random.uniform(-0.4, 0.8)
+        add(capsule(start, end, *width * random.uniform(0.08, 0.3, 2)), palette.accent())
     for _ in range(random.poisson(0.5 + palette.busyness / 2)):
         spot = complex(random.uniform(-0.8, 0.8) * hips, random.uniform(-0.7, 1) * height)
         add(blob(random, spot, *width * random.uniform(0.12, 0.4, 2)), palette.accent())
@@ -137,7 +173,7 @@ def _trunk(
 def _add_gear(
     design: Design, palette: Palette, width: float, height: float, leg: float, front: float
 ) -> None:
-    """A cape, a backpack, a tail and a weapon. Some have keypoints of their own."""
+    """A cape, a backpack or a scarf, a tail and a weapon. Some have keypoints of their own."""
     random, back = palette.random, front - 1
     if random.random() < 0.25:
         colour, hem = palette.accent(), 1j * (2 * height + leg * random.uniform(-0.2, 0.9))
@@ -148,14 +184,19 @@ def _add_gear(
         cape = hemmed(random, np.array([-0.8, 0.5]) * width, hem + blown - flare, hem + blown + flare * front)
         marks = palette.pattern("Cape", hem / 2, flare, abs(hem) / 2, colour)
         design.layers.append(
-            (-4, "Cape-Tip" if is_keyed else TRUNK, [Piece([Shape("Cape", cape, colour)], marks)])
+            (-4, "Cape-Tip" if is_keyed else BEHIND, [Piece([Shape("Cape", cape, colour)], marks)])
         )
         design.chains += [(BODY, "Cape", "Cape-Tip")] * is_keyed
     elif random.random() < 0.12:
         pack = blob(
             random, -width * (1.1 - front) - 0.2j * height, width * random.uniform(0.5, 1), height * 0.8
         )
-        design.layers.append((-3.2, TRUNK, [Piece([Shape(BODY, pack, palette.paint())])]))
+        design.layers.append((-3.2, BEHIND, [Piece([Shape(BODY, pack, palette.paint())])]))
+    elif random.random() < 0.1:
+        end = -width - random.uniform(0.05, 0.2) + 1j * height * random.uniform(-1, 0.5)
+        scarf, colour = capsule(-1j * height, end, *random.uniform(0.012, 0.035, 2)), palette.accent()
+        marks = palette.pattern(BODY, scarf.mean(), width, height / 2, colour)
+        design.layers.append((-3.2, BEHIND, [Piece([Shape(BODY, scarf, colour)], marks)]))
     if random.random() < 0.15:
         tip, is_keyed = (
             -random.uniform(0.15, 0.35) * np.exp(1j * random.uniform(-0.8, 0.8)),
@@ -164,7 +205,7 @@ def _add_gear(
         design.bones["Tail"] = Bone(BODY, -0.6 * width + 0.7j * height, 0, (-0.6 * is_keyed, 0.6 * is_keyed))
         design.bones["Tail-Tip"] = Bone("Tail", tip)
         art = tail_art(palette, "Tail", tip, random.uniform(0.01, 0.035))
-        design.layers.append((-2.5, "Tail-Tip" if is_keyed else TRUNK, art))
+        design.layers.append((-2.5, "Tail-Tip" if is_keyed else BEHIND, art))
         design.chains += [(BODY, "Tail", "Tail-Tip")] * is_keyed
     if random.random() < 0.25:
         side, is_keyed = random.choice(["Right", "Right", "Left"]), random.random() < 0.6

@@ -74,7 +74,7 @@ def hand_art(palette: Palette, bone: str, radius: float) -> list[Piece]:
     shapes = [Shape(bone, blob(random, 0, radius, radius * random.uniform(0.9, 1.4)), colour)]
     for turn in np.linspace(-0.6, 0.6, 4) if random.random() < 0.25 else ():
         shapes.append(
-            Shape(bone, capsule(0, 2j * radius * np.exp(1j * turn), radius / 3, radius / 5), colour)
+            Shape(bone, capsule(0, 1.5j * radius * np.exp(1j * turn), radius / 3, radius / 5), colour)
         )
     if random.random() < 0.6:
         shapes.append(

@@ -55,3 +55,9 @@ def test_a_removable_part_is_invisible_in_the_poses_that_say_so(model):
 def test_a_mistake_is_told(model, text, message):
     with pytest.raises(CharacterGANError, match=message):
         train_with(model, text)
+
+
+def test_a_setting_for_the_part_behind_does_no_harm_once_that_has_a_name_of_its_own(model):
+    before = frame(model, REST)
+    train_with(model, "Behind,in front of,Left-Leg\n")
+    assert decibels(frame(model, REST), before) > 40

@@ -67,7 +67,7 @@ DRAWN = [
 FAR = turned(REST, Right_Shoulder=130, Left_Shoulder=-100, Right_Hip=-60, Right_Knee=80, Neck=20)
 
 
-def paint(pose, hat=False, badge=False):
+def paint(pose, hat=False, badge=False, cape=False):
     """The near leg is labelled in front, but passes under the coat. At rest, the arm hides the badge."""
     at, large = dict(zip(NAMES, as_complex(pose.points), strict=True)), np.zeros((880, 800, 4), np.uint8)
 
@@ -81,10 +81,14 @@ def paint(pose, hat=False, badge=False):
     def limb(colour, side, *joints):
         shape(colour, [at[f"{side}-{joint}"] for joint in joints], 5)
 
+    up = (at["Neck"] - at["Chest"]) / 24
+    if cape:
+        shape(
+            HAT, [at["Chest"] + 1j * up * spot for spot in (-10 - 20j, -20j, -20 + 80j, -56 + 72j)], 2, True
+        )
     limb(HOSE, "Left", "Hip", "Knee", "Foot")
     limb(SLEEVE, "Left", "Shoulder", "Elbow", "Hand")
     limb(HOSE, "Right", "Hip", "Knee", "Foot")
-    up = (at["Neck"] - at["Chest"]) / 24
     shape(
         COAT, [at["Chest"] + 1j * up * spot for spot in (-12 - 20j, 12 - 20j, 22 + 48j, -22 + 48j)], 3, True
     )

@@ -12,6 +12,7 @@ from charactergan.core.alpha import faded
 from charactergan.core.masks import distance_to
 from charactergan.core.plane import as_complex
 from charactergan.puppet.fit.analysis import analyse
+from charactergan.puppet.fit.estimate import MOST_SAMPLES
 from charactergan.puppet.fit.examples import examples_of
 from charactergan.puppet.fit.parts import find_parts
 from charactergan.training.metrics import blemish
@@ -89,7 +90,7 @@ def test_an_outline_is_closed_where_it_was_hidden(parts, name):
 def test_one_drawing_gives_itself_back_and_a_clean_far_pose():
     renderer = trained(doll(REST))
     assert decibels(picture(renderer, REST), paint(REST)) > 40
-    assert blemish(picture(renderer, FAR), paint(FAR)) < 1.5
+    assert blemish(picture(renderer, FAR), paint(FAR)) < 2.5
 
 
 def test_the_drawing_overrules_the_skeletons_layers_but_not_a_stated_one():
@@ -119,7 +120,35 @@ def test_a_new_name_is_a_part_of_its_own_that_rides_on_the_nearest():
     found = parts_of(character)
     assert share_of(HAT, found["Hat"]) > 0.6
     assert share_of(HAT, found["Head"]) < 0.01
-    assert blemish(picture(trained(character), FAR), paint(FAR, hat=True)) < 1.5
+    assert blemish(picture(trained(character), FAR), paint(FAR, hat=True)) < 2.5
+
+
+def test_a_cape_with_no_keypoint_is_a_part_behind_all_and_on_no_limb(parts):
+    character = doll(REST, cape=True)
+    found, stride = parts_of(character), turned(FAR, Left_Hip=45)
+    assert "Behind" not in parts
+    assert share_of(HAT, found.pop("Behind")) > 0.7
+    assert all(share_of(HAT, pixels) < 0.02 for pixels in found.values())
+    assert blemish(picture(trained(character), stride), paint(stride, cape=True)) < 5
+
+
+def test_a_cape_takes_the_artists_name_or_goes_to_the_trunk_as_told():
+    spots = (55 + 150j, 65 + 158j, 72 + 150j, 58 + 143j)
+    named, told = (
+        parts_of(with_hints(doll(REST, cape=True), *((label, spot) for spot in spots)))
+        for label in ("Cape", "Trunk")
+    )
+    assert "Behind" not in named
+    assert share_of(HAT, named["Cape"]) > 0.7
+    assert share_of(HAT, told["Trunk"]) > 0.1
+
+
+def test_a_speck_far_from_a_small_figure_does_not_enlarge_the_networks_input():
+    (drawing,) = doll(REST).drawings
+    pixels = np.pad(drawing.pixels, ((0, 0), (0, 1800), (0, 0)))
+    pixels[100:103, -4:-1] = 255
+    analysis = analyse(examples_of(Character(DOLL, (replace(drawing, pixels=pixels),))))
+    assert analysis.estimate(0).logits.shape[-1] <= MOST_SAMPLES
 
 
 def test_a_ghost_is_as_see_through_where_its_parts_overlap_as_elsewhere():

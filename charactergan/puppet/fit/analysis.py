@@ -15,13 +15,14 @@ from charactergan.puppet.fit.borders import refined
 from charactergan.puppet.fit.capsules import find_capsules, keypoint_radii, marked, read_at
 from charactergan.puppet.fit.completion import Completer
 from charactergan.puppet.fit.cutting import cut_apart
+from charactergan.puppet.fit.estimate import Estimate, Estimator
 from charactergan.puppet.fit.examples import Examples, made_solid
-from charactergan.puppet.fit.hints import with_riders
-from charactergan.puppet.fit.limb_order import passes_behind
+from charactergan.puppet.fit.hints import hints_of, with_riders, with_what_hangs_behind
 from charactergan.puppet.fit.line_art import find_line_art
 from charactergan.puppet.fit.ordering import as_stacked, first_order, part_depths
 from charactergan.puppet.fit.ownership import HINT_RADIUS, NOBODY, Hints, LayerHints, Segmenter
 from charactergan.puppet.fit.parts import TRUNK, Part, find_parts
+from charactergan.puppet.fit.roles import Role
 from charactergan.puppet.fit.seams import find_seams
 from charactergan.puppet.order import Order, moved_beside
 
@@ -29,6 +30,7 @@ from charactergan.puppet.order import Order, moved_beside
 FINE, ROUGH = 220, 110
 FOLDED = np.radians(70)  # a limb that is bent farther hides some of itself
 WITNESSES = 12  # drawings that have a say in the order
+HIDDEN_ARM = 3.0  # an arm swings over the trunk, so it goes behind only if so many times more of it is hidden
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Analysis:
     examples: Examples
     bind: int  # the drawing whose pose the parts' pictures are in
     anatomy: Anatomy
+    estimator: Estimator
     segmenter: Segmenter
     hints: list[Hints]  # [drawing]
     match: Match | None  # of the artist's layers
@@ -50,17 +53,26 @@ class Analysis:
         examples, step = self.examples, max(round(self.examples.size / samples), 1)
         pixels, points = examples.pictures[drawing], examples.points[drawing]
         return self.segmenter.owners(
-            pixels, points, self.depths(drawing), self.hints[drawing], self._layers(drawing), step
+            pixels,
+            points,
+            self.depths(drawing),
+            self.hints[drawing],
+            self._layers(drawing),
+            step,
+            self.estimate(drawing),
         )
+
+    def estimate(self, drawing: int) -> Estimate:
+        return self.estimator.estimate(self.anatomy.parts, drawing)
 
     def completer(self, drawing: int) -> Completer:
         anatomy = replace(self.anatomy, bind=self.examples.points[drawing])
         return Completer(
             anatomy,
-            self.segmenter.capsules,
             self.segmenter.line_art,
             self.examples.pixel_art,
             self._painted_whole(drawing),
+            self.estimate(drawing),
         )
 
     def pictures(self, drawing: int) -> list[ArtLayer]:
@@ -70,9 +82,7 @@ class Analysis:
             self.depths(drawing),
             self.completer(drawing),
         )
-        return completer.all_completed(
-            cut_apart(completer, pixels, self.fine_owners(drawing), depths, self.hints[drawing])
-        )
+        return completer.all_completed(cut_apart(completer, pixels, self.fine_owners(drawing), depths))
 
     def fine_owners(self, drawing: int, samples: int = FINE) -> Indices:
         rough = self.owners(drawing, samples)
@@ -114,13 +124,17 @@ def analyse(examples: Examples) -> Analysis:
     parts = find_parts(skeleton, examples.points[0] / size, read_at(widths[0], examples.points[0]) / size)
     bind = _bind_drawing(examples, parts)
     match = match_layers(examples, parts, find_capsules(parts, examples.points[some], widths, size))
-    parts, hints = with_riders(examples, parts + (match.riders if match else []))
+    parts = with_riders(examples, parts + (match.riders if match else []))
+    estimator = Estimator(examples)
+    if not match:
+        parts = with_what_hangs_behind(estimator, parts, bind)
+    hints = [hints_of(estimator, parts, drawing) for drawing in range(len(examples))]
     capsules = find_capsules(parts, examples.points[some], widths, size)
     radii = keypoint_radii(parts, capsules, len(skeleton.keypoints))
     anatomy = Anatomy(skeleton, parts, examples.points[bind], radii, size)
     segmenter = Segmenter(parts, capsules, find_line_art(examples.pictures[bind], size), size)
     order = as_stacked(first_order(anatomy), anatomy, match.heights if match else {})
-    analysis = Analysis(examples, bind, anatomy, segmenter, hints, match, order)
+    analysis = Analysis(examples, bind, anatomy, estimator, segmenter, hints, match, order)
     analysis = replace(analysis, order=_order_shown(analysis))
     if examples.pixel_art:
         return analysis
@@ -149,6 +163,7 @@ def _bind_drawing(examples: Examples, parts: list[Part]) -> int:
 
 
 def _order_shown(analysis: Analysis) -> Order:
+    """A limb that the skeleton has in front may pass behind the trunk, as a near leg does under a coat."""
     anatomy, examples, depths = analysis.anatomy, analysis.examples, analysis.depths(analysis.bind)
     layered, witnesses = analysis.match.heights.keys() if analysis.match else set(), _witnesses(examples)
     near_limbs = [
@@ -158,14 +173,16 @@ def _order_shown(analysis: Analysis) -> Order:
         and depths[index] > depths[TRUNK]
         and not {index, TRUNK} <= layered
     ]
-    samples = FINE if len(witnesses) == 1 else ROUGH
-    cuts = [
-        (examples.pictures[d], examples.points[d], analysis.owners(d, samples))
-        for d in witnesses
-        if near_limbs
-    ]
-    order, parts = analysis.order, anatomy.segments.part
-    for limb in near_limbs:
-        if passes_behind(anatomy, limb, analysis.segmenter.capsules[limb], cuts):
+    overlaps = np.zeros((len(near_limbs), 2))  # where the limb shows over the trunk, and the trunk over it
+    for drawing in witnesses if near_limbs else ():
+        owners, estimate = analysis.owners(drawing), analysis.estimate(drawing)
+        box = Canvas.of(owners)
+        over_trunk = np.where(estimate.whole(TRUNK, box), owners, NOBODY)
+        for counts, limb in zip(overlaps, near_limbs, strict=True):
+            shown = over_trunk[estimate.whole(limb, box)]
+            counts += np.sum(shown == limb), np.sum(shown == TRUNK)
+    order, parts, roles = analysis.order, anatomy.segments.part, analysis.estimate(analysis.bind).roles
+    for (in_front, behind), limb in zip(overlaps, near_limbs, strict=True):
+        if behind > in_front * (HIDDEN_ARM if roles[limb] in (Role.FAR_ARM, Role.NEAR_ARM) else 1):
             order = moved_beside(order, parts == limb, parts == TRUNK, False)
     return order

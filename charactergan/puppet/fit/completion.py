@@ -11,12 +11,12 @@ from charactergan.core.canvas import Canvas, Pixels, reframed
 from charactergan.core.masks import distance_to, joined_to, near, spread
 from charactergan.core.plane import Flags, as_pairs
 from charactergan.puppet.fit.anatomy import Anatomy
-from charactergan.puppet.fit.capsules import Capsule
+from charactergan.puppet.fit.estimate import Estimate
 from charactergan.puppet.fit.line_art import LineArt
 from charactergan.puppet.fit.weights import skin_of
 
 UNDERLAP = 1.5  # pixels, so that no crack opens along a soft edge
-HULL_REACH = 0.2  # in character sizes: how far a trunk or a head is continued from what shows of it
+WAVER = 0.025  # in character sizes
 DETAIL = 0.04  # likewise: what is smaller is not continued
 TYPICAL = 20  # levels of 255 by which paint that is continued may differ from the median around it
 HIDDEN_ENOUGH = 1.3  # a limb borrows from a twin that shows this many times as much
@@ -37,10 +37,10 @@ class Cutting:
 @dataclass(frozen=True, eq=False)
 class Completer:
     anatomy: Anatomy
-    capsules: list[Capsule]
     line_art: LineArt
     crisp: bool  # pixel art gets no new colours and no soft edges
     painted: dict[int, ArtLayer]  # the parts that the artist has painted whole, on layers of their own
+    estimate: Estimate
 
     def all_completed(self, cuttings: list[Cutting]) -> list[ArtLayer]:
         """One for each part. Of two twins, the one that shows more goes first."""
@@ -96,17 +96,13 @@ class Completer:
         return cv2.medianBlur(spread(darkest, outline), 5).astype(float)
 
     def _shape(self, index: int, cutting: Cutting) -> Flags:
-        """A limb goes on as its capsule, anything else as its convex hull."""
-        anatomy, box, shown = self.anatomy, cutting.picture.box, cutting.shown
-        capsule, kind = self.capsules[index], anatomy.parts[index].kind
-        if kind == "limb":
-            radius = float(np.median(capsule.radii))
-            return capsule.mask(anatomy.bind, box) | ~near(~near(shown, radius), radius)
-        core = shown | capsule.mask(anatomy.bind, box) & (cutting.hidden | shown)
-        hull = np.zeros(core.shape, np.uint8)
-        if core.any():
-            cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(core.view(np.uint8))), 1)
-        return (hull > 0) & near(core, HULL_REACH * anatomy.size)
+        """As the network has it. Its outlines waver, so a trunk's or a head's is pulled straight."""
+        whole, slack = self.estimate.whole(index, cutting.picture.box), WAVER * self.anatomy.size
+        if self.anatomy.parts[index].kind == "limb" or not cutting.shown.any():
+            return whole
+        core, hull = cutting.shown | cutting.hidden & ~near(~whole, slack), np.zeros(whole.shape, np.uint8)
+        cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(core.view(np.uint8))), 1)
+        return (hull > 0) & near(whole, slack)
 
     def _borrowed(self, index: int, cutting: Cutting, twin: ArtLayer) -> Pixels:
         """The twin's picture in this limb's place and shade: mirrored, if that is more like what shows."""

@@ -16,7 +16,9 @@ def first_order(anatomy: Anatomy) -> Order:
     """The skeleton's layers. A limb's end covers its start."""
     segments = anatomy.segments
     ranks = default_ranks(anatomy.parts, anatomy.bind)[segments.part].argsort(kind="stable").argsort()
-    return Order(np.array(anatomy.skeleton.layers)[segments.owner], ranks)
+    order = Order(np.array(anatomy.skeleton.layers)[segments.owner], ranks)
+    behind = np.array([part.is_behind for part in anatomy.parts])[segments.part]
+    return moved_beside(order, behind, ~behind, False)
 
 
 def part_depths(anatomy: Anatomy, order: Order, pose: Pose) -> Floats:

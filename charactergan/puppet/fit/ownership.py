@@ -1,7 +1,7 @@
-"""Which part each pixel of a drawing shows, from the art's edges, the keypoints and the artist's hints.
+"""Which part each pixel of a drawing shows, from the network, the art's edges, the bones and the artist.
 
-It is a minimum cut: a border is cheap along an edge, and a part is cheap near its bones. So a limb runs on
-over the body as far as its own outline goes with it, and ends at a hem.
+It is a minimum cut: a border is cheap along an edge, and a part is cheap where the network sees it and near
+its bones. So the network's coarse borders settle on the art's own lines.
 """
 
 from dataclasses import dataclass, replace
@@ -12,10 +12,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from charactergan.core.alpha import reduced
-from charactergan.core.canvas import Pixels
+from charactergan.core.canvas import Canvas, Pixels
 from charactergan.core.masks import joined_to, near, spread, subsampled
 from charactergan.core.plane import Complex, Flags, Floats, Indices
 from charactergan.puppet.fit.capsules import Capsule, read_at
+from charactergan.puppet.fit.estimate import Estimate
 from charactergan.puppet.fit.graph_cut import Regions, cheapest_labels, colours_of, find_regions
 from charactergan.puppet.fit.line_art import LineArt
 from charactergan.puppet.fit.ownership_costs import region_costs
@@ -25,9 +26,12 @@ NOBODY = -1
 REGIONS_ACROSS = 30  # the character's size
 
 # Costs and lengths count as in `ownership_costs`.
-HINT_CLAIM = 60.0  # per area, right at a hint
-WRONG_LAYER = 300.0  # per area
+NETWORK_TRUST = 30.0  # per area and negative log of its chance
+LEAST_CHANCE = 0.007  # so that layers can overrule it
+HINT_CLAIM = 200.0  # per area, right at a hint
+WRONG_LAYER = 600.0  # per area
 HINT_REACH, EDGE_DISTANCE = 0.08, 0.1  # over which a hint fades, and what crossing an edge counts as
+DOUBT_REACH = 0.3
 HINT_RADIUS = 0.02  # around a hint, nothing overrules it
 DETACHED = 0.25  # a piece of a part that lies this far from the rest of it is not its own
 
@@ -63,6 +67,7 @@ class Segmenter:
         hints: Hints,
         layers: LayerHints | None,
         step: int,
+        estimate: Estimate,
     ) -> Indices:
         """[height, width], cut at every `step`th pixel. `depths` [part] are higher in front."""
         small = reduced(pixels, step)
@@ -78,22 +83,28 @@ class Segmenter:
         costs = region_costs(
             self.parts, capsules, regions, small, lines, points / step, depths, self.size / step
         )
+        chances = np.array([estimate.showing(part, Canvas.of(small), step) for part in range(len(costs))])
+        gains, trust = self._hinted(regions, hints, step, chances)
+        surprises = np.array([regions.sums(-np.log(each + LEAST_CHANCE)) for each in chances])
+        costs += surprises * trust * NETWORK_TRUST * (step / self.size) ** 2 - gains
         if layers:
             costs += [
                 regions.sums(~allowed[top]) * (WRONG_LAYER * (step / self.size) ** 2)
                 for allowed in layers.allowed.T
             ]
-        costs -= self._hinted(regions, hints, step)
         labels = np.append(cheapest_labels(regions, costs * self.size / step), NOBODY)[regions.labels]
         labels = spread(labels if layers else self._without_islands(labels, hints, step), labels != NOBODY)
         labels = labels.repeat(step, 0).repeat(step, 1)[: len(pixels), : pixels.shape[1]]
         return np.where(pixels[..., 3] > 0, labels, NOBODY)
 
-    def _hinted(self, regions: Regions, hints: Hints, step: int) -> Floats:
-        """[part, region]: what each gains from the hint that is nearest within the paint."""
+    def _hinted(self, regions: Regions, hints: Hints, step: int, chances: Floats) -> tuple[Floats, Floats]:
+        """[part, region]: what each gains from the hint that is nearest within the paint.
+
+        And [region], how far the network is still believed: not near a hint that it gets wrong.
+        """
         gains, size = np.zeros((len(self.parts), len(regions))), self.size / step
         if not len(hints.spots):
-            return gains
+            return gains, np.ones(len(regions))
         marked = read_at(spread(regions.labels, regions.labels >= 0), hints.spots / step)
         lengths = 1 / REGIONS_ACROSS + EDGE_DISTANCE * (1 - regions.costs / regions.lengths).clip(min=0)
         graph = coo_array((lengths, regions.pairs), (len(regions),) * 2).tocsr()
@@ -105,7 +116,11 @@ class Segmenter:
             HINT_CLAIM * areas * np.exp(-away / HINT_REACH)
         )
         gains[told[marked], marked] += 1
-        return gains
+        doubts = np.zeros(len(regions))
+        doubts[marked] = (
+            1 - read_at(chances.transpose(1, 2, 0), hints.spots / step)[np.arange(len(marked)), hints.parts]
+        )
+        return gains, 1 - doubts[nearest.clip(min=0)] * (away < DOUBT_REACH)
 
     def _without_islands(self, labels: Indices, hints: Hints, step: int) -> Indices:
         """A part's loose pieces go to the parts around them: a button over a far arm, a heel, a plume.

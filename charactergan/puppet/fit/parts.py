@@ -29,6 +29,7 @@ class Part:
     twin: int | None = None  # the same limb on the other side
     features: tuple[int, ...] = ()  # keypoints that lie on it, as eyes do on a head
     is_near: bool = False  # by the skeleton, it lies in front of the trunk
+    is_behind: bool = False  # a rider that hangs behind everything, as a cape does
 
 
 def is_called(skeleton: Skeleton, keypoint: int, words: str) -> bool:
