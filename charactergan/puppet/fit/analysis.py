@@ -30,7 +30,8 @@ from charactergan.puppet.order import Order, moved_beside
 FINE, ROUGH = 220, 110
 FOLDED = np.radians(70)  # a limb that is bent farther hides some of itself
 WITNESSES = 12  # drawings that have a say in the order
-HIDDEN_ARM = 3.0  # an arm swings over the trunk, so it goes behind only if so many times more of it is hidden
+# An arm is in front of the trunk, and a leg behind it, unless so many times more pixels show otherwise.
+CONTRARY = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,6 +184,6 @@ def _order_shown(analysis: Analysis) -> Order:
             counts += np.sum(shown == limb), np.sum(shown == TRUNK)
     order, parts, roles = analysis.order, anatomy.segments.part, analysis.estimate(analysis.bind).roles
     for (in_front, behind), limb in zip(overlaps, near_limbs, strict=True):
-        if behind > in_front * (HIDDEN_ARM if roles[limb] in (Role.FAR_ARM, Role.NEAR_ARM) else 1):
+        if behind > in_front * (CONTRARY if roles[limb] in (Role.FAR_ARM, Role.NEAR_ARM) else 1 / CONTRARY):
             order = moved_beside(order, parts == limb, parts == TRUNK, False)
     return order
