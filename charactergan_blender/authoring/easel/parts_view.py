@@ -94,7 +94,9 @@ class PartsView:
     def lay_chain(self, path: Sequence[complex], desk: Desk) -> None:
         if len(path) < 3:
             raise NotYet(f"Drag along {self.label}, from where it hangs to its tip.")
-        desk.change(with_chain(desk.labels, desk.drawing, self.label, np.array(path)))
+        cut = self.shown.cut if self.shown else None
+        at_back = cut is not None and cut.numbers.get(folded(self.label)) == cut.order[0]
+        desk.change(with_chain(desk.labels, desk.drawing, self.label, np.array(path), at_back))
         self.chaining = False
 
     def is_set(self, label: str, flag: str, desk: Desk) -> bool:

@@ -8,19 +8,21 @@ from charactergan.character.label_warnings import left_right_pairs
 from charactergan.character.labels import Labels
 from charactergan.core.plane import Complex, as_complex, as_pairs
 
-from .skeleton_edits import with_keypoint
+from .skeleton_edits import with_keypoint, with_layer
 
 
-def with_chain(labels: Labels, drawing: str, name: str, path: Complex) -> Labels:
+def with_chain(labels: Labels, drawing: str, name: str, path: Complex, at_back: bool) -> Labels:
     """NAME-Base, NAME and NAME-Tip along the path, which starts where the part hangs on the body.
 
-    The other drawings then lack these three.
+    They take the layer of what holds them, or the lowest. The other drawings then lack these three.
     """
     along = np.cumsum([0, *np.abs(np.diff(path))])
     spots = as_pairs(np.interp(np.linspace(0, along[-1], 3), along, path)).round(1)
     parent = _holder(labels, drawing, path[0])
     for keypoint in (f"{name}-Base", name, f"{name}-Tip"):
         labels, parent = with_keypoint(labels, keypoint, parent), parent + 1
+        if at_back:
+            labels = with_layer(labels, parent, min(labels.skeleton.layers))
     pose, chain = labels.poses[drawing], range(parent - 2, parent + 1)
     points = pose.points.copy()
     points[chain] = spots

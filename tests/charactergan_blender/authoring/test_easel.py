@@ -204,3 +204,19 @@ def test_a_new_part_gets_a_chain_by_one_drag_and_stays_a_part_of_its_own(
     for _ in range(2):
         brush.send("Z", brush.spot(root), ctrl=True)
     assert name not in labelled.saved.skeleton.keypoints
+
+
+def test_a_part_at_the_back_stays_behind_the_far_limbs_when_it_gets_a_chain(brush, labelled):
+    bpy.ops.charactergan.remove_keypoint(keypoint="Scarf")
+    view, desk, root = brush.easel.parts, labelled.desk, np.add(labelled.point("Neck"), (-3, 0))
+    part_at(brush, middle := np.add(root, (-13, 4)))
+    view.label = "Cape"
+    brush.click(middle)
+    part_at(brush, middle)
+    if (last := [*view.parts(desk)][-1]) != "Cape":
+        view.move_past(last, desk)
+    part_at(brush, middle)
+    view.chaining = True
+    brush.drag(root, np.add(root, (-20, 5)))
+    layers = dict(zip(desk.skeleton.keypoints, desk.skeleton.layers, strict=True))
+    assert layers["Cape"] == layers["Left-Knee"] < layers["Neck"]
