@@ -95,11 +95,16 @@ class DragKeypoint(CharacterOperator):
         self._key(context, character)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        self._begin(context, character := active_character(context, self.character))
+        character = active_character(context, self.character)
         if character != selected_character(context):  # or Key Pose would key another
             select_only(context, character.plane)
         pressed = event.mouse_prev_press_x - context.region.x, event.mouse_prev_press_y - context.region.y
         self._from = point_under(context, character, pressed)
+        # A quick pointer has already left the keypoint that it pressed on.
+        pose = live.view_of(character).pose
+        if pose and self._from is not None and (near := keypoint_at(character, pose, self._from)):
+            self.keypoint = character.info.skeleton.keypoints[near[1]]
+        self._begin(context, character)
         context.window_manager.modal_handler_add(self)
         context.window.cursor_modal_set("SCROLL_XY")
         return {"RUNNING_MODAL"}
