@@ -48,7 +48,7 @@ def show_in_viewports(context: Context, through_camera: bool) -> None:
         if through_camera:
             space.region_3d.view_perspective = "CAMERA"
             if space.show_region_ui:
-                space.region_3d.view_camera_offset = (0.1, 0)  # out from under the sidebar
+                space.region_3d.view_camera_offset = (0.1, 0.04)  # clear of the sidebar and the header
             space.overlay.show_relationship_lines = False
 
 
