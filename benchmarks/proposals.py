@@ -68,7 +68,7 @@ def measure_first(character: Character) -> tuple[str, np.ndarray]:
 
 
 def print_first(folders: list[Path]) -> None:
-    print("| Character | Taken for | Keypoints | Mean template | Detector |\n|---|---|---|---|---|")
+    print("| Character | Taken for | Keypoints | Default pose | Detector |\n|---|---|---|---|---|")
     row, everything = "| {} | {} | {} | {:.0%} | {:.0%} |", []
     for folder in folders:
         taken_for, hits = measure_first(read_character(folder))
