@@ -20,6 +20,19 @@ def whole_steps(canvas: Canvas) -> Canvas:
     )
 
 
+def evened(kernels: Tensor) -> Tensor:
+    """The nearest transposed convolutions [..., 3, 3] that draw no checkerboard.
+
+    At stride 2, every other pixel gets the middle tap, and the rest get the two outer ones. Unless those
+    agree, flat features come out striped.
+    """
+    for axis in (-1, -2):
+        first, middle, last = kernels.unbind(axis)
+        excess = (first + last - middle) / 3
+        kernels = torch.stack([first - excess, middle + excess, last - excess], axis)
+    return kernels
+
+
 class Generator(nn.Module):
     def __init__(self, config: GeneratorConfig, layers: int) -> None:
         super().__init__()
@@ -57,6 +70,10 @@ class Generator(nn.Module):
             generator = cls(config, layers)
         generator.load_state_dict({name: torch.tensor(each) for name, each in weights.items()}, assign=True)
         return generator
+
+    @property
+    def upsampling_kernels(self) -> list[nn.Parameter]:
+        return [weight for weight in self.decoder.parameters() if weight.dim() == 4]
 
     def forward(self, maps: Tensor) -> Tensor:
         """Premultiplied colour and the mask [batch, 4, height, width], not yet clamped to 0..1.

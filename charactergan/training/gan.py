@@ -10,7 +10,7 @@ from charactergan.core.device import mixed_precision
 from charactergan.model.schema import under
 from charactergan.network import losses
 from charactergan.network.discriminator import Discriminators
-from charactergan.network.generator import Generator
+from charactergan.network.generator import Generator, evened
 from charactergan.training.batches import Batch
 from charactergan.training.settings import Preset
 from charactergan.training.vgg import Vgg
@@ -26,6 +26,8 @@ class GanTrainer:
         self.optimiser = torch.optim.Adam(
             weights, self._rate, (0.5, 0.999), fused=True, capturable=device.type == "cuda"
         )
+        for kernels in generator.upsampling_kernels:
+            kernels.register_hook(evened)  # or Adam would scale its steps by what is then taken off again
         self._learn = CudaGraph(self._learn_from, device)
 
     def step(self, batch: Batch, done: float) -> None:
@@ -56,6 +58,9 @@ class GanTrainer:
         generator_loss.backward(inputs=list(self.generator.parameters()), retain_graph=True)
         discriminator_loss.backward(inputs=list(self.discriminators.parameters()))
         self.optimiser.step()
+        with torch.no_grad():
+            for kernels in self.generator.upsampling_kernels:
+                kernels.copy_(evened(kernels))
 
     def state(self) -> dict[str, Tensor]:
         """All that `restore` needs besides the generator."""

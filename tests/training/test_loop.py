@@ -2,12 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from charactergan.core import pace
 from charactergan.core.device import best_device
 from charactergan.errors import CharacterGANError
 from charactergan.model.info import read_info
 from charactergan.model.model_file import load_with_extras
+from charactergan.network.generator import Generator
 from charactergan.rendering.frame import RenderSettings
 from charactergan.rendering.renderer import Renderer
 from charactergan.training import generator_loop, loop
@@ -98,6 +100,11 @@ def test_the_papers_network_learns_from_keypoints_alone():
         scores[1]
         > max(scores[0], decibels(np.zeros((SIZE, SIZE, 4), np.uint8), CHARACTER.drawings[0].pixels)) + 2
     )
+    # Flat features stay flat, where a transposed convolution would make a checkerboard of them.
+    decoder = Generator.holding(narrow, len(renderer.info.layers), renderer.model.weights).decoder
+    for convolution in (each for each in decoder.modules() if isinstance(each, torch.nn.ConvTranspose2d)):
+        drawn = convolution(torch.ones(convolution.in_channels, 4, 4))[:, 2:4, 2:4]
+        assert drawn.std((1, 2)).max() < 1e-4
 
 
 @pytest.mark.parametrize("feature", ["layers", "scaling"])
