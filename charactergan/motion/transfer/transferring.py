@@ -21,6 +21,8 @@ from charactergan.motion.transfer.skin import vertex_weights
 TARGET_POINTS = 8 * POINTS
 FRAMES_AT_ONCE = 4
 SAME_STANCE = np.radians(20)  # arms that differ by less at rest are a matter of style, and keep it
+# Settling also makes up for the source's misplaced joints, and a target's are only partly misplaced alike.
+SETTLING_KEPT = 0.5
 
 Report = Callable[[float], None]
 
@@ -78,14 +80,15 @@ def _performance(
     report: Report,
 ) -> tuple[Tensor, Tensor]:
     """The bones' turns [frame, bone, 3, 3], and where the source's hips are [frame, 3]."""
-    batches = []
+    batches, kept = [], 1 if target is source else SETTLING_KEPT
     for start in range(0, len(recording.frames), FRAMES_AT_ONCE):
         report(start / len(recording.frames))
         posed = source.space.inwards(recording.frames[start : start + FRAMES_AT_ONCE])
         theirs, ours = source.parts.repeated(len(posed)), target.parts.repeated(len(posed))
         moves = model(theirs, posed, ours)
-        hips = joints_moved(moves.source, theirs)[:, 0]
-        batches.append(settled(theirs, posed, bone_turns(moves.target, ours), hips))
+        turns, hips = bone_turns(moves.target, ours), joints_moved(moves.source, theirs)[:, 0]
+        settled_turns, settled_hips = settled(theirs, posed, turns, hips)
+        batches.append((turns.lerp(settled_turns, kept), hips.lerp(settled_hips, kept)))
     turns, hips = (mean_filtered(torch.cat(rows), settings.smoothing) for rows in zip(*batches, strict=True))
     return nearest_rotation(turns), hips
 
