@@ -14,6 +14,7 @@ from charactergan.character.labels import read_labels, save_labels
 from charactergan.character.pictures import read_picture, write_png
 from charactergan.character.proposals import propose_pose
 from charactergan.character.proposing.first_drawing import propose_first
+from charactergan.character.templates import TEMPLATES
 from charactergan.commands.propose import propose
 from charactergan.core.alpha import faded
 from charactergan.errors import CharacterGANError
@@ -72,6 +73,15 @@ def test_each_kind_of_body_gets_its_template(template):
     found = propose_first(drawing.pixels)
     assert found.template == template
     assert share_near(found.points, drawing.pose(found.skeleton).points, drawing.pixels) >= 0.6
+
+
+def test_the_ends_of_lumpy_soft_bodies_are_found():
+    figures = [each for each in map(generated_figure, range(400)) if each.design.template == "soft_body"]
+    skeleton, shares = TEMPLATES["soft_body"].skeleton, []
+    for drawing in (figure.drawing(0, 0, 100) for figure in figures[:8]):
+        found = propose_first(drawing.pixels, skeleton)
+        shares.append(share_near(found.points, drawing.pose(skeleton).points, drawing.pixels))
+    assert np.mean(shares) > 0.75
 
 
 def test_weights_that_cannot_be_fetched_are_named(tmp_path):

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from charactergan.character.proposing.backbone import Patches, patches_of
 from charactergan.character.proposing.detector import Detector, Votes, likeliest
 from charactergan.character.proposing.landmarks import LANDMARKS, PAIRS, SIDES
-from charactergan.character.proposing.naming import nearer_side, place_keypoints
+from charactergan.character.proposing.naming import SOFT, nearer_side, place_keypoints
 from charactergan.character.templates import TEMPLATES
 from charactergan.core.canvas import Pixels
 from charactergan.core.plane import Complex, as_complex, as_pairs
@@ -88,6 +88,11 @@ def _completed(found: Complex, template: str, figure: Complex) -> dict[str, comp
         reach = (among / way).real
         landmarks[name] = 0.9 * among[reach > reach.max() - 0.02].mean()
     if template == "soft_body":
+        # Any bump moves an outermost pixel along the outline, so the template's pose has half the say.
+        soft, pairs = TEMPLATES[template], as_pairs(figure)
+        usual = as_complex(pairs.min(0) + soft.points * np.ptp(pairs, axis=0))
+        for name in SOFT:
+            landmarks[name] = (landmarks[name] + usual[soft.skeleton.index_of(name)]) / 2
         landmarks |= {"Torso": 0j, "Head": (landmarks["Top"] + landmarks["Front"]) / 4}
     if template in ("quadruped", "bird"):
         return landmarks | {f"{side}-Toe": landmarks[f"{side}-Foot"] + 0.04 for side in SIDES}
