@@ -22,7 +22,7 @@ from ..child import started
 from .installer import build_environment, lacks_libraries
 from .readiness import forget, readiness
 from .sample import RemoveSample, draw_sample
-from .sources import CPU, NVIDIA, build_for_this_machine, uses_mirror
+from .sources import NVIDIA, build_for_this_machine, has_nvidia_card, uses_mirror
 
 LIBRARIES_SHARE = 0.9  # of the progress bar
 
@@ -34,7 +34,7 @@ class SetUp(TaskOperator):
     bl_label = "Set Up"
     bl_options: ClassVar = set()
 
-    processor_only: BoolProperty(name="Processor Only", options={"SKIP_SAVE"})
+    nvidia: BoolProperty(name="For the NVIDIA Card", options={"SKIP_SAVE"})
 
     def steps(self, context: Context) -> Steps:
         with remembering_failure(SetUp.bl_idname):
@@ -43,7 +43,7 @@ class SetUp(TaskOperator):
                 if not works or lacks_libraries():
                     _require_online_access()
                     engine.stop()
-                    build = CPU if self.processor_only else build_for_this_machine()
+                    build = NVIDIA if self.nvidia else build_for_this_machine()
                     yield from build_environment(build, LIBRARIES_SHARE, add=works or lacks_libraries())
                 span = (LIBRARIES_SHARE, LIBRARIES_SHARE)
                 yield from engine.run("Drawing a frame", calls.Device(SAMPLE_MODEL), span)
@@ -134,10 +134,10 @@ def _draw_offer(layout: UILayout, context: Context) -> None:
             + (" It comes from your mirror, whose sizes may differ." if uses_mirror() else ""),
         )
         _draw_button(layout, context)
-        if build is NVIDIA and bpy.app.online_access:  # also the way out for a card that torch has dropped
-            paragraph(layout, "The card speeds up Refine. Training and other frames use the processor.")
-            text = f"Processor Only ({CPU.download / 1000:.1f} GB)"
-            layout.operator(SetUp.bl_idname, text=text).processor_only = True
+        if has_nvidia_card() and bpy.app.online_access:
+            paragraph(layout, "Your graphics card can speed up Refine, but not training or other frames.")
+            text = f"Set Up for It ({NVIDIA.download / 1000:.0f} GB)"
+            layout.operator(SetUp.bl_idname, text=text).nvidia = True
 
 
 def _draw_button(layout: UILayout, context: Context) -> None:

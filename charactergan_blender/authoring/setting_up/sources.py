@@ -35,13 +35,18 @@ NVIDIA = Build("your NVIDIA card", "auto", 3000, 6000)  # uv picks the CUDA rele
 APPLE = Build("Apple silicon", None, 270, 950)
 
 
-@cache
 def build_for_this_machine() -> Build:
+    """The smallest, since the puppet trains and draws on the processor."""
     if sys.platform == "darwin":
         if platform.machine() != "arm64":
             raise CharacterGANError("PyTorch is no longer made for Intel Macs, or for Blender's Intel build.")
         return APPLE
-    return NVIDIA if shutil.which("nvidia-smi") else CPU
+    return CPU
+
+
+@cache
+def has_nvidia_card() -> bool:
+    return bool(shutil.which("nvidia-smi"))
 
 
 def uses_mirror() -> bool:
