@@ -43,15 +43,13 @@ OF_ONE: dict[str, Replacements] = {
     "Giving loose pieces away": {"ownership.Segmenter._without_islands": _second},
     "Settling borders on the edges": {"analysis.refined": lambda _, pixels, labels, depths: labels},
     "The order that the drawing shows": {"analysis._order_shown": lambda analysis: analysis.order},
-    "Borrowing from the twin": {"completion.HIDDEN_ENOUGH": np.inf},
+    "Borrowing from the twin": {"completion.HIDDEN_ENOUGH": 1e9},
     "Outlines": {"line_art.DARKER": np.inf},
     "Seams": {"analysis.find_seams": lambda *_: {}},
 }
 OF_SEVERAL: dict[str, Replacements] = {
     "Nothing": {},
     "Averaging the cuts": {"schedule.averaged": lambda level: replace(level.start, fits=level.fits)},
-    "Trust in each drawing's cut": {"joint_fit.CUT_TRUST": 0},
-    "Searching hands' and feet's angles": {"schedule.turn_ends": _same},
     "Searching the order": {"schedule.reorder": _same},
     "Removing specks": {"consensus._without_specks": lambda alpha, side: 1},
     "Telling clicks from shape": {"schedule.with_clicks_judged": _same},

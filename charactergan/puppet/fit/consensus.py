@@ -8,7 +8,6 @@ import numpy as np
 from charactergan.character.character import ArtLayer
 from charactergan.core.masks import distance_to, near, spread
 from charactergan.core.plane import Floats
-from charactergan.puppet.fit.borders import SLIVER
 from charactergan.puppet.fit.completion import Cutting
 from charactergan.puppet.fit.gradients import Target
 from charactergan.puppet.fit.joint_fit import Draft, Level
@@ -18,6 +17,7 @@ from charactergan.puppet.raster import fragments_of
 SEEN = 0.4  # drawings that must show a texel
 # An island stays if it is solid and its side is this share of the character's size: a halo, not a speck.
 ISLAND = 0.07
+SLIVER = 0.35  # of a limb's radius
 
 
 def averaged(level: Level) -> Draft:

@@ -28,8 +28,6 @@ from charactergan.puppet.order import Order
 TEXTURE_STEPS = 4  # for each step of the meshes
 MOST_DRAWINGS_PER_STEP = 16
 REACH = 3  # texels that a part may grow by in a round
-# Of 255: how much it counts that a pixel is shown by the part that it was cut for, or hinted to be.
-CUT_TRUST, HINT_TRUST = 20, 255
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +144,6 @@ class Level:
         pixels = reduced(analysis.examples.pictures[drawing], step)
         owners = np.ascontiguousarray(subsampled(self.start.owners[drawing], step))
         inside = cv2.morphologyEx(owners.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((3, 3))) == 0
-        trust, hints = np.uint8(CUT_TRUST) * (inside & (owners >= 0)), analysis.hints[drawing]
-        told = near(marked(hints.spots / step, owners.shape), HINT_RADIUS * analysis.examples.size / step)
-        trust[told & (trust > 0)] = HINT_TRUST
-        return Target(pixels, owners, trust)
+        spots = marked(analysis.hints[drawing].spots / step, owners.shape)
+        told = near(spots, HINT_RADIUS * analysis.examples.size / step) & inside & (owners >= 0)
+        return Target(pixels, owners, told * np.uint8(255))

@@ -15,7 +15,7 @@ from charactergan.puppet.fit.consensus import averaged, tidied
 from charactergan.puppet.fit.joint_fit import Draft, Level
 from charactergan.puppet.fit.registration import Fit, remeshed
 from charactergan.puppet.fit.residual_fit import fit_residual
-from charactergan.puppet.fit.search import reorder, turn_ends
+from charactergan.puppet.fit.search import reorder
 from charactergan.puppet.fit.variants import find_variants
 from charactergan.puppet.puppet import Puppet
 from charactergan.puppet.residuals import Residuals, residual_margin
@@ -71,7 +71,6 @@ def _fitted_together(draft: Draft, pace: Pace, on_rough: Callable[[Draft], None]
     for stretch, (rounds, stiffness) in enumerate(OPENING):
         level = Level(_remeshed(draft, OPENING_MARGIN * size, COARSENESS) if stretch else draft, coarsest)
         if stretch:
-            turn_ends(level)
             reorder(level)
         level.fit(pace.steps(STAGE, rounds, OPENING_SHARE / len(OPENING)), stiffness)
         draft = tidied(level, level.exposure())

@@ -5,21 +5,18 @@ import numpy as np
 
 from charactergan.core.canvas import Pixels
 from charactergan.core.masks import near
-from charactergan.core.plane import Complex, Flags, Indices, unit
+from charactergan.core.plane import Complex, Indices, unit
 from charactergan.puppet.fit.anatomy import Anatomy
 
 FLAT = 20  # levels of 255 by which paint may change across a seam
 SEAM_SHARE = 0.4  # of the border must be that flat
 NEAREST, FARTHEST = 0.55, 0.8  # from the root: in widths of the seam, and of the first bone
+NEAREST_ALONE = -0.5  # a neck or a tail may be cut before its root
 MOST_POINTS = 40
 
 
-def flat_paint(pixels: Pixels) -> Flags:
-    return cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(2) < FLAT
-
-
 def find_seams(anatomy: Anatomy, pixels: Pixels, owners: Indices) -> dict[int, Complex]:
-    is_flat, seams = flat_paint(pixels), {}
+    is_flat, seams = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(2) < FLAT, {}
     for index, part in enumerate(anatomy.parts):
         if part.kind not in ("head", "limb"):
             continue
@@ -32,8 +29,7 @@ def find_seams(anatomy: Anatomy, pixels: Pixels, owners: Indices) -> dict[int, C
             flat.real
         )
         # At a hip or a shoulder itself, the limb's round end closes the seam.
-        if is_across and NEAREST * np.ptp(flat.imag) * (part.twin is not None) < np.median(
-            flat.real
-        ) < FARTHEST * abs(first - root):
+        nearest = NEAREST_ALONE if part.twin is None else NEAREST
+        if is_across and nearest * np.ptp(flat.imag) < np.median(flat.real) < FARTHEST * abs(first - root):
             seams[index] = (root + border * unit(first - root))[:: len(border) // MOST_POINTS + 1]
     return seams

@@ -1,6 +1,5 @@
-"""The choices that small steps cannot make: which part is in front, and a foot that is far off."""
+"""The choice that small steps cannot make: which part is in front."""
 
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -9,22 +8,9 @@ from charactergan.core.plane import Flags
 from charactergan.puppet.fit.joint_fit import Level
 from charactergan.puppet.order import moved_beside
 
-END_TURNS = np.radians([0, -20, 20, -40, 40, -65, 65, -90, 90])
-# What a change must gain, as a share of the character's area: per radian, and per drawing.
-TURN_COST, REORDER_COST = 0.0015, 0.0002
+REORDER_COST = 0.0002  # what a change must gain in each drawing, as a share of the character's area
 WITNESSES = 12
 MOST_TRIALS = 200
-
-
-def turn_ends(level: Level) -> None:
-    """Hands and feet have no keypoint to aim them, so try a fan of angles in each drawing."""
-    reach, each = level.reach(), np.eye(len(level.meshes.anatomy.ends.keypoints))
-    for drawing in range(len(level.fits)):
-        for end in level.registration.turning_ends:
-            fit = level.fits[drawing]
-            options = [replace(fit, turns=fit.turns + turn * each[end]) for turn in END_TURNS]
-            costs = [level.mismatch(level.view(drawing, o.motion(level.meshes)[0], reach)) for o in options]
-            level.fits[drawing] = options[np.argmin(costs + TURN_COST * np.abs(END_TURNS))]
 
 
 def reorder(level: Level) -> None:
