@@ -15,7 +15,7 @@ REFINING = 8  # a refined pixel counts as this many
 
 def draft_step(moving: Sequence[Character]) -> int:
     """The pixels from one sample of a draft to the next, or 0 if full frames keep up."""
-    areas = [character.info.canvas.width * character.info.canvas.height for character in moving]
+    areas = [canvas.width * canvas.height for canvas in (character.info.canvas for character in moving)]
     weights = [REFINING if character.settings.refine else 1 for character in moving]
     if sum(area * weight for area, weight in zip(areas, weights, strict=True)) <= FULL_PIXELS:
         return 0

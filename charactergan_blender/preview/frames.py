@@ -35,6 +35,7 @@ class Channel:
         self.step = 0  # of `frame` if that is a draft, whose box counts samples this many pixels apart
         self.problem = ""
         self._wanted: Hashable = None
+        self._wanted_step = 0
         self._settled = True
         self._asked: list[Asked] = []  # oldest first
         self._failed: Asked | None = None
@@ -53,11 +54,12 @@ class Channel:
         return not (self.waiting or self.step)
 
     def wants_in_full(self, character: Character, pose: Pose) -> bool:
-        return self._wanted == _key(character, pose, 0)
+        return not self._wanted_step and self._wanted == _key(character, pose, 0)
 
     def want(self, character: Character, pose: Pose, step: int = 0) -> None:
         """With a `step`, a draft."""
         key = self._wanted = _key(character, pose, step)
+        self._wanted_step = step
         if frame := cache.get(key):
             self.frame, self.step, self.problem, self._settled = frame, step, "", True
         elif self._failed and (self._failed.key, self._failed.worker) == (key, engine.worker()):

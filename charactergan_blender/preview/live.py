@@ -75,8 +75,10 @@ def update(scene: Scene, depsgraph: Depsgraph, wait: bool = False, in_motion: bo
         with _noting_faults(character) as view:
             pose = _read(character, view, scene, depsgraph)
             if not view.baked:
-                moves = in_motion and not view.channel.wants_in_full(character, pose)
-                unbaked.append((character, pose, bool(moves and not character.info.generator)))
+                may_draft = in_motion and view.info is not None and not view.info.generator
+                unbaked.append(
+                    (character, pose, may_draft and not view.channel.wants_in_full(character, pose))
+                )
     step = draft_step([character for character, _, moves in unbaked if moves])
     for character, pose, moves in unbaked:
         with _noting_faults(character) as view:

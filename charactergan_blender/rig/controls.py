@@ -1,5 +1,6 @@
 """The parts of a character's rig. Bones are known by a role that they store, so any can be renamed."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
@@ -88,9 +89,12 @@ def ik_limbs(armature: Object) -> list[IkLimb]:
     ]
 
 
-def is_attached(keypoint: Keypoint | None) -> bool:
+def is_attached(keypoint: Keypoint | None, present: Container[Object] = ()) -> bool:
+    """`present` are objects known to be in a collection, which is slow to ask of each."""
+    if keypoint is None or (target := keypoint.target) is None:
+        return False
     # Deleting an object that we point to only takes it out of the scene.
-    if keypoint is None or keypoint.target is None or not keypoint.target.users_collection:
+    if target not in present and not target.users_collection:
         return False
     return not follows_bone(keypoint) or keypoint.bone in keypoint.target.data.bones
 

@@ -37,8 +37,9 @@ class PoseReader:
         follow_renamed_bones(character)
         keypoints, looks = character.settings.keypoints, character.looks_owner.charactergan.looks
         labels = self._skeleton.keypoints
+        present = {each for scene in character.plane.users_scene for each in scene.objects}
         if loose := [
-            label for label in labels if label not in looks or not is_attached(keypoints.get(label))
+            label for label in labels if label not in looks or not is_attached(keypoints.get(label), present)
         ]:
             raise LooseKeypoints(
                 f"{character.name} has no object or bone for {', '.join(loose)}. Press Restore Keypoints, "

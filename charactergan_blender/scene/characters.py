@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 
 import bpy
@@ -123,7 +124,7 @@ def _learn_states(look: Look | SwitchLook, states: Iterable[str]) -> None:
 
 def _found(*paths: str) -> Path:
     """An early model gives way to the finished one, even if the .blend was saved during training."""
-    for path in (*paths, *(finished_name(path) for path in paths)):
+    for path in chain(paths, map(finished_name, paths)):
         if (place := absolute(path)).is_file():
             return place
     # The add-on's folder is elsewhere on another computer, and in another version of Blender.
