@@ -34,8 +34,7 @@ class Channel:
         self.frame: Frame | None = None  # the wanted one or, until that is ready, the latest to arrive
         self.step = 0  # of `frame` if that is a draft, whose box counts samples this many pixels apart
         self.problem = ""
-        self._wanted: Hashable = None
-        self._wanted_step = 0
+        self._wanted: tuple[Hashable, int] | None = None  # the frame, and its step
         self._settled = True
         self._asked: list[Asked] = []  # oldest first
         self._failed: Asked | None = None
@@ -54,12 +53,12 @@ class Channel:
         return not (self.waiting or self.step)
 
     def wants_in_full(self, character: Character, pose: Pose) -> bool:
-        return not self._wanted_step and self._wanted == _key(character, pose, 0)
+        # The step first, since making a key looks at the model's file.
+        return self._wanted is not None and not self._wanted[1] and self._wanted == _key(character, pose, 0)
 
     def want(self, character: Character, pose: Pose, step: int = 0) -> None:
         """With a `step`, a draft."""
         key = self._wanted = _key(character, pose, step)
-        self._wanted_step = step
         if frame := cache.get(key):
             self.frame, self.step, self.problem, self._settled = frame, step, "", True
         elif self._failed and (self._failed.key, self._failed.worker) == (key, engine.worker()):
@@ -95,5 +94,5 @@ class Channel:
         self._settled |= not self._asked
 
 
-def _key(character: Character, pose: Pose, step: int) -> Hashable:
+def _key(character: Character, pose: Pose, step: int) -> tuple[Hashable, int]:
     return frame_key(character.info.fingerprint, pose, character.render_settings), step
